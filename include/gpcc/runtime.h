@@ -1,0 +1,266 @@
+/* The interface between generated code and the runtime.
+
+   The translator pastes the part between the include guards into preprocessed files, so that part
+   is C89 without directives. Structs hold only 8-byte members, which no flag lays out differently.
+   Users' objects depend on every layout and number here: see docs/formats.md before changing one. */
+#ifndef GPCC_RUNTIME_H
+#define GPCC_RUNTIME_H
+
+enum {
+    GPCC_FORMAT = 1,
+    GPCC_MAX_RANK = 6
+};
+
+/* Embedded kernels */
+
+enum {
+    GPCC_IMAGE_PTX = 1, /* 'size' counts a closing NUL */
+    GPCC_IMAGE_CUBIN = 2,
+    GPCC_IMAGE_SIM = 3 /* a shared object for the simulated device */
+};
+
+struct gpcc_image {
+    long kind;
+    long architecture; /* 90 for sm_90 */
+    const void *bytes;
+    long size;
+};
+
+struct gpcc_module {
+    long format;
+    const struct gpcc_image *images;
+    long image_count;
+    void *state; /* the runtime's; starts null */
+};
+
+/* A marked loop, or a host statement that touches memory. One static object each. */
+struct gpcc_site {
+    long format;
+    struct gpcc_module *module; /* null for a host statement */
+    const char *file, *function;
+    long line;
+    void *state; /* the runtime's; starts null */
+};
+
+/* What kernels receive from the runtime */
+
+/* The device addresses that a range-checked array may touch. */
+struct gpcc_bounds {
+    char *begin;
+    unsigned long size;
+    long array; /* its number, for the fault report */
+};
+
+/* Pointers stored in memory stay host addresses on the device. A kernel looks them up in a map. */
+struct gpcc_span {
+    unsigned long host_begin, size;
+    long shift; /* device address minus host address */
+};
+
+struct gpcc_map {
+    struct gpcc_span largest;      /* tried first */
+    const struct gpcc_span *spans; /* all of them, sorted, in device memory */
+    long count;
+};
+
+/* One copy of an array for each thread. Thread t's version of 'base' is first + t * stride. */
+struct gpcc_copies {
+    char *first;
+    long stride;
+    long count;       /* the threads of the kernel that uses them */
+    long begin, size; /* a copy holds these bytes, counted from 'base' */
+    long *stamps;     /* GPCC_STAMPED: for each thread, a long per element, for the kernel to set */
+};
+
+enum {
+    GPCC_FAULT_RANGE = 1, /* 'value' is the array's number */
+    GPCC_FAULT_EXIT = 2,  /* 'value' is the status */
+    GPCC_FAULT_ABORT = 3
+};
+
+/* The first thread to stop fills this in. */
+struct gpcc_fault {
+    long kind, value;
+};
+
+/* What kernels print: records of 8-byte words. A record is its own size in bytes, the stream
+   (1 or 2), the format, then the arguments. An integer is a long, a real is a double, and a string
+   is its bytes, with the NUL, padded to whole words. 'used' goes on counting when the log is full. */
+struct gpcc_log {
+    unsigned long used, capacity;
+    char *bytes;
+};
+
+struct gpcc_status {
+    struct gpcc_fault *fault;
+    struct gpcc_log *log;  /* with GPCC_PRINTS */
+    void *partials;        /* room for one result per block */
+    unsigned *blocks_done; /* zero at launch; the last block leaves it zero again */
+    void *result;
+};
+
+/* What a loop touches */
+
+enum {
+    /* Its addresses are pointers loaded by the accesses that name it as their target. 'base' is null,
+       and its own accesses count from each such pointer. Kernels find it through the map. */
+    GPCC_REACHED = 1,
+    /* Kernels hold 'base' as a host address and find it through the map. */
+    GPCC_MAPPED = 2,
+    /* Each thread works on its own copy, which the kernel initialises. A copy covers all the array's
+       accesses; one that is neither GPCC_READ nor GPCC_WRITE only makes room. */
+    GPCC_PER_THREAD = 4,
+    GPCC_STAMPED = 8,
+    /* The array is the loop's own variable-length local: it has copies, but no host memory. */
+    GPCC_LOCAL = 16,
+    /* Reached and written: the analysis took the pointers that lead here to be all different. */
+    GPCC_DISTINCT = 32
+};
+
+enum {
+    GPCC_BYTES,
+    GPCC_SIGNED,
+    GPCC_UNSIGNED,
+    GPCC_REAL
+};
+
+struct gpcc_array {
+    const char *name; /* the user's spelling */
+    void *base;       /* may be null, or lie outside the object */
+    long flags;
+    long element_kind, element_size;
+    long object_size; /* if 'base' is the start of a declared variable of known size, else 0 */
+    /* Set by the runtime, for kernel parameters to point at. On the host, 'device' is 'base'. */
+    void *device; /* null only if 'base' is */
+    struct gpcc_bounds bounds;
+    struct gpcc_copies copies;
+};
+
+enum {
+    GPCC_READ = 1,
+    GPCC_WRITE = 2,
+    /* Without either of these, the loop touches exactly the bytes of the box. */
+    GPCC_AT_MOST = 4,   /* it touches some of them; the others need not even be mapped */
+    GPCC_UNBOUNDED = 8, /* anything in the object around base + offset; the kernel checks the range */
+    /* The launch function does this access itself. It only counts in the test for overlap. */
+    GPCC_ON_HOST = 16,
+    /* A read of bytes that the loop has always written first. */
+    GPCC_AFTER_WRITE = 32
+};
+
+/* A box: 'size' bytes at base + offset + the sum of k * stride, for 0 <= k < count in each dimension.
+   Strides may be negative or zero, and pieces may overlap. A count below 1 makes the box empty.
+   An unbounded access has no counts; it touches base + offset + any multiple of the first stride. */
+struct gpcc_access {
+    long array;
+    long flags;
+    long offset, size;
+    long rank;
+    struct gpcc_dimension {
+        long count, stride;
+    } dimensions[GPCC_MAX_RANK];
+    /* If not negative: step k of the first dimension happens only in iteration first_iteration + k. */
+    long first_iteration;
+    long target; /* if not negative: it reads pointers, which lead to this array */
+};
+
+/* Two arrays that may have the very same base. Any other overlap with a write is a dependence. */
+struct gpcc_alias {
+    long first, second;
+};
+
+/* Running a loop */
+
+enum {
+    GPCC_REDUCES = 1,   /* it leaves a result */
+    GPCC_MAY_FAULT = 2, /* it checks ranges, or may stop the program */
+    GPCC_PRINTS = 4,
+    GPCC_USES_COPIES = 8, /* its grid may have at most as many threads as there are copies */
+    GPCC_FINISHES = 16,   /* it folds the copies into their array: once, after all iterations */
+    GPCC_RECURSES = 32    /* it needs a deep stack */
+};
+
+struct gpcc_kernel {
+    const char *name;
+    long flags;
+    long extents[3];   /* the most iterations that each axis shares out; 1 for an unused axis */
+    long window_axis;  /* the axis that walks the window, or -1 */
+    void **parameters; /* as for cuLaunchKernel */
+};
+
+/* The same work for host threads. */
+struct gpcc_task {
+    /* Runs iterations [begin, end) as thread number 'thread'. A thread gets its pieces in order. */
+    void (*run)(void **parameters, long begin, long end, long thread, void *result);
+    long flags;
+    long count; /* of iterations; with GPCC_FINISHES, the runtime passes [0, 1) and the task does it all */
+    void **parameters;
+};
+
+struct gpcc_call {
+    struct gpcc_site *site;
+    /* If set: why the original loop must run, as in "the if clause is false". */
+    const char *obstacle;
+    long iterations; /* of the level that the window walks; at least 1 unless there is an obstacle */
+    double work;     /* a rough count of operations */
+    struct gpcc_array *arrays;
+    long array_count;
+    const struct gpcc_access *accesses;
+    long access_count;
+    const struct gpcc_alias *aliases;
+    long alias_count;
+    const struct gpcc_kernel *kernels; /* launched in order */
+    long kernel_count;
+    const struct gpcc_task *tasks; /* run in order */
+    long task_count;
+    long block[3], grid; /* from the clauses, else 0 */
+    /* The record that reductions and last values leave: it starts as their identity, and the runtime
+       folds into it, in a fixed order, what each kernel launch or piece of a task gives. */
+    void *result;
+    long result_size;
+    void (*combine)(void *into, void *from);
+    /* Set by the runtime, for kernel parameters to point at. */
+    long window_begin, window_end; /* the iterations to run in this launch */
+    struct gpcc_map map;
+    struct gpcc_status status;
+};
+
+/* Returns 1 if the loop ran. Returns 0 if the caller must run the original loop, with host memory
+   current and device copies void. */
+int gpcc_offload(struct gpcc_call *call);
+
+/* Reads host memory for a launch function, fetching it from the device if need be. With GPCC_AT_MOST
+   the address may be invalid; then the bytes read as zero. */
+void gpcc_load(struct gpcc_site *site, void *value, const void *address, long size, long flags);
+void gpcc_store(struct gpcc_site *site, void *address, const void *value, long size);
+
+/* Named by objects whose loops need to know the extents of allocations, to link that part in. */
+extern const char gpcc_track_allocations;
+
+/* Residency. All of it is per thread. Outside a scope, gpcc_offload leaves nothing on the device. */
+
+/* Nonzero while this thread has anything on the device or in flight. Without it, the calls from
+   gpcc_touch down have nothing to do, and generated code skips them. */
+extern __thread int gpcc_resident;
+/* Nonzero while the running code announces whatever it touches. Generated code sets it again after
+   gpcc_escape, when it is back from code that does not. */
+extern __thread int gpcc_in_scope;
+
+/* Sets gpcc_in_scope and returns its old value, for gpcc_leave, which escapes if that was zero. */
+int gpcc_enter(void);
+void gpcc_leave(const int *outer);
+
+/* Code that was not analysed is about to run: writes back, voids device copies and clears
+   gpcc_in_scope. The arrays that 'spared' points into are out of that code's reach, and stay. */
+void gpcc_escape(struct gpcc_site *site, void *const *spared, long spared_count);
+
+/* The host is about to make these accesses. */
+void gpcc_touch(struct gpcc_site *site, const struct gpcc_array *arrays, const struct gpcc_access *accesses,
+                long access_count);
+void gpcc_touch_bytes(struct gpcc_site *site, const void *address, long size, long flags);
+/* These bytes die unread. A size of -1 means the block from malloc that starts there. */
+void gpcc_discard(const void *address, long size);
+/* The host is about to read a clock: waits for the kernels in flight. */
+void gpcc_wait(void);
+
+#endif

@@ -1,0 +1,28 @@
+/* Spells IR as source text. Every decision has been taken by then. */
+#ifndef GPCC_EMIT_PRINT_H
+#define GPCC_EMIT_PRINT_H
+
+#include "ir/ir.h"
+#include "support/text.h"
+
+/* A whole CUDA file: these kernels (of Function), and the types, constant tables, functions and
+   helpers that they reach, each once. Copies of a function that come out alike are merged.
+   A function that calls a LIBRARY_PRINT or LIBRARY_STOP function has a parameter of status_type. */
+const char *print_cuda(const Unit *unit, const List *kernels, bool with_line_markers);
+
+/* GNU C for the end of the user's preprocessed file, where gpcc/runtime.h is in scope. Whatever it
+   declares at file scope is static and starts with 'gpcc_'. */
+typedef struct HostPrinter HostPrinter;
+
+HostPrinter *new_host_printer(Text *output);
+/* Defines the function, after whatever it reaches that is not there yet. Returns its name. */
+const char *print_host_function(HostPrinter *printer, const Function *function);
+/* These three return text, after adding to the output any type definitions that it needs. */
+const char *host_expression(HostPrinter *printer, const Expr *expr);
+const char *host_declaration(HostPrinter *printer, const Type *type, const char *name);
+/* The name that host_expression uses: the user's, made unique among the names handed out since
+   the last forget_host_names. */
+const char *host_name(HostPrinter *printer, const Variable *variable);
+void forget_host_names(HostPrinter *printer);
+
+#endif

@@ -1,0 +1,216 @@
+/* The IR: C functions as typed trees in which every conversion is a node of its own.
+   An lvalue that stands where a value is wanted is read. No node is in a tree twice. */
+#ifndef GPCC_IR_IR_H
+#define GPCC_IR_IR_H
+
+#include <stdbool.h>
+#include <stddef.h>
+
+#include "ir/type.h"
+#include "support/diagnostic.h"
+#include "support/list.h"
+
+typedef struct Expr Expr;
+typedef struct Stmt Stmt;
+typedef struct Function Function;
+typedef struct Unit Unit;
+
+/* Byte offsets into the unit's preprocessed text; 'end' is exclusive. Zero for a node we made up. */
+typedef struct {
+    int begin, end;
+} Span;
+
+typedef enum {
+    STORAGE_AUTOMATIC,    /* parameters too */
+    STORAGE_STATIC_LOCAL, /* 'static' inside a function */
+    STORAGE_INTERNAL,     /* 'static' at file scope */
+    STORAGE_EXTERNAL,
+    STORAGE_CONSTANT, /* generated code's own read-only table, defined by 'initializer' */
+} Storage;
+
+/* One object for all declarations of a variable in a unit. Names need not be unique. */
+typedef struct {
+    const char *name;
+    const Type *type;
+    Location location;
+    Storage storage;
+    Unit *unit;
+    bool is_const, is_volatile, is_thread_local, is_register;
+    bool is_restrict;
+    bool is_defined;   /* of static storage: this unit defines it */
+    bool is_addressed; /* the unit applies '&' to it or a member, or lets a member array decay */
+    Expr *initializer; /* of a const variable of static storage, if it holds only numbers */
+    int declared_at;   /* of a static local: the offset just past its declaration's ';' */
+    /* For the hidden variable that holds an extent of a variable-length array: C text, such as
+       "sizeof(a[0]) / sizeof(a[0][0])", that gives its value wherever that array is in scope. */
+    const char *spelling;
+} Variable;
+
+typedef enum {
+    OP_NONE,
+    OP_ADD,
+    OP_SUBTRACT,
+    OP_MULTIPLY,
+    OP_DIVIDE,
+    OP_REMAINDER,
+    OP_SHIFT_LEFT,
+    OP_SHIFT_RIGHT,
+    OP_BIT_AND,
+    OP_BIT_OR,
+    OP_BIT_XOR,
+    OP_LESS,
+    OP_LESS_EQUAL,
+    OP_GREATER,
+    OP_GREATER_EQUAL,
+    OP_EQUAL,
+    OP_NOT_EQUAL,
+    OP_AND,
+    OP_OR,
+    OP_NEGATE,
+    OP_COMPLEMENT, /* of a complex number: its conjugate */
+    OP_NOT,
+    /* Only in generated code and clauses. On reals: the second operand if it compares less
+       (greater) than the first, else the first. */
+    OP_MINIMUM,
+    OP_MAXIMUM,
+} Operator;
+
+/* What a kernel asks of its device. Only a kernel printer knows how they are spelled.
+   'status', 'bounds', 'map' and 'copies' are parameters with the types of ir/device_types.h. */
+typedef enum {
+    INTRINSIC_THREAD_INDEX, /* (axis): long; this thread's place in the whole grid; axis 0 is x */
+    INTRINSIC_THREAD_COUNT, /* (axis): long */
+    INTRINSIC_THREAD_RANK,  /* (): long; this thread's place among all, over the three axes */
+    INTRINSIC_CHECK,        /* (pointer, bounds, status): the pointer; a fault if *pointer is outside */
+    INTRINSIC_FIND,         /* (pointer, map, array number, status): where a host address is on the
+                               device; a thread's own variables stay as they are; else a fault */
+    INTRINSIC_ATOMIC,       /* (pointer, value): void; *pointer = *pointer op value, for any arithmetic
+                               type, with 'op' one of + * & | ^ minimum maximum */
+    INTRINSIC_REDUCE,       /* (address of a record, status): void; every thread calls it, once, last.
+                               Folds all threads' records in a fixed order with 'function', a
+                               void (T *into, T *from), and leaves the total in status.result */
+} Intrinsic;
+
+typedef enum {
+    EXPR_INTEGER,     /* 'integer', already wrapped to the type; of pointer type: a null pointer */
+    EXPR_REAL,        /* 'real', already rounded to the type; may be infinite or NaN */
+    EXPR_STRING,      /* lvalue of array type: 'bytes' holds type->size of them */
+    EXPR_VARIABLE,    /* lvalue */
+    EXPR_DEREFERENCE, /* lvalue: (pointer); a[i] is the dereference of an offset */
+    EXPR_MEMBER,      /* (record) and 'field'; an lvalue if the record is one */
+    EXPR_PART,        /* (complex): its real part, or imaginary if 'integer' is 1; lvalue likewise */
+    EXPR_LITERAL,     /* lvalue: a compound literal; (value) is stored in 'variable', never declared */
+    EXPR_ADDRESS,     /* (lvalue) */
+    EXPR_DECAY,       /* (array): a pointer to its first element */
+    EXPR_CONVERT,     /* (scalar) to the node's type, or anything to void */
+    EXPR_UNARY,       /* 'op' (operand) */
+    EXPR_BINARY,      /* (left) 'op' (right), both of one type. Exceptions: shifts; && and ||, which
+                         take any scalars; a real beside a complex. Comparisons give int. */
+    EXPR_OFFSET,      /* (pointer) plus or minus, by 'op', (integer) elements */
+    EXPR_DIFFERENCE,  /* (pointer) minus (pointer), in elements */
+    EXPR_CONDITIONAL, /* (any scalar) ? (value) : (value) */
+    EXPR_COMMA,       /* (effect), (value) */
+    EXPR_ASSIGN,      /* (target) = (value) */
+    EXPR_UPDATE,      /* (target) 'op'= (value), also ++ and --: the target is converted to
+                         'computation', combined with the value as in a binary or offset node,
+                         and converted back. Gives the old value if 'is_postfix'. */
+    EXPR_CALL,        /* 'function' (arguments...), converted to the parameters' types */
+    EXPR_AGGREGATE,   /* a record, array or complex number from (members...) in order. Those that
+                         are NULL or past the end are zero. A union's one member is 'field'. */
+    EXPR_BLOCK,       /* GNU's ({ 'statements'; (value); }); no operand if void. No jump leaves it. */
+    EXPR_INTRINSIC,   /* 'intrinsic' (arguments...) */
+    EXPR_UNSUPPORTED, /* may do anything; 'reason' says what it is, as in "a call through a pointer" */
+} ExprKind;
+
+struct Expr {
+    ExprKind kind;
+    Operator op;
+    const Type *type;
+    Location location;
+    Span span;
+    Expr **operands;
+    int operand_count;
+    bool is_volatile; /* of an lvalue: it is volatile or _Atomic */
+    bool is_postfix;
+    Intrinsic intrinsic;
+    union {
+        long integer;
+        double real;
+        const char *bytes;
+        Variable *variable;
+        const Field *field;
+        const Type *computation;
+        Function *function;
+        Stmt *statements; /* a block */
+        const char *reason;
+    };
+};
+
+typedef enum {
+    STMT_BLOCK,      /* 'children'; an empty statement is an empty block */
+    STMT_DECLARE,    /* the automatic 'variable', with the initial 'value' if any */
+    STMT_EXPRESSION, /* 'value' */
+    STMT_IF,         /* 'condition', 'body', and 'otherwise' if any */
+    STMT_FOR,        /* 'children' (the first clause), 'condition' and 'step' if any, 'body' */
+    STMT_WHILE,      /* 'condition', 'body' */
+    STMT_DO,         /* 'body', 'condition' */
+    STMT_SWITCH,     /* 'condition', 'body' */
+    STMT_CASE,       /* a label for the next statement: the constant 'value', or none for default */
+    STMT_LABEL,      /* a label for the next statement: 'name' */
+    STMT_GOTO,       /* 'name' */
+    STMT_BREAK,
+    STMT_CONTINUE,
+    STMT_RETURN,      /* 'value' if any */
+    STMT_UNSUPPORTED, /* may do anything; 'name' says what it is, as in "inline assembly" */
+} StmtKind;
+
+/* 'body' and 'otherwise' are always blocks. One that the user did not write has no braces. */
+struct Stmt {
+    StmtKind kind;
+    Location location;
+    Span span; /* with the closing ';'; the declarators of one declaration share its span */
+    List children;
+    Variable *variable;
+    Expr *length; /* of a variable-length array being declared: its elements, a long */
+    Expr *value, *condition, *step;
+    Stmt *body, *otherwise;
+    const char *name;
+    bool has_braces;
+    struct Directive *directive; /* the 'offload' or 'resident' above it */
+    int pragmas_begin;           /* where the pragma lines right above it start, or else span.begin */
+    const char *openmp;          /* the words after '#pragma omp' above it, if OpenMP is enabled */
+};
+
+typedef enum {
+    FUNCTION_ORDINARY,
+    FUNCTION_KERNEL, /* an entry point of generated code, printed under exactly its name */
+} FunctionKind;
+
+/* One object for all declarations of a function in a unit. */
+struct Function {
+    FunctionKind kind;
+    const char *name;
+    Location location; /* of its definition, else of its first declaration */
+    Span span;         /* of its definition */
+    Unit *unit;
+    const Type *result;
+    List parameters; /* of Variable */
+    Stmt *body;      /* NULL unless the user's code defines it in this unit */
+    bool is_variadic, is_static, is_inline;
+    bool is_system;    /* declared in a system header, or built in */
+    bool is_routine;   /* a declaration carries '#pragma gp routine' */
+    bool is_addressed; /* the unit names it other than to call it */
+};
+
+/* One preprocessed source file. */
+struct Unit {
+    const char *path;       /* as the user named it */
+    const char *identifier; /* a hash of the text, fit for symbol names */
+    const char *text;
+    size_t length;
+    List functions;  /* of Function: those the user's code defines, in order */
+    List variables;  /* of Variable: those of static storage that these functions name */
+    List directives; /* of Directive: 'offload' and 'resident', in order */
+};
+
+#endif

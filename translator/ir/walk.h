@@ -1,0 +1,29 @@
+/* Visiting, copying and comparing trees. */
+#ifndef GPCC_IR_WALK_H
+#define GPCC_IR_WALK_H
+
+#include "ir/ir.h"
+#include "support/map.h"
+
+/* Every node of a tree, parents first, in source order. Calls are not followed. */
+typedef struct {
+    List statements, expressions;
+} Nodes;
+
+Nodes nodes_of_stmt(const Stmt *statement);
+Nodes nodes_of_expr(const Expr *expr);
+
+/* A deep copy. Variables that the tree declares are copied too and entered in 'renamed', old to
+   new; any other variable found there is replaced as well. Each node is entered likewise.
+   'renamed' may be NULL for an expression that declares nothing. */
+Stmt *copy_stmt(const Stmt *statement, Map *renamed);
+Expr *copy_expr(const Expr *expr, Map *renamed);
+
+/* Whether the two are written alike. */
+bool same_expr(const Expr *left, const Expr *right);
+bool mentions_variable(const Expr *expr, const Variable *variable);
+/* The variable that an lvalue is, or is a member of; NULL if a pointer leads to it. */
+Variable *variable_of(const Expr *lvalue);
+Expr *without_conversions(const Expr *expr);
+
+#endif
