@@ -11,5 +11,7 @@ const Type *copies_type(void); /* struct gpcc_copies */
 
 /* One of the above by its field's name. */
 const Field *device_field(const Type *type, const char *name);
+/* One of the above, or the struct gpcc_span inside a map. */
+bool is_device_type(const Type *type);
 
 #endif

@@ -20,10 +20,14 @@ typedef struct {
 
 /* NULL if the user's code defines the function, or if a kernel cannot call it. */
 const LibraryFunction *find_library_function(const Function *function);
+/* The same table, by a name without '__builtin_'. */
+const LibraryFunction *library_function_named(const char *name);
 
 /* For a call of a LIBRARY_PRINT or LIBRARY_STOP function: why a kernel cannot make it, as in
    "its format is not a string literal", or NULL. A call that passes has no pointer arguments
    but stdout, stderr, string literals, and choices between literals by '?:'. */
 const char *why_call_cannot_print(const Expr *call);
+/* 1 if the expression is 'stdout', 2 if it is 'stderr', else 0. */
+int stream_number(const Expr *expr);
 
 #endif
