@@ -7,6 +7,12 @@
 /* For messages: about as the user wrote it, without conversions, as in "w->cells[i + 1].mass". */
 const char *describe_expr(const Expr *expr);
 const char *describe_type(const Type *type);
+/* The fewest digits that give this constant back, with no suffix. */
+const char *describe_number(const Expr *constant);
+
+/* How the made-up name of an anonymous struct or union member starts. */
+#define ANONYMOUS_FIELD_PREFIX "gpcc_anonymous_"
+bool is_anonymous_field(const Field *field);
 
 /* The IR's text form, with every type and conversion. */
 const char *dump_function(const Function *function);
