@@ -34,6 +34,12 @@ static const char *const intrinsic_names[] = {
     [INTRINSIC_FIND] = "find",
     [INTRINSIC_ATOMIC] = "atomic",
     [INTRINSIC_REDUCE] = "reduce",
+    [INTRINSIC_BLOCK_INDEX] = "block_index",
+    [INTRINSIC_LOCAL_INDEX] = "local_index",
+    [INTRINSIC_BLOCK_SIZE] = "block_size",
+    [INTRINSIC_BLOCK_COUNT] = "block_count",
+    [INTRINSIC_BARRIER] = "barrier",
+    [INTRINSIC_TEAM_SUM] = "team_sum",
 };
 
 static const char *const clause_names[] = {

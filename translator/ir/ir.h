@@ -26,6 +26,7 @@ typedef enum {
     STORAGE_INTERNAL,     /* 'static' at file scope */
     STORAGE_EXTERNAL,
     STORAGE_CONSTANT, /* generated code's own read-only table, defined by 'initializer' */
+    STORAGE_SHARED,   /* declared in a kernel, with no initial value: one for each block of threads */
 } Storage;
 
 /* One object for all declarations of a variable in a unit. Names need not be unique. */
@@ -89,6 +90,15 @@ typedef enum {
     INTRINSIC_REDUCE,       /* (address of a record, status): void; every thread calls it, once, last.
                                Folds all threads' records in a fixed order with 'function', a
                                void (T *into, T *from), and leaves the total in status.result */
+    INTRINSIC_BLOCK_INDEX,  /* (axis): int; this block's place in the grid */
+    INTRINSIC_LOCAL_INDEX,  /* (axis): int; this thread's place in its block */
+    INTRINSIC_BLOCK_SIZE,   /* (axis): int */
+    INTRINSIC_BLOCK_COUNT,  /* (axis): int */
+    INTRINSIC_BARRIER,      /* (): void; waits for every thread of the block */
+    INTRINSIC_TEAM_SUM,     /* (value, width): the values of a team, folded in a fixed order with 'op' as
+                               for an atomic. A team is 'width' neighbours along x, which all call it and
+                               get the same result. 'width' is a constant power of two, at most 32, that
+                               divides the block's size along x. */
 } Intrinsic;
 
 typedef enum {

@@ -105,6 +105,35 @@ static bool is_valid_aggregate(const Expr *expr)
            expr->type->kind == TYPE_COMPLEX;
 }
 
+static bool is_constant_within(const Expr *expr, long least, long most)
+{
+    return expr->kind == EXPR_INTEGER && expr->integer >= least && expr->integer <= most;
+}
+
+static bool is_team_width(const Expr *width)
+{
+    return is_constant_within(width, 1, 32) && (width->integer & (width->integer - 1)) == 0;
+}
+
+static bool is_valid_intrinsic(const Expr *expr)
+{
+    switch (expr->intrinsic) {
+    case INTRINSIC_BLOCK_INDEX:
+    case INTRINSIC_LOCAL_INDEX:
+    case INTRINSIC_BLOCK_SIZE:
+    case INTRINSIC_BLOCK_COUNT:
+        return expr->operand_count == 1 && is_constant_within(expr->operands[0], 0, 2) &&
+               expr->type == int_type();
+    case INTRINSIC_BARRIER:
+        return expr->operand_count == 0 && expr->type == void_type();
+    case INTRINSIC_TEAM_SUM:
+        return expr->operand_count == 2 && expr->op != OP_NONE && is_arithmetic(expr->type) &&
+               expr->type == expr->operands[0]->type && is_team_width(expr->operands[1]);
+    default:
+        return true;
+    }
+}
+
 static bool has_valid_types(const Expr *expr)
 {
     const Type *type = expr->type;
@@ -157,6 +186,8 @@ static bool has_valid_types(const Expr *expr)
         return is_valid_aggregate(expr);
     case EXPR_BLOCK:
         return expr->statements && expr->statements->kind == STMT_BLOCK && type == first;
+    case EXPR_INTRINSIC:
+        return is_valid_intrinsic(expr);
     case EXPR_UNSUPPORTED:
         return expr->reason != NULL;
     default:
