@@ -1,0 +1,70 @@
+"""How lit runs the tests. Pass -Dbuild=FOLDER for a build folder other than build/."""
+
+import ctypes
+import os
+import shlex
+import shutil
+import sys
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import lit.formats
+
+if TYPE_CHECKING:  # lit defines these before it runs this file
+    config: Any = None
+    lit_config: Any = None
+
+LLVM_TOOLS = "/usr/lib/llvm-19/bin"
+# Each is a feature for REQUIRES lines where it is installed.
+OPTIONAL_TOOLS = """nvcc compute-sanitizer mpicc mpirun mpicc.mpich gfortran gdb ccache meson autoconf
+                    clang-19 gcc-11 gcc-12 gcc-13 gcc-14""".split()
+
+
+def has_gpu() -> bool:
+    try:
+        return bool(ctypes.CDLL("libcuda.so.1").cuInit(0) == 0)
+    except OSError:
+        return False
+
+
+def command(*words: object) -> str:
+    return shlex.join(str(word) for word in words)
+
+
+tests = Path(__file__).resolve().parent
+root = tests.parent
+build = Path(lit_config.params.get("build", root / "build")).resolve()
+
+config.name = "gpcc"
+config.test_format = lit.formats.ShTest(execute_external=True)
+config.suffixes = [".c", ".test"]
+config.excludes = ["Inputs", "tools"]
+config.test_source_root = str(tests)
+config.test_exec_root = str(build / "test")
+
+config.environment["PATH"] = os.pathsep.join([os.environ["PATH"], LLVM_TOOLS])
+config.environment["LC_ALL"] = "C"
+config.environment["PYTHONDONTWRITEBYTECODE"] = "1"
+for name in ("HOME", "GPCC_CC", "GPCC_CXX", "CUDA_VISIBLE_DEVICES"):
+    if name in os.environ:
+        config.environment[name] = os.environ[name]
+
+config.available_features.update(tool for tool in OPTIONAL_TOOLS if shutil.which(tool))
+devices = ["sim", "host"]
+if has_gpu():
+    config.available_features.add("cuda")
+    devices.append("cuda")
+
+gpcc = build / "bin" / "gpcc"
+gcc = os.environ.get("GPCC_CC", "gcc")
+agree = [sys.executable, tests / "tools" / "agree", f"--gpcc={gpcc}", f"--devices={','.join(devices)}"]
+runtime = ["-D_GNU_SOURCE", f"-I{root}/include", f"-I{root}/runtime", f"-L{build}/lib", "-lgpcc"]
+config.substitutions += [
+    ("%gpcc", command(gpcc)),
+    ("%gcc", command(gcc)),
+    ("%agree", command(*agree)),
+    ("%runtime", command(*runtime, "-fopenmp", "-pthread", "-ldl", "-lm")),
+    ("%python", command(sys.executable)),
+    ("%root", command(root)),
+    ("%build", command(build)),
+]

@@ -1,0 +1,8 @@
+/* Files that the build turns into strings. */
+#ifndef GPCC_SUPPORT_EMBEDDED_H
+#define GPCC_SUPPORT_EMBEDDED_H
+
+/* The part of gpcc/runtime.h between its include guards. */
+extern const char runtime_declarations[];
+
+#endif
