@@ -1,0 +1,98 @@
+"""Measurements of the runtime that are not races against a twin."""
+
+import json
+import statistics
+import time
+
+from catalog import STREAMED, WORKLOADS, Failure, Figure
+from measuring import Plan, Results, disagreements, profile_program, profile_workload, run_program, run_workload
+
+MIB = 2**20
+LIVE_ARRAYS = (10, 10_000)
+BOOKKEEPING_LAUNCHES = 20_000
+DATA_PER_LIMIT = 8
+EQUATIONS = {"small": (64, 256), "middle": (64, 256, 1024), "full": (64, 256, 1024, 8192)}
+HUGE_LENGTH = {"small": 10_000, "middle": 2**24, "full": 2**32 + 12_345}
+
+
+def bookkeeping(plan: Plan, device: str) -> list[Figure]:
+    figures = []
+    for live in LIVE_ARRAYS:
+        arguments: list[object] = [live, BOOKKEEPING_LAUNCHES]
+        wanted = json.loads(run_program(plan, "bookkeeping", "serial", arguments))["checksum"]
+        runs = [json.loads(run_program(plan, "bookkeeping", device, arguments)) for _ in range(plan.repeat)]
+        if any(run["checksum"] != wanted for run in runs):
+            raise Failure(f"the checksum with {live} arrays differs from gcc's")
+        launch, array = (1e6 * statistics.median(run[key] for run in runs) for key in ("one_array", "per_array"))
+        figures.append(Figure(f"{live} live arrays: microseconds per launch with one array", launch))
+        figures.append(Figure(f"{live} live arrays: microseconds per further array", array, at_most=1))
+    return figures
+
+
+def streaming(plan: Plan, device: str) -> list[Figure]:
+    """These workloads do next to nothing but copy, so without a limit they run at the staged copy rate."""
+    figures = []
+    for workload in WORKLOADS:
+        if workload.name not in STREAMED:
+            continue
+        data = STREAMED[workload.name] * getattr(workload, plan.size)[0]
+        mebibytes = max(1, data // DATA_PER_LIMIT // MIB)
+        limit = {"GP_MEMORY_LIMIT": f"{mebibytes}M"}
+        free, limited = [], []
+        for _ in range(plan.repeat):
+            free.append(run_workload(plan, workload, device))
+            limited.append(run_workload(plan, workload, device, **limit))
+        if wrong := disagreements(workload, {device: free + limited}):
+            raise Failure(wrong[0])
+        if profile_workload(plan, workload, device, **limit)["peak_device_bytes"] > mebibytes * MIB:
+            raise Failure(f"{workload.name} used more than {mebibytes} MiB")
+        free_rate, rate = (data / statistics.median(run["seconds"] for run in runs) for runs in (free, limited))
+        figures.append(Figure(f"{workload.name} with no limit, GB/s", free_rate / 1e9))
+        figures.append(Figure(f"{workload.name} within {mebibytes} MiB, share of that", rate / free_rate, at_least=0.7))
+    return figures
+
+
+def device_choice(plan: Plan, device: str) -> list[Figure]:
+    """Whole runs of the Gauss-Seidel sample on each device, and which one auto takes."""
+    figures = []
+    for equations in EQUATIONS[plan.size]:
+        times: dict[str, list[float]] = {side: [] for side in ("serial", "host", device, "auto")}
+        answers = set()
+        for _ in range(plan.repeat):
+            for side, seconds in times.items():
+                start = time.perf_counter()
+                answers.add(run_program(plan, "device-choice", side, [equations]))
+                seconds.append(time.perf_counter() - start)
+        if len(answers) > 1:
+            raise Failure(f"the sides disagree: {sorted(answers)}")
+        label = f"Gauss-Seidel, {equations} equations"
+        figures += [Figure(f"{label}: seconds on {side}", statistics.median(times[side])) for side in times]
+        loops = profile_program(plan, "device-choice", "auto", [equations])["loops"]
+        on_device, on_host = (sum(loop[key] for loop in loops) for key in ("device_runs", "host_runs"))
+        figures.append(Figure(f"{label}: share of auto's runs on the GPU", on_device / (on_device + on_host)))
+    return figures
+
+
+def beyond_32_bits(plan: Plan, device: str) -> list[Figure]:
+    """The program checks its own answer."""
+    length = HUGE_LENGTH[plan.size]
+    seconds = float(run_program(plan, "beyond-32-bits", device, [length]))
+    return [Figure(f"{length} bytes and iterations, right answer: seconds", seconds)]
+
+
+PROBES = {
+    "bookkeeping": bookkeeping,
+    "streaming": streaming,
+    "device-choice": device_choice,
+    "beyond-32-bits": beyond_32_bits,
+}
+
+
+def run_device_probes(plan: Plan, results: Results) -> None:
+    device = plan.device_side()
+    for name, probe in PROBES.items():
+        if device and name in plan.names:
+            try:
+                results.figures += probe(plan, device)
+            except Failure as failure:
+                results.failures.append(f"{name}: {failure}")
