@@ -1,0 +1,26 @@
+find_package(ZLIB REQUIRED)
+find_package(Threads REQUIRED)
+
+set(GPCC_DEFAULT_OFFLOAD_ARCH sm_90 CACHE STRING "The machine code to embed without --offload-arch; may be empty")
+
+file(GLOB sources CONFIGURE_DEPENDS *.c)
+list(FILTER sources EXCLUDE REGEX "/main\\.c$")
+add_library(driver STATIC ${sources})
+target_compile_definitions(driver PRIVATE GPCC_DEFAULT_OFFLOAD_ARCH="${GPCC_DEFAULT_OFFLOAD_ARCH}")
+target_link_libraries(driver PUBLIC support PRIVATE cuda_headers ZLIB::ZLIB ${CMAKE_DL_LIBS})
+
+# libclang and NVRTC take long to load, so each has a program of its own that only marked files start.
+add_executable(gpcc main.c)
+target_compile_definitions(gpcc PRIVATE GPCC_VERSION="${PROJECT_VERSION}")
+target_link_libraries(gpcc PRIVATE driver)
+set_target_properties(gpcc PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
+
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/libexec/gpcc)
+
+add_executable(gpcc-nvrtc tools/nvrtc_main.c)
+target_link_libraries(gpcc-nvrtc PRIVATE driver nvrtc)
+
+if(TARGET translate AND TARGET frontend)
+  add_executable(gpcc-translate tools/translate_main.c)
+  target_link_libraries(gpcc-translate PRIVATE driver translate frontend Threads::Threads)
+endif()

@@ -1,0 +1,249 @@
+/* Stands in for cc1, gcc's C compiler proper.
+
+   A file without gp pragmas is compiled by the very command that gcc gave. For a marked file, cc1 runs on
+   the user's text only for its messages, and the object comes from the translator's text. */
+#include <stdlib.h>
+
+#include "driver/compiler_call.h"
+#include "driver/files.h"
+#include "driver/module.h"
+#include "driver/pragmas.h"
+#include "driver/process.h"
+#include "driver/readable.h"
+#include "driver/steps.h"
+#include "driver/translator_files.h"
+#include "driver/words.h"
+
+/* Messages wait in files until it is clear that they count, and there gcc would drop their colour. */
+static const char *colour_flag(const CompilerCall *call)
+{
+    return wants_colour(&call->message_flags) ? "-fdiagnostics-color=always" : "-fdiagnostics-color=never";
+}
+
+static Process *start_held(const CompilerCall *call, const List *command, const char *name)
+{
+    List coloured = list_copy(command);
+    if (wants_colour(&call->message_flags))
+        list_append(&coloured, colour_flag(call));
+    const Streams streams = {
+        .input = call->standard_input,
+        .output = scratch_path(format("%s.out", name)),
+        .errors = scratch_path(format("%s.log", name)),
+    };
+    return start_process(&coloured, streams);
+}
+
+static int release_held(Process *process)
+{
+    const int status = wait_and_report(process);
+    show_file(process->streams.output, stdout);
+    return status;
+}
+
+static List preprocess_command(const CompilerCall *call)
+{
+    List command = list_copy(&call->preprocess);
+    ADD_WORDS(&command, "-E", "-w", "-g0"); /* -g3 would leave the macros' definitions in the text */
+    return command;
+}
+
+/* Empty if the preprocessor fails; the compiler will say why. */
+static Text preprocess(const CompilerCall *call)
+{
+    const List command = preprocess_command(call);
+    Process *process = start_held(call, &command, "preprocessed");
+    return wait_for(process) == 0 ? read_file(process->streams.output) : (Text){0};
+}
+
+static List diagnose_command(const CompilerCall *call)
+{
+    List command = list_copy(&call->diagnose);
+    ADD_WORDS(&command, "-Wno-unknown-pragmas", "-o", "/dev/null");
+    return command;
+}
+
+static List host_command(const CompilerCall *call)
+{
+    List command = list_copy(&call->compile);
+    ADD_WORDS(&command, "-w", "-fpreprocessed", scratch_path("host.i"), "-o", call->output);
+    return command;
+}
+
+/* Hiding gcc's warning about our pragmas hides it for all. This brings it back for the others. */
+static int warn_of_foreign_pragmas(const CompilerCall *call, const Text *text)
+{
+    const Text pragmas = foreign_pragmas(text, &call->code_flags);
+    if (pragmas.length == 0)
+        return 0;
+    const char *path = scratch_path("pragmas.i");
+    write_string(path, text_string(&pragmas));
+    List command = {0};
+    ADD_WORDS(&command, call->original.items[0], "-quiet", "-fpreprocessed", path, "-fsyntax-only");
+    list_extend(&command, &call->message_flags);
+    ADD_WORDS(&command, "-Wno-pragmas", "-o", "/dev/null");
+    return run_command(&command, (Streams){0});
+}
+
+static UnitSource describe_source(const CompilerCall *call, const Options *options, const Text *text)
+{
+    UnitSource source = {.path = is_word(call->input, "-") ? "<stdin>" : call->input, .text = *text};
+    list_extend(&source.flags, &call->code_flags);
+    FOR_EACH (const char, flag, call->message_flags)
+        if (matches(flag, "-w|-f*diagnostics-show-caret"))
+            list_append(&source.flags, flag);
+    FOR_EACH (const char, word, options->words)
+        if (!is_word(word, OPTION_VERBOSE))
+            list_append(&source.flags, word);
+    return source;
+}
+
+static List translate_command(const CompilerCall *call, UnitSource source)
+{
+    source.flags = list_copy(&source.flags);
+    list_append(&source.flags, colour_flag(call));
+    const Record record = make_record(&source, 0);
+    List records = {0};
+    list_append(&records, &record);
+    return translator_command("unit", &records);
+}
+
+static void emit_translation(const Options *options)
+{
+    if (options->emit_cuda && file_exists(translated_path(0, CUDA_SUFFIX)))
+        show_file(translated_path(0, CUDA_SUFFIX), stdout);
+    if (options->emit_host) {
+        const Text host = read_file(translated_path(0, HOST_SUFFIX));
+        write_string("-", readable_host_code(&host));
+    }
+}
+
+static void compile_translation(const CompilerCall *call, const UnitSource *source)
+{
+    const Text needs_text = read_file(translated_path(0, NEEDS_SUFFIX));
+    const uint32_t needs = (uint32_t)strtoul(text_string(&needs_text), NULL, 10);
+    const Record record = make_record(needs & UNIT_CARRIES_SOURCE ? source : NULL, needs);
+
+    Text host = complete_host_code(0, source);
+    if (needs & UNIT_CARRIES_SOURCE)
+        text_print(&host, "%s", identity_declaration(&record));
+    write_file(scratch_path("host.i"), host.bytes, host.length);
+    append_string_to_file(call->output, ""); /* so that a wrong path is not taken for our bug */
+    const List command = host_command(call);
+    Process *process = start_process(&command, (Streams){.errors = scratch_path("host.log")});
+    if (wait_for(process) != 0)
+        reject_generated_code("host code", source, process->streams.errors);
+    append_string_to_file(call->output, record_assembly(&record));
+}
+
+static int compile_marked_file(const CompilerCall *call, const Options *options, const Text *text)
+{
+    const char *data_model = last_match(&call->code_flags, "-m16|-m32|-mx32|-m64");
+    if (*data_model && !is_word(data_model, "-m64"))
+        fail("loops can be offloaded only from 64-bit programs; drop '%s', or add '-fno-gp'", data_model);
+
+    const List diagnose = diagnose_command(call);
+    Process *diagnosis = start_held(call, &diagnose, "diagnosis");
+    const Text expanded = expand_clause_macros(text, call);
+    const UnitSource source = describe_source(call, options, &expanded);
+    const List translate = translate_command(call, source);
+    const Streams held = {.output = scratch_path("translator.out"), .errors = scratch_path("translator.log")};
+    Process *translator = start_process(&translate, held);
+
+    /* What the translator makes of faulty C is of no interest. */
+    int status = release_held(diagnosis);
+    if (status == 0)
+        status = warn_of_foreign_pragmas(call, text);
+    if (status == 0)
+        status = release_held(translator);
+    if (status != 0)
+        return status;
+
+    if (emits_text(options))
+        emit_translation(options);
+    else if (!has_match(&call->original, "-fsyntax-only"))
+        compile_translation(call, &source);
+    return 0;
+}
+
+static int compile_ignoring_pragmas(const CompilerCall *call, const Text *text)
+{
+    List command = list_copy(&call->original);
+    list_append(&command, "-Wno-unknown-pragmas");
+    const int status = run_command(&command, (Streams){.input = call->standard_input});
+    return status == 0 ? warn_of_foreign_pragmas(call, text) : status;
+}
+
+static int compile_file(const CompilerCall *call, const Options *options)
+{
+    /* Most files are not marked, so gcc's command starts at once, while we look. */
+    Process *plain = start_held(call, &call->original, "plain");
+    const Text text = preprocess(call);
+    const bool is_marked = has_gp_pragma(&text);
+    if (is_marked)
+        stop_process(plain);
+    if (is_marked && !options->disabled)
+        return compile_marked_file(call, options, &text);
+
+    const int status = is_marked ? compile_ignoring_pragmas(call, &text) : release_held(plain);
+    if (status == 0 && options->emit_host) {
+        write_string("-", readable_host_code(&text));
+    } else if (status == 0 && options->companions && !emits_text(options)) {
+        const UnitSource source = describe_source(call, options, &text);
+        const Record record = make_record(&source, UNIT_HAS_ROUTINES);
+        append_string_to_file(call->output, record_assembly(&record));
+    }
+    return status;
+}
+
+/* Under -E, macros in clauses are expanded, since the text may be compiled or hashed without them. */
+static int preprocess_only(const CompilerCall *call)
+{
+    const char *path = scratch_path("output.i");
+    const int status = run_command(&call->diagnose, (Streams){.input = call->standard_input, .output = path});
+    Text text = read_file(path);
+    if (status == 0)
+        text = expand_clause_macros(&text, call);
+    if (status == 0 || is_word(call->output, "-"))
+        write_file(call->output, text_string(&text), text.length);
+    return status;
+}
+
+static void print_plan(const CompilerCall *call, const Options *options)
+{
+    const Text text = preprocess(call);
+    if (!has_gp_pragma(&text)) {
+        print_command(&call->original);
+        return;
+    }
+    const UnitSource source = describe_source(call, options, &text);
+    const List commands[] = {preprocess_command(call), diagnose_command(call),
+                             translate_command(call, source)};
+    for (size_t i = 0; i < COUNT_OF(commands); i++)
+        print_command(&commands[i]);
+    if (has_match(&call->original, "-fsyntax-only"))
+        return;
+    print_kernel_commands(0, &source.flags);
+    const List host = host_command(call);
+    print_command(&host);
+}
+
+int run_compile_step(const List *command, const Options *options)
+{
+    const bool only_preprocesses = has_match(command, "-E");
+    const bool is_not_c = has_match(command, "-lang-asm|--output-pch*|--help*|--target-help|--version");
+    if (options->plan && (is_not_c || only_preprocesses || options->disabled || has_match(command, "-"))) {
+        print_command(command);
+        return 0;
+    }
+    if (is_not_c || (only_preprocesses && (options->disabled || has_match(command, "-M|-MM|-dM"))))
+        become(command);
+
+    const CompilerCall call = parse_compiler_call(command);
+    if (!call.input)
+        become(command);
+    if (options->plan) {
+        print_plan(&call, options);
+        return 0;
+    }
+    return only_preprocesses ? preprocess_only(&call) : compile_file(&call, options);
+}

@@ -1,0 +1,124 @@
+#include "driver/link_inputs.h"
+
+#include <fcntl.h>
+#include <libgen.h>
+#include <string.h>
+#include <sys/mman.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "driver/files.h"
+#include "driver/object_file.h"
+#include "driver/options.h"
+#include "driver/words.h"
+#include "support/arena.h"
+
+/* The linker's options whose next word may name a file that is no input. */
+#define TAKES_NEXT_WORD "-[oTRmhz]|-plugin|-dynamic-linker|-soname|-rpath|-rpath-link|-Map"
+
+Bytes map_file(const char *path)
+{
+    if (!is_ordinary_file(path))
+        return (Bytes){0};
+    const int file = open(path, O_RDONLY | O_CLOEXEC);
+    if (file < 0)
+        return (Bytes){0};
+    struct stat status;
+    const size_t size = fstat(file, &status) == 0 ? (size_t)status.st_size : 0;
+    const void *bytes = mmap(NULL, size, PROT_READ, MAP_PRIVATE, file, 0);
+    close(file);
+    return bytes == MAP_FAILED ? (Bytes){0} : (Bytes){bytes, size};
+}
+
+static void scan_object(Bytes object, const char *origin, bool is_in_archive, List *units)
+{
+    List records = {0};
+    if (!split_records(find_section(object, RECORD_SECTION), &records))
+        fail("gpcc's data in '%s' is damaged; compile it again", origin);
+    FOR_EACH (const Record, record, records) {
+        if (record->version > LINK_FORMAT)
+            fail("'%s' was compiled by a newer gpcc (format %u, where this one reads up to %d); "
+                 "link with that gpcc, or compile it again",
+                 origin, record->version, LINK_FORMAT);
+        LinkedUnit *unit = NEW(LinkedUnit);
+        *unit = (LinkedUnit){*record, origin, is_in_archive};
+        list_append(units, unit);
+    }
+}
+
+static void scan_file(const char *path, List *units)
+{
+    const Bytes file = map_file(path);
+    scan_object(file, path, false, units);
+    const List members = archive_members(file);
+    FOR_EACH (const Member, member, members) {
+        Bytes object = member->contents;
+        if (is_thin_archive(file)) {
+            const char *folder = member->name[0] == '/' ? "" : dirname(format("%s", path));
+            object = map_file(format("%s/%s", folder, member->name));
+        }
+        scan_object(object, format("%s(%s)", path, member->name), true, units);
+    }
+}
+
+/* The value of "-Lx", "-L x", "--library-path=x" or "--library-path x" at this position, else NULL. */
+static const char *option_value(const List *command, int position, const char *letter, const char *name)
+{
+    const char *word = command->items[position];
+    if (is_word(word, letter) || is_word(word, name))
+        return position + 1 < command->count ? command->items[position + 1] : NULL;
+    if (starts_with(word, letter))
+        return word + strlen(letter);
+    return starts_with(word, name) && word[strlen(name)] == '=' ? word + strlen(name) + 1 : NULL;
+}
+
+static List library_folders(const List *command)
+{
+    List folders = {0};
+    for (int i = 1; i < command->count; i++) {
+        const char *folder = option_value(command, i, "-L", "--library-path");
+        if (folder)
+            list_append(&folders, folder);
+    }
+    return folders;
+}
+
+/* A shared library of the same name does not end the search, since -Bstatic may be in force.
+   An archive that the linker passes over does no harm, because none of its units is found in the output. */
+static void scan_library(const char *name, const List *folders, List *units)
+{
+    const char *file_name = name[0] == ':' ? name + 1 : format("lib%s.a", name);
+    FOR_EACH (const char, folder, *folders) {
+        const char *path = format("%s/%s", folder, file_name);
+        if (file_exists(path)) {
+            scan_file(path, units);
+            return;
+        }
+    }
+}
+
+List find_linked_units(const List *command)
+{
+    const List folders = library_folders(command);
+    List units = {0};
+    for (int i = 1; i < command->count && !is_word(command->items[i], LINK_MARKER); i++) {
+        const char *word = command->items[i];
+        const char *library = option_value(command, i, "-l", "--library");
+        if (library)
+            scan_library(library, &folders, &units);
+        else if (matches(word, TAKES_NEXT_WORD))
+            i++;
+        else if (word[0] != '-')
+            scan_file(word, &units);
+    }
+    return units;
+}
+
+const char *link_output(const List *command)
+{
+    const char *output = "a.out";
+    for (int i = 1; i + 1 < command->count; i++)
+        if (is_word(command->items[i], "-o"))
+            output = command->items[i + 1];
+    return output;
+}

@@ -1,0 +1,174 @@
+/* The gpcc command.
+
+   It hands the user's command line to gcc together with '-wrapper gpcc', so gcc names every file and
+   plans every step, and starts each step through a second gpcc. That one stands in for the C compiler
+   and for the linker, and lets any other program run as it is. */
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "driver/command_line.h"
+#include "driver/files.h"
+#include "driver/pragmas.h"
+#include "driver/process.h"
+#include "driver/steps.h"
+#include "driver/words.h"
+
+/* Set for everything that gpcc starts. */
+#define NESTING_VARIABLE "GPCC_IS_RUNNING"
+
+static bool any_file_is_marked(const CommandLine *line)
+{
+    FOR_EACH (const char, path, line->c_files) {
+        if (!is_ordinary_file(path))
+            continue;
+        List command = {0};
+        ADD_WORDS(&command, host_compiler(), "-D__GPCC__");
+        list_extend(&command, &line->preprocess_flags);
+        ADD_WORDS(&command, "-E", "-w", "-x", "c", path);
+        const Streams streams = {.output = scratch_path("survey.i"), .errors = "/dev/null"};
+        wait_for(start_process(&command, streams));
+        const Text text = read_file(streams.output);
+        if (has_gp_pragma(&text))
+            return true;
+    }
+    return false;
+}
+
+/* A step sees one file. This tells it what it must know of the others. */
+static void survey_files(CommandLine *line)
+{
+    if (line->options.disabled || line->stops_early)
+        return;
+    if (line->c_files.count > 1)
+        take_option(&line->options, OPTION_COMPANIONS);
+    /* A plan makes no objects in which the link step could look. */
+    if (line->options.plan && any_file_is_marked(line))
+        take_option(&line->options, OPTION_MARKED);
+}
+
+static const char *wrapper_argument(const Options *options)
+{
+    /* gcc splits the argument at commas, so a path that has one needs another name. */
+    const char *self = strchr(own_executable(), ',') ? format("/proc/%d/exe", getpid()) : own_executable();
+    List words = {0};
+    ADD_WORDS(&words, self, OPTION_STEP);
+    list_extend(&words, &options->words);
+    ADD_WORDS(&words, "--");
+    return join(&words, ",");
+}
+
+static List gcc_command(const CommandLine *line)
+{
+    List command = {0};
+    ADD_WORDS(&command, host_compiler(), "-D__GPCC__");
+    list_extend(&command, &line->gcc_words);
+    if (!line->has_inputs)
+        return command;
+    ADD_WORDS(&command, "-pass-exit-codes", "-wrapper", wrapper_argument(&line->options));
+    if (emits_text(&line->options))
+        ADD_WORDS(&command, "-fsyntax-only");
+    else if (!line->stops_early && line->has_link_inputs)
+        ADD_WORDS(&command, "-Xlinker", LINK_MARKER);
+    return fit_command(&command);
+}
+
+static bool is_same_file(const char *path, const char *other_path)
+{
+    struct stat one;
+    struct stat other;
+    return stat(path, &one) == 0 && stat(other_path, &other) == 0 && one.st_dev == other.st_dev &&
+           one.st_ino == other.st_ino;
+}
+
+/* The steps write the text to stdout. It reaches its destination only when all of them succeeded. */
+static int emit_text(const CommandLine *line, const List *command)
+{
+    const char *destination = line->output ? line->output : "-";
+    if (line->c_files.count == 0)
+        fail("no C file to translate");
+    FOR_EACH (const char, path, line->c_files)
+        if (is_same_file(path, destination))
+            fail("input file '%s' is the same as output file", path);
+
+    const char *held = scratch_path("text");
+    const int status = run_command(command, (Streams){.output = held});
+    /* The IR up to a failure is what explains it. */
+    if (status == 0 || (line->options.emit_ir && !line->output)) {
+        const Text text = read_file(held);
+        write_file(destination, text_string(&text), text.length);
+    }
+    return status;
+}
+
+/* Build systems know gcc by the words that it prints, so they follow ours. */
+static _Noreturn void print_version(void)
+{
+    puts("gpcc " GPCC_VERSION);
+    fflush(stdout);
+    List command = {0};
+    ADD_WORDS(&command, host_compiler(), "--version");
+    become(&command);
+}
+
+static int run_driver(const List *words)
+{
+    if (getenv(NESTING_VARIABLE))
+        fail("'%s' is gpcc itself; set GPCC_CC to a real gcc", host_compiler());
+    setenv(NESTING_VARIABLE, "1", true);
+
+    const List expanded = expand_response_files(words);
+    CommandLine line = parse_command_line(&expanded);
+    configure_diagnostics(diagnostic_options(&line.gcc_words));
+    if (line.options.help) {
+        print_help();
+        return 0;
+    }
+    if (line.options.version)
+        print_version();
+
+    guard_against_interruption();
+    survey_files(&line);
+    const List command = gcc_command(&line);
+    if (emits_text(&line.options) && !line.options.plan)
+        return emit_text(&line, &command);
+    return run_command(&command, (Streams){0});
+}
+
+/* The words are OPTION_STEP, our options, "--", and the command that gcc wants to run. */
+static int run_step(const List *words)
+{
+    end_with_parent();
+    Options options = {0};
+    int next = 1;
+    while (next < words->count && take_option(&options, words->items[next]))
+        next++;
+    if (next + 1 >= words->count)
+        fail("'" OPTION_STEP "' is for gpcc's own use");
+    const List given = {.items = words->items + next + 1, .count = words->count - next - 1};
+    configure_diagnostics(diagnostic_options(&given));
+    guard_against_interruption();
+    if (options.verbose)
+        echo_commands();
+
+    if (matches(given.items[0], "cc1|*/cc1")) {
+        const List command = expand_response_files(&given);
+        return run_compile_step(&command, &options);
+    }
+    if (matches(given.items[0], "*collect2|ld|*/ld")) {
+        const List command = expand_response_files(&given);
+        if (has_match(&command, LINK_MARKER))
+            return run_link_step(&command, &options);
+    }
+    if (!options.plan)
+        become(&given);
+    print_command(&given);
+    return 0;
+}
+
+int main(int argc, char **argv)
+{
+    const List words = {.items = (void **)argv + 1, .count = argc - 1};
+    return argc > 1 && is_word(argv[1], OPTION_STEP) ? run_step(&words) : run_driver(&words);
+}

@@ -1,0 +1,176 @@
+#include "driver/module.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "driver/code_flags.h"
+#include "driver/files.h"
+#include "driver/lines.h"
+#include "driver/options.h"
+#include "driver/process.h"
+#include "driver/translator_files.h"
+#include "driver/words.h"
+#include "gpcc/runtime.h"
+#include "support/arena.h"
+
+/* PTX is for the oldest card that NVRTC knows from here up, so that any newer one can run it. */
+#define OLDEST_ARCHITECTURE "70"
+
+typedef struct {
+    int kind;          /* GPCC_IMAGE_... */
+    long architecture; /* for PTX, known only once it is compiled */
+    const char *path;
+    List command;
+    Process *process;
+} Image;
+
+static Image *new_image(int number, int kind, const char *suffix)
+{
+    Image *image = NEW(Image);
+    *image = (Image){.kind = kind, .path = translated_path(number, suffix)};
+    return image;
+}
+
+static List nvrtc_options(const List *flags)
+{
+    List options = {0};
+    ADD_WORDS(&options, "--std=c++17", "--device-int128", "--disable-warnings");
+    ADD_WORDS(&options, may_fuse(flags) ? "--fmad=true" : "--fmad=false");
+    /* Not --use_fast_math: its sinf and the like are far less accurate than anything gcc would call. */
+    if (has_fast_math(flags))
+        ADD_WORDS(&options, "--ftz=true", "--prec-div=false", "--prec-sqrt=false");
+    if (has_debug_lines(flags))
+        ADD_WORDS(&options, "--generate-line-info");
+    return options;
+}
+
+static Image *gpu_image(int number, int kind, const char *architecture, const List *options)
+{
+    const char *form = kind == GPCC_IMAGE_PTX ? "ptx" : "cubin";
+    Image *image = new_image(number, kind, format("-%s.%s", architecture, form));
+    image->architecture = strtol(architecture, NULL, 10);
+    ADD_WORDS(&image->command, installed_path("libexec/gpcc/gpcc-nvrtc"), form, architecture,
+              translated_path(number, CUDA_SUFFIX), image->path);
+    list_extend(&image->command, options);
+    return image;
+}
+
+static Image *simulated_image(int number)
+{
+    Image *image = new_image(number, GPCC_IMAGE_SIM, ".so");
+    const char *chosen = getenv("GPCC_CXX");
+    /* The gcc above us sets these for its own programs, and this g++ may be of another version. */
+    ADD_WORDS(&image->command, "env", "-u", "GCC_EXEC_PREFIX", "-u", "COMPILER_PATH", "-u", "LIBRARY_PATH");
+    ADD_WORDS(&image->command, chosen && *chosen ? chosen : "g++", "-std=c++17", "-O1", "-w", "-pipe",
+              "-fPIC", "-ffp-contract=off", "-fno-strict-aliasing", "-fno-math-errno", "-fno-exceptions",
+              "-fno-rtti", "-fno-threadsafe-statics", "-fstack-clash-protection");
+    ADD_WORDS(&image->command, "-include", installed_path("share/gpcc/shim.h"),
+              translated_path(number, ".cc"));
+    /* Naming the libraries leaves out the C++ one, which takes long to read. */
+    ADD_WORDS(&image->command, "-shared", "-s", "-Wl,--as-needed,-z,defs", "-nodefaultlibs", "-lm", "-lc",
+              "-lgcc", "-o", image->path);
+    return image;
+}
+
+static void write_simulated_source(int number)
+{
+    Text source = read_file(translated_path(number, CUDA_SUFFIX));
+    const Text names = read_file(translated_path(number, KERNELS_SUFFIX));
+    for (Line line = {0}; next_line(&names, &line);)
+        text_line(&source, "GPCC_SIM_KERNEL(%s)", line_string(line));
+    write_string(translated_path(number, ".cc"), text_string(&source));
+}
+
+/* Of Image. */
+static List wanted_images(int number, const List *flags)
+{
+    Options options = options_among(flags);
+    /* Machine code spares a program the driver's compilation of PTX. Builds for testing do without. */
+    if (options.architectures.count == 0 && !options.sim && *GPCC_DEFAULT_OFFLOAD_ARCH)
+        take_option(&options, "--offload-arch=" GPCC_DEFAULT_OFFLOAD_ARCH);
+
+    const List compile_options = nvrtc_options(flags);
+    List images = {0};
+    list_append(&images, gpu_image(number, GPCC_IMAGE_PTX, OLDEST_ARCHITECTURE, &compile_options));
+    FOR_EACH (const char, name, options.architectures)
+        list_append(&images, gpu_image(number, GPCC_IMAGE_CUBIN, name + strlen("sm_"), &compile_options));
+    if (options.sim)
+        list_append(&images, simulated_image(number));
+    return images;
+}
+
+void print_kernel_commands(int number, const List *flags)
+{
+    const List images = wanted_images(number, flags);
+    FOR_EACH (const Image, image, images)
+        print_command(&image->command);
+}
+
+void reject_generated_code(const char *what, const UnitSource *source, const char *log)
+{
+    show_file(log, stderr);
+    internal_error((Location){.file = source->path}, "the generated %s did not compile", what);
+}
+
+static void await_image(const Image *image, const UnitSource *source)
+{
+    const int status = wait_for(image->process);
+    if (status == 0)
+        return;
+    if (image->kind != GPCC_IMAGE_SIM && status != STATUS_INTERNAL_ERROR)
+        exit(wait_and_report(image->process));
+    if (status == STATUS_NOT_FOUND)
+        fail("'-fgp-sim' needs a C++ compiler; install g++, or set GPCC_CXX");
+    reject_generated_code("kernels", source, image->process->streams.errors);
+}
+
+static long ptx_architecture(const Text *ptx)
+{
+    static const char directive[] = "\n.target sm_";
+    const char *target = strstr(text_string(ptx), directive);
+    if (!target)
+        internal_error((Location){0}, "NVRTC's PTX names no target");
+    return strtol(target + strlen(directive), NULL, 10);
+}
+
+static void define_module(Text *host, const List *images)
+{
+    Text table = {.indent = 1};
+    text_print(host, "\n# 1 \"<gpcc kernels>\"\n");
+    FOR_EACH (const Image, image, *images) {
+        const Text bytes = read_file(image->path);
+        const long architecture =
+            image->kind == GPCC_IMAGE_PTX ? ptx_architecture(&bytes) : image->architecture;
+        text_line(host, "static const char gpcc_image_%d[] __attribute__((__aligned__(16))) = %s;",
+                  image_index, quote(bytes.bytes, bytes.length));
+        text_line(&table, "{%d, %ld, gpcc_image_%d, %zu},", image->kind, architecture, image_index,
+                  bytes.length);
+    }
+    text_print(host, "static const struct gpcc_image gpcc_images[] = {\n%s};\n", text_string(&table));
+    text_line(host, "static struct gpcc_module gpcc_module = {%d, gpcc_images, %d, 0};", GPCC_FORMAT,
+              images->count);
+}
+
+Text complete_host_code(int number, const UnitSource *source)
+{
+    const Text translated = read_file(translated_path(number, HOST_SUFFIX));
+    Text host = {0};
+    /* gcc names the object after the first line marker, or else after our temporary file. */
+    if (!starts_with(text_string(&translated), "# "))
+        text_line(&host, "# 1 %s", quote_string(source->path));
+    text_append(&host, text_string(&translated), translated.length);
+    text_append(&host, "\n", 1);
+    if (!file_exists(translated_path(number, CUDA_SUFFIX)))
+        return host;
+
+    const List images = wanted_images(number, &source->flags);
+    FOR_EACH (Image, image, images) {
+        if (image->kind == GPCC_IMAGE_SIM)
+            write_simulated_source(number);
+        image->process = start_process(&image->command, (Streams){.errors = format("%s.log", image->path)});
+    }
+    FOR_EACH (const Image, image, images)
+        await_image(image, source);
+    define_module(&host, &images);
+    return host;
+}
