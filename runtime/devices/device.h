@@ -24,6 +24,12 @@ const char *gpcc_device_message(void);
 DeviceStatus gpcc_device_fail(DeviceStatus status, const char *format, ...)
     __attribute__((format(printf, 2, 3)));
 
+static inline DeviceStatus gpcc_device_out_of_host_memory(void)
+{
+    gpcc_device_fail(DEVICE_OUT_OF_MEMORY, "out of host memory");
+    return DEVICE_OUT_OF_MEMORY;
+}
+
 /* Leaves the calling function if 'call' fails. */
 #define DEVICE_TRY(call)                                                                                     \
     do {                                                                                                     \
@@ -83,6 +89,10 @@ typedef struct {
     size_t size, count;
 } DeviceRows;
 
+enum {
+    DEVICE_STORE_LIMIT = 8192 /* bytes */
+};
+
 /* Both ends are device or pinned memory. One warp copies a piece, so pieces should be small. */
 typedef struct {
     void *to;
@@ -106,7 +116,8 @@ struct DeviceOperations {
     int (*task_threads)(void);
     /* Runs a task to its end, as threads numbered from 0 to below 'threads'. With GPCC_REDUCES, each piece
        starts from a copy of 'identity', and the pieces are folded into call->result in iteration order.
-       The pieces depend only on the task's count and on 'threads'. */
+       The pieces depend only on the task's count, call->work and 'threads'. With GPCC_USES_COPIES, so does
+       the thread that gets each. */
     DeviceStatus (*run_task)(const struct gpcc_task *task, const struct gpcc_call *call, const void *identity,
                              int threads);
 
@@ -136,6 +147,8 @@ struct DeviceOperations {
     DeviceStatus (*copy)(DeviceStream *stream, CopyDirection direction, void *to, const void *from,
                          size_t size);
     DeviceStatus (*copy_rows)(DeviceStream *stream, CopyDirection direction, const DeviceRows *rows);
+    /* Uploads at most DEVICE_STORE_LIMIT bytes of any host memory, which is read before this returns. */
+    DeviceStatus (*store)(DeviceStream *stream, void *to, const void *from, size_t size);
     /* Gathers or scatters. The list is in device or pinned memory, and must last until the work is done. */
     DeviceStatus (*copy_pieces)(DeviceStream *stream, const DevicePiece *pieces, size_t count);
     DeviceStatus (*fill)(DeviceStream *stream, void *memory, unsigned char byte, size_t size);

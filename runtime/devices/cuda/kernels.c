@@ -1,0 +1,105 @@
+/* Loads and launches a program's kernels on a card. */
+#include "cuda_device.h"
+
+/* PTX runs on any later card; machine code only on later cards of the same generation. */
+static bool suits(const struct gpcc_image *image, int architecture)
+{
+    if (image->architecture > architecture)
+        return false;
+    return image->kind == GPCC_IMAGE_PTX || image->architecture / 10 == architecture / 10;
+}
+
+static const struct gpcc_image *newest_image(const struct gpcc_module *module, long kind, int architecture)
+{
+    const struct gpcc_image *newest = NULL;
+    for (long i = 0; i < module->image_count; i++) {
+        const struct gpcc_image *image = &module->images[i];
+        if (image->kind == kind && suits(image, architecture) &&
+            (!newest || image->architecture > newest->architecture))
+            newest = image;
+    }
+    return newest;
+}
+
+static DeviceStatus explain_load(const Device *device, CudaResult result)
+{
+    const DeviceProperties *card = &device->properties;
+    switch (result) {
+    case CUDA_ERROR_NO_BINARY_FOR_GPU:
+        return gpcc_device_fail(DEVICE_UNSUPPORTED,
+                                "this program has no code for the %s; build it with --offload-arch=sm_%d%s",
+                                card->name, card->architecture,
+                                card->architecture < 75 ? ", using a gpcc built with CUDA 12" : "");
+    case CUDA_ERROR_INVALID_IMAGE:
+    case CUDA_ERROR_UNSUPPORTED_PTX_VERSION:
+        return gpcc_device_fail(
+            DEVICE_UNSUPPORTED,
+            "the NVIDIA driver is too old for this program's kernels; update it, or build "
+            "with --offload-arch=sm_%d, using a gpcc built with the driver's major version "
+            "of CUDA",
+            card->architecture);
+    case CUDA_ERROR_JIT_COMPILER_NOT_FOUND:
+    case CUDA_ERROR_JIT_COMPILATION_DISABLED:
+        return gpcc_device_fail(DEVICE_UNSUPPORTED,
+                                "the NVIDIA driver cannot compile PTX here; build with --offload-arch=sm_%d",
+                                card->architecture);
+    default:
+        return gpcc_cuda_check(result, "cuModuleLoadData");
+    }
+}
+
+DeviceStatus gpcc_cuda_load_module(Device *device, const struct gpcc_module *module, DeviceModule **loaded)
+{
+    /* Machine code first: the driver takes 80 ms or more to compile PTX that it has not seen. */
+    const long kinds[] = {GPCC_IMAGE_CUBIN, GPCC_IMAGE_PTX};
+    CudaResult result = CUDA_ERROR_NO_BINARY_FOR_GPU;
+    for (size_t i = 0; i < sizeof kinds / sizeof *kinds && result != CUDA_SUCCESS; i++) {
+        const struct gpcc_image *image = newest_image(module, kinds[i], device->properties.architecture);
+        if (image)
+            result = CUDA_RESULT(device, cuModuleLoadData, loaded, image->bytes);
+    }
+    return explain_load(device, result);
+}
+
+static DeviceStatus get_attribute(Device *device, const DeviceKernel *kernel, int attribute, int *value)
+{
+    return CUDA_CALL(device, cuFuncGetAttribute, value, attribute, kernel->handle);
+}
+
+DeviceStatus gpcc_cuda_find_kernel(Device *device, DeviceModule *module, const char *name,
+                                   DeviceKernel *kernel)
+{
+    int local_bytes = 0;
+    DEVICE_TRY(CUDA_CALL(device, cuModuleGetFunction, &kernel->handle, module, name));
+    DEVICE_TRY(
+        get_attribute(device, kernel, CU_FUNC_ATTRIBUTE_MAX_THREADS_PER_BLOCK, &kernel->max_block_threads));
+    DEVICE_TRY(get_attribute(device, kernel, CU_FUNC_ATTRIBUTE_NUM_REGS, &kernel->registers));
+    DEVICE_TRY(get_attribute(device, kernel, CU_FUNC_ATTRIBUTE_LOCAL_SIZE_BYTES, &local_bytes));
+    kernel->local_bytes = (size_t)local_bytes;
+    return DEVICE_OK;
+}
+
+DeviceStatus gpcc_cuda_occupancy(Device *device, const DeviceKernel *kernel, int block_threads, int *blocks)
+{
+    return CUDA_CALL(device, cuOccupancyMaxActiveBlocksPerMultiprocessor, blocks, kernel->handle,
+                     block_threads, 0);
+}
+
+DeviceStatus gpcc_cuda_reserve_stack(Device *device, size_t bytes)
+{
+    size_t reserved = 0;
+    pthread_mutex_lock(&gpcc_cuda_device(device)->lock);
+    DeviceStatus status = CUDA_CALL(device, cuCtxGetLimit, &reserved, CU_LIMIT_STACK_SIZE);
+    if (status == DEVICE_OK && reserved < bytes)
+        status = CUDA_CALL(device, cuCtxSetLimit, CU_LIMIT_STACK_SIZE, bytes);
+    pthread_mutex_unlock(&gpcc_cuda_device(device)->lock);
+    return status;
+}
+
+DeviceStatus gpcc_cuda_launch(DeviceStream *stream, const DeviceKernel *kernel, const LaunchShape *shape,
+                              void **parameters)
+{
+    return CUDA_CALL(stream->device, cuLaunchKernel, kernel->handle, shape->grid[0], shape->grid[1],
+                     shape->grid[2], shape->block[0], shape->block[1], shape->block[2], 0, stream->handle,
+                     parameters, NULL);
+}

@@ -1,0 +1,192 @@
+#include "staging.h"
+#include "buffers.h"
+#include "team.h"
+
+#include <pthread.h>
+#include <stdint.h>
+#include <stdio.h>
+#include <string.h>
+
+enum {
+    /* Waking a thread costs about as much as copying this. */
+    BYTES_PER_THREAD = 512 << 10,
+    /* Below this, small buffers keep more threads busy and take less time to pin. */
+    LARGE_TRANSFER = 8 << 20,
+    /* One thread copies about 9 GB/s, and the link carries 55. */
+    UPLOAD_THREADS = 12,
+    /* Downloads spend most of their time on page faults. */
+    DOWNLOAD_THREADS = 16,
+    /* Buffers that an upload leaves in flight while its threads fill others. */
+    SPARE_BUFFERS = 4
+};
+
+typedef struct {
+    const Staging *staging;
+    int threads;
+    pthread_mutex_t lock; /* for the rest */
+    Batch next;           /* only where it starts */
+    DeviceStatus status;
+    char message[512]; /* the failure may be on another thread */
+} Progress;
+
+/* Avoids a branch on each byte, which would be mispredicted: a zero is applied to a dummy. */
+static void flip_bytes(char *host, const char *flips, size_t size)
+{
+    char dummies[sizeof(uint64_t)] = {0};
+    for (size_t i = 0; i < size; i++) {
+        char *const targets[] = {&dummies[i], &host[i]};
+        *(unsigned char *)targets[flips[i] != 0] ^= (unsigned char)flips[i];
+    }
+}
+
+static bool has_zero_byte(uint64_t word)
+{
+    return ((word - 0x0101010101010101U) & ~word & 0x8080808080808080U) != 0;
+}
+
+static void apply_flips(char *host, const char *flips, size_t size)
+{
+    size_t done = 0;
+    for (uint64_t flip, word; size - done >= sizeof flip; done += sizeof flip) {
+        memcpy(&flip, flips + done, sizeof flip);
+        if (flip == 0)
+            continue;
+        if (has_zero_byte(flip)) {
+            flip_bytes(host + done, flips + done, sizeof flip);
+            continue;
+        }
+        memcpy(&word, host + done, sizeof word);
+        word ^= flip;
+        memcpy(host + done, &word, sizeof word);
+    }
+    flip_bytes(host + done, flips + done, size - done);
+}
+
+void gpcc_stage_on_host(TransferKind kind, char *host, char *buffer, size_t size)
+{
+    if (kind == TRANSFER_UP)
+        memcpy(buffer, host, size);
+    else if (kind == TRANSFER_DOWN)
+        memcpy(host, buffer, size);
+    else
+        apply_flips(host, buffer, size);
+}
+
+DeviceStatus gpcc_stage_on_device(const Staging *staging, char *device, char *buffer, size_t size)
+{
+    DeviceStream *stream = staging->stream;
+    if (staging->kind == TRANSFER_UP)
+        return stream->device->operations->copy(stream, COPY_TO_DEVICE, device, buffer, size);
+    return stream->device->operations->copy(stream, COPY_TO_HOST, buffer, device, size);
+}
+
+bool gpcc_measure_part(const Staging *staging, Batch *batch, const void *host, size_t item_size)
+{
+    size_t rest = item_size - batch->offset;
+    batch->count = 1;
+    batch->size = rest;
+    /* Cut at round addresses, so that no two threads fault on the same huge page. */
+    if (rest > staging->capacity)
+        batch->size = staging->capacity - ((uintptr_t)host + batch->offset) % staging->capacity;
+    return batch->size == rest;
+}
+
+static bool take_batch(Progress *progress, Batch *batch)
+{
+    const Staging *staging = progress->staging;
+    pthread_mutex_lock(&progress->lock);
+    bool is_left = progress->status == DEVICE_OK && progress->next.first < staging->item_count;
+    if (is_left) {
+        *batch = progress->next;
+        if (staging->layout->measure(staging, batch))
+            progress->next = (Batch){.first = batch->first + batch->count};
+        else
+            progress->next.offset += batch->size;
+    }
+    pthread_mutex_unlock(&progress->lock);
+    return is_left;
+}
+
+static void note_failure(Progress *progress, DeviceStatus status)
+{
+    pthread_mutex_lock(&progress->lock);
+    if (progress->status == DEVICE_OK) {
+        progress->status = status;
+        snprintf(progress->message, sizeof progress->message, "%s", gpcc_device_message());
+    }
+    pthread_mutex_unlock(&progress->lock);
+}
+
+static DeviceStatus upload_batch(const Staging *staging, const Batch *batch, Buffer *buffer)
+{
+    DeviceStream *stream = staging->stream;
+    staging->layout->copy_on_host(staging, batch, buffer->bytes);
+    DEVICE_TRY(staging->layout->copy_on_device(staging, batch, buffer->bytes));
+    DEVICE_TRY(stream->device->operations->record_event(stream, buffer->event));
+    buffer->is_in_flight = true;
+    return DEVICE_OK;
+}
+
+static DeviceStatus download_batch(const Progress *progress, const Batch *batch, Buffer *buffer)
+{
+    const Staging *staging = progress->staging;
+    DeviceStream *stream = staging->stream;
+    const DeviceOperations *operations = stream->device->operations;
+    DEVICE_TRY(staging->layout->copy_on_device(staging, batch, buffer->bytes));
+    if (progress->threads == 1) {
+        DEVICE_TRY(operations->wait(stream));
+    } else {
+        DEVICE_TRY(operations->record_event(stream, buffer->event));
+        DEVICE_TRY(operations->wait_event(stream->device, buffer->event));
+    }
+    staging->layout->copy_on_host(staging, batch, buffer->bytes);
+    return DEVICE_OK;
+}
+
+/* All threads queue on the caller's stream, which keeps the transfer in order with its other work. */
+static void move_batches(void *argument)
+{
+    Progress *progress = argument;
+    const Staging *staging = progress->staging;
+    Device *device = staging->stream->device;
+    bool is_upload = staging->kind == TRANSFER_UP;
+    int wanted = progress->threads + (is_upload ? SPARE_BUFFERS : 0);
+    Batch batch;
+    while (take_batch(progress, &batch)) {
+        Buffer *buffer = NULL;
+        DeviceStatus status = gpcc_take_buffer(device, staging->capacity, wanted, &buffer);
+        if (status != DEVICE_OK) {
+            note_failure(progress, status);
+            return;
+        }
+        status = is_upload ? upload_batch(staging, &batch, buffer) : download_batch(progress, &batch, buffer);
+        if (status != DEVICE_OK) {
+            note_failure(progress, status);
+            device->operations->wait(staging->stream); /* a copy may be queued that no event follows */
+        }
+        gpcc_return_buffer(buffer);
+    }
+}
+
+static int count_threads(const Staging *staging)
+{
+    size_t share = staging->capacity > BYTES_PER_THREAD ? staging->capacity : BYTES_PER_THREAD;
+    size_t useful = staging->bytes / share;
+    if (useful <= 1)
+        return 1;
+    int threads = staging->kind == TRANSFER_UP ? UPLOAD_THREADS : DOWNLOAD_THREADS;
+    if (threads > gpcc_core_count())
+        threads = gpcc_core_count();
+    return useful < (size_t)threads ? (int)useful : threads;
+}
+
+DeviceStatus gpcc_stage(Staging *staging)
+{
+    staging->capacity = staging->bytes < LARGE_TRANSFER ? SMALL_BUFFER : LARGE_BUFFER;
+    Progress progress = {
+        .staging = staging, .threads = count_threads(staging), .lock = PTHREAD_MUTEX_INITIALIZER};
+    gpcc_work_together(move_batches, &progress, progress.threads);
+    pthread_mutex_destroy(&progress.lock);
+    return progress.status == DEVICE_OK ? DEVICE_OK
+                                        : gpcc_device_fail(progress.status, "%s", progress.message);
+}
