@@ -234,7 +234,15 @@ int gpcc_offload(struct gpcc_call *call);
 void gpcc_load(struct gpcc_site *site, void *value, const void *address, long size, long flags);
 void gpcc_store(struct gpcc_site *site, void *address, const void *value, long size);
 
-/* Named by objects whose loops need to know the extents of allocations, to link that part in. */
+/* GP_VERIFY. When gpcc_offload returns 0 with this set, it has kept the parallel results aside. After the
+   original loop, call gpcc_verify_scalar for each scalar of the result record, and then gpcc_verify. */
+extern __thread int gpcc_verifying;
+void gpcc_verify_scalar(struct gpcc_site *site, const char *name, const void *sequential, long result_offset,
+                        long element_kind, long size);
+void gpcc_verify(struct gpcc_site *site);
+
+/* Named by objects whose loops need to know the extents of allocations, to link that part in: those with
+   a GPCC_UNBOUNDED access or a GPCC_REACHED array. */
 extern const char gpcc_track_allocations;
 
 /* Residency. All of it is per thread. Outside a scope, gpcc_offload leaves nothing on the device. */
@@ -254,7 +262,9 @@ void gpcc_leave(const int *outer);
    gpcc_in_scope. The arrays that 'spared' points into are out of that code's reach, and stay. */
 void gpcc_escape(struct gpcc_site *site, void *const *spared, long spared_count);
 
-/* The host is about to make these accesses. */
+/* The host is about to make these accesses. A write without GPCC_AT_MOST gives up the device's bytes, so
+   where one statement takes several calls, its reads come first. A device copy may cover free heap memory
+   beside an array: the block that calloc or realloc returns counts as written. */
 void gpcc_touch(struct gpcc_site *site, const struct gpcc_array *arrays, const struct gpcc_access *accesses,
                 long access_count);
 void gpcc_touch_bytes(struct gpcc_site *site, const void *address, long size, long flags);

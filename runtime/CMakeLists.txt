@@ -1,0 +1,13 @@
+# The library that programs link: libgpcc.a.
+find_package(OpenMP REQUIRED COMPONENTS C)
+find_package(Threads REQUIRED)
+
+file(GLOB_RECURSE runtime_sources CONFIGURE_DEPENDS *.c)
+add_library(gpcc_runtime STATIC ${runtime_sources})
+# Hidden symbols give each shared library that links the runtime a whole copy of its own.
+set_target_properties(gpcc_runtime PROPERTIES
+  OUTPUT_NAME gpcc
+  POSITION_INDEPENDENT_CODE ON
+  C_VISIBILITY_PRESET hidden)
+target_include_directories(gpcc_runtime PUBLIC ${PROJECT_SOURCE_DIR}/include PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
+target_link_libraries(gpcc_runtime PUBLIC OpenMP::OpenMP_C Threads::Threads ${CMAKE_DL_LIBS})
