@@ -22,3 +22,7 @@ if(TARGET gpcc_runtime)
 endif()
 configure_file(runtime/devices/sim/shim.h share/gpcc/shim.h COPYONLY)
 configure_file(include/gpcc/runtime.h include/gpcc/runtime.h COPYONLY)
+
+if(TARGET gpcc_runtime AND TARGET gpcc-translate)
+  include(cmake/install.cmake)
+endif()

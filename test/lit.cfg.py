@@ -2,6 +2,7 @@
 
 import ctypes
 import os
+import platform
 import shlex
 import shutil
 import sys
@@ -50,6 +51,7 @@ for name in ("HOME", "GPCC_CC", "GPCC_CXX", "CUDA_VISIBLE_DEVICES"):
         config.environment[name] = os.environ[name]
 
 config.available_features.update(tool for tool in OPTIONAL_TOOLS if shutil.which(tool))
+config.available_features.add(platform.machine())
 devices = ["sim", "host"]
 if has_gpu():
     config.available_features.add("cuda")
