@@ -107,7 +107,8 @@ struct DeviceOperations {
     DeviceStatus (*count)(int *count);
     /* The same ordinal always gives the same device. */
     DeviceStatus (*open)(int ordinal, Device **device);
-    /* False in a forked child if the parent had opened the device: nothing on it may be used or freed. */
+    /* False in a forked child if the parent had opened the device: nothing on it may be used or freed.
+       On cuda, also false in destructors, and in exit handlers that are older than the driver. */
     bool (*is_usable)(const Device *device);
 
     /* Tasks. Only the host has these two, and it has nothing below them. */

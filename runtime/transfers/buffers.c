@@ -6,21 +6,21 @@
 #include <stdlib.h>
 
 enum {
-    /* Of each size, for each device: 72 MiB together. */
-    MAX_BUFFERS = 32
+    MAX_BUFFERS = 32 /* of each size, for each device */
 };
 
-typedef struct BufferPool {
+struct BufferPool {
     Device *device;
     size_t size;
-    int count; /* taken ones too */
+    Buffer buffers[MAX_BUFFERS];
+    int count;
     /* Those not taken. The idle ones come first, and then those in flight, the oldest first. */
     Buffer *queue;
-    struct BufferPool *next;
-} BufferPool;
+    BufferPool *next;
+};
 
-static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
-static pthread_cond_t pool_changed = PTHREAD_COND_INITIALIZER;
+static pthread_mutex_t lock = PTHREAD_ADAPTIVE_MUTEX_INITIALIZER_NP;
+static pthread_cond_t buffer_returned = PTHREAD_COND_INITIALIZER;
 static BufferPool *pools;
 static atomic_size_t pinned_bytes;
 
@@ -42,85 +42,74 @@ static BufferPool *find_pool(Device *device, size_t size)
     return pool;
 }
 
-static DeviceStatus create_buffer(BufferPool *pool, Buffer **created)
+/* Pins all the new buffers in one call, which costs little more than pinning one. */
+static DeviceStatus grow_pool(BufferPool *pool, int count)
 {
     Device *device = pool->device;
-    Buffer *buffer = calloc(1, sizeof *buffer);
-    if (!buffer)
-        return gpcc_device_out_of_host_memory();
-    void *bytes = NULL;
-    DeviceStatus status = device->operations->create_event(device, false, &buffer->event);
-    if (status == DEVICE_OK) {
-        status = device->operations->allocate_pinned(device, pool->size, &bytes);
-        if (status != DEVICE_OK)
-            device->operations->destroy_event(device, buffer->event);
+    for (int i = pool->count; i < count; i++)
+        if (!pool->buffers[i].event)
+            DEVICE_TRY(device->operations->create_event(device, false, &pool->buffers[i].event));
+    size_t size = (size_t)(count - pool->count) * pool->size;
+    void *memory = NULL;
+    DEVICE_TRY(device->operations->allocate_pinned(device, size, &memory));
+    pinned_bytes += size;
+    for (char *bytes = memory; pool->count < count; bytes += pool->size) {
+        Buffer *buffer = &pool->buffers[pool->count++];
+        buffer->bytes = bytes;
+        buffer->next = pool->queue;
+        pool->queue = buffer;
     }
-    if (status != DEVICE_OK) {
-        free(buffer);
-        return status;
-    }
-    buffer->bytes = bytes;
-    buffer->pool = pool;
-    pinned_bytes += pool->size;
-    *created = buffer;
+    pthread_cond_broadcast(&buffer_returned);
     return DEVICE_OK;
 }
 
-static bool should_grow(const BufferPool *pool, int wanted)
-{
-    if (pool->count == MAX_BUFFERS)
-        return false;
-    return !pool->queue || (pool->queue->is_in_flight && pool->count < wanted);
-}
-
-/* Under the lock, which it drops while it pins or waits. */
-static DeviceStatus take_from_pool(BufferPool *pool, int wanted, Buffer **buffer)
-{
-    while (!pool->queue || should_grow(pool, wanted)) {
-        if (!should_grow(pool, wanted)) {
-            pthread_cond_wait(&pool_changed, &lock);
-            continue;
-        }
-        pool->count++;
-        pthread_mutex_unlock(&lock);
-        DeviceStatus status = create_buffer(pool, buffer);
-        pthread_mutex_lock(&lock);
-        if (status != DEVICE_OK) {
-            pool->count--;
-            pthread_cond_broadcast(&pool_changed);
-        }
-        return status;
-    }
-    *buffer = pool->queue;
-    pool->queue = pool->queue->next;
-    return DEVICE_OK;
-}
-
-DeviceStatus gpcc_take_buffer(Device *device, size_t size, int wanted, Buffer **buffer)
+DeviceStatus gpcc_prepare_buffers(Device *device, size_t size, int wanted, BufferPool **prepared)
 {
     pthread_mutex_lock(&lock);
-    BufferPool *pool = find_pool(device, size);
-    DeviceStatus status = pool ? take_from_pool(pool, wanted, buffer) : gpcc_device_out_of_host_memory();
+    BufferPool *pool = *prepared = find_pool(device, size);
+    DeviceStatus status = pool ? DEVICE_OK : gpcc_device_out_of_host_memory();
+    if (pool) {
+        /* Other threads hold them all, perhaps for as long as their kernels run. */
+        if (!pool->queue)
+            wanted += pool->count;
+        if (wanted > MAX_BUFFERS)
+            wanted = MAX_BUFFERS;
+        if (pool->count < wanted)
+            status = grow_pool(pool, wanted);
+        if (status == DEVICE_OUT_OF_MEMORY && pool->count > 0)
+            status = DEVICE_OK; /* fewer buffers are only slower */
+    }
     pthread_mutex_unlock(&lock);
-    if (status != DEVICE_OK || !(*buffer)->is_in_flight)
-        return status;
-
-    status = device->operations->wait_event(device, (*buffer)->event);
-    if (status == DEVICE_OK)
-        (*buffer)->is_in_flight = false;
-    else
-        gpcc_return_buffer(*buffer);
     return status;
 }
 
-void gpcc_return_buffer(Buffer *buffer)
+DeviceStatus gpcc_take_buffer(BufferPool *pool, Buffer **taken)
 {
     pthread_mutex_lock(&lock);
-    Buffer **link = &buffer->pool->queue;
+    while (!pool->queue)
+        pthread_cond_wait(&buffer_returned, &lock);
+    Buffer *buffer = *taken = pool->queue;
+    pool->queue = buffer->next;
+    pthread_mutex_unlock(&lock);
+    if (!buffer->is_in_flight)
+        return DEVICE_OK;
+
+    DeviceStatus status = pool->device->operations->wait_event(pool->device, buffer->event);
+    if (status == DEVICE_OK)
+        buffer->is_in_flight = false;
+    else
+        gpcc_return_buffer(pool, buffer);
+    return status;
+}
+
+void gpcc_return_buffer(BufferPool *pool, Buffer *buffer)
+{
+    pthread_mutex_lock(&lock);
+    Buffer **link = &pool->queue;
     while (buffer->is_in_flight && *link)
         link = &(*link)->next;
     buffer->next = *link;
     *link = buffer;
-    pthread_cond_broadcast(&pool_changed);
+    pthread_cond_broadcast(&buffer_returned);
     pthread_mutex_unlock(&lock);
 }

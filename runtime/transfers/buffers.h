@@ -6,7 +6,7 @@
 #include "../devices/device.h"
 
 enum {
-    SMALL_BUFFER = 256 << 10,
+    SMALL_BUFFER = 512 << 10,
     LARGE_BUFFER = 2 << 20
 };
 
@@ -14,13 +14,15 @@ typedef struct Buffer {
     char *bytes;
     DeviceEvent *event;
     bool is_in_flight; /* the device may read it until the event passes */
-    struct BufferPool *pool;
     struct Buffer *next;
 } Buffer;
 
-/* Gives a buffer of one of the two sizes, which the device is done with. Rather than wait for one, this makes
-   another while there are fewer than 'wanted'. A thread may hold only one buffer at a time. */
-DeviceStatus gpcc_take_buffer(Device *device, size_t size, int wanted, Buffer **buffer);
-void gpcc_return_buffer(Buffer *buffer);
+typedef struct BufferPool BufferPool;
+
+/* The pool of buffers of one of the two sizes, grown to 'wanted' buffers if it may be. */
+DeviceStatus gpcc_prepare_buffers(Device *device, size_t size, int wanted, BufferPool **pool);
+/* Waits for a buffer that the device is done with. A thread may hold only one at a time. */
+DeviceStatus gpcc_take_buffer(BufferPool *pool, Buffer **buffer);
+void gpcc_return_buffer(BufferPool *pool, Buffer *buffer);
 
 #endif

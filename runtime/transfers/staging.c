@@ -1,6 +1,7 @@
 #include "staging.h"
+#include "../devices/team.h"
 #include "buffers.h"
-#include "team.h"
+#include "flips.h"
 
 #include <pthread.h>
 #include <stdint.h>
@@ -9,9 +10,11 @@
 
 enum {
     /* Waking a thread costs about as much as copying this. */
-    BYTES_PER_THREAD = 512 << 10,
+    BYTES_PER_THREAD = 256 << 10,
     /* Below this, small buffers keep more threads busy and take less time to pin. */
-    LARGE_TRANSFER = 8 << 20,
+    LARGE_TRANSFER = 32 << 20,
+    /* Each batch costs the link a pause as long as it takes to carry this. */
+    MIN_BATCH = 128 << 10,
     /* One thread copies about 9 GB/s, and the link carries 55. */
     UPLOAD_THREADS = 12,
     /* Downloads spend most of their time on page faults. */
@@ -23,44 +26,12 @@ enum {
 typedef struct {
     const Staging *staging;
     int threads;
+    BufferPool *buffers;
     pthread_mutex_t lock; /* for the rest */
     Batch next;           /* only where it starts */
     DeviceStatus status;
     char message[512]; /* the failure may be on another thread */
 } Progress;
-
-/* Avoids a branch on each byte, which would be mispredicted: a zero is applied to a dummy. */
-static void flip_bytes(char *host, const char *flips, size_t size)
-{
-    char dummies[sizeof(uint64_t)] = {0};
-    for (size_t i = 0; i < size; i++) {
-        char *const targets[] = {&dummies[i], &host[i]};
-        *(unsigned char *)targets[flips[i] != 0] ^= (unsigned char)flips[i];
-    }
-}
-
-static bool has_zero_byte(uint64_t word)
-{
-    return ((word - 0x0101010101010101U) & ~word & 0x8080808080808080U) != 0;
-}
-
-static void apply_flips(char *host, const char *flips, size_t size)
-{
-    size_t done = 0;
-    for (uint64_t flip, word; size - done >= sizeof flip; done += sizeof flip) {
-        memcpy(&flip, flips + done, sizeof flip);
-        if (flip == 0)
-            continue;
-        if (has_zero_byte(flip)) {
-            flip_bytes(host + done, flips + done, sizeof flip);
-            continue;
-        }
-        memcpy(&word, host + done, sizeof word);
-        word ^= flip;
-        memcpy(host + done, &word, sizeof word);
-    }
-    flip_bytes(host + done, flips + done, size - done);
-}
 
 void gpcc_stage_on_host(TransferKind kind, char *host, char *buffer, size_t size)
 {
@@ -69,7 +40,7 @@ void gpcc_stage_on_host(TransferKind kind, char *host, char *buffer, size_t size
     else if (kind == TRANSFER_DOWN)
         memcpy(host, buffer, size);
     else
-        apply_flips(host, buffer, size);
+        gpcc_apply_flips(host, buffer, size);
 }
 
 DeviceStatus gpcc_stage_on_device(const Staging *staging, char *device, char *buffer, size_t size)
@@ -150,11 +121,10 @@ static void move_batches(void *argument)
     const Staging *staging = progress->staging;
     Device *device = staging->stream->device;
     bool is_upload = staging->kind == TRANSFER_UP;
-    int wanted = progress->threads + (is_upload ? SPARE_BUFFERS : 0);
     Batch batch;
     while (take_batch(progress, &batch)) {
         Buffer *buffer = NULL;
-        DeviceStatus status = gpcc_take_buffer(device, staging->capacity, wanted, &buffer);
+        DeviceStatus status = gpcc_take_buffer(progress->buffers, &buffer);
         if (status != DEVICE_OK) {
             note_failure(progress, status);
             return;
@@ -164,14 +134,13 @@ static void move_batches(void *argument)
             note_failure(progress, status);
             device->operations->wait(staging->stream); /* a copy may be queued that no event follows */
         }
-        gpcc_return_buffer(buffer);
+        gpcc_return_buffer(progress->buffers, buffer);
     }
 }
 
 static int count_threads(const Staging *staging)
 {
-    size_t share = staging->capacity > BYTES_PER_THREAD ? staging->capacity : BYTES_PER_THREAD;
-    size_t useful = staging->bytes / share;
+    size_t useful = staging->bytes / BYTES_PER_THREAD;
     if (useful <= 1)
         return 1;
     int threads = staging->kind == TRANSFER_UP ? UPLOAD_THREADS : DOWNLOAD_THREADS;
@@ -182,9 +151,15 @@ static int count_threads(const Staging *staging)
 
 DeviceStatus gpcc_stage(Staging *staging)
 {
-    staging->capacity = staging->bytes < LARGE_TRANSFER ? SMALL_BUFFER : LARGE_BUFFER;
+    size_t buffer_size = staging->bytes < LARGE_TRANSFER ? SMALL_BUFFER : LARGE_BUFFER;
     Progress progress = {
-        .staging = staging, .threads = count_threads(staging), .lock = PTHREAD_MUTEX_INITIALIZER};
+        .staging = staging, .threads = count_threads(staging), .lock = PTHREAD_ADAPTIVE_MUTEX_INITIALIZER_NP};
+    /* The link idles while threads fill their first batches or empty their last, so give each several. */
+    staging->capacity = buffer_size;
+    while (staging->capacity > MIN_BATCH && staging->bytes / staging->capacity < 2 * (size_t)progress.threads)
+        staging->capacity /= 2;
+    int wanted = progress.threads + (staging->kind == TRANSFER_UP ? SPARE_BUFFERS : 0);
+    DEVICE_TRY(gpcc_prepare_buffers(staging->stream->device, buffer_size, wanted, &progress.buffers));
     gpcc_work_together(move_batches, &progress, progress.threads);
     pthread_mutex_destroy(&progress.lock);
     return progress.status == DEVICE_OK ? DEVICE_OK

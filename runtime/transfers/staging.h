@@ -31,7 +31,7 @@ struct Staging {
     const void *items; /* the layout's */
     size_t item_count;
     size_t bytes;    /* in all */
-    size_t capacity; /* of a buffer; set by gpcc_stage */
+    size_t capacity; /* the most bytes of a buffer that a batch may use; set by gpcc_stage */
 };
 
 DeviceStatus gpcc_stage(Staging *staging);

@@ -1,4 +1,4 @@
-// The device still works in an exit handler that is older than it, and in a destructor.
+// In exit handlers and destructors, a device either works or says beforehand that it is gone.
 // RUN: %gcc -O2 %s %runtime -o %t
 // RUN: %t sim
 // RUN: %if cuda %{ %t cuda %}
@@ -15,14 +15,18 @@ static void round_trip(void)
     free(received);
 }
 
-__attribute__((destructor)) static void at_unload(void)
+__attribute__((destructor)) static void late_round_trip(void)
 {
-    round_trip();
+    if (operations == &gpcc_sim_operations || operations->is_usable(device))
+        round_trip();
+    else
+        EXPECT(operations->open(0, &device) == DEVICE_ABSENT);
 }
 
 int main(int argc, char **argv)
 {
-    atexit(round_trip);
+    atexit(late_round_trip);
     open_device(argv[1]);
+    atexit(round_trip);
     round_trip();
 }

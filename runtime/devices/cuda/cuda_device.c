@@ -98,7 +98,7 @@ static DeviceStatus open_device(int ordinal, Device **device)
 static bool is_usable(const Device *device)
 {
     (void)device;
-    return !gpcc_cuda_is_inherited();
+    return gpcc_cuda_is_usable();
 }
 
 static DeviceStatus create_stream(Device *device, DeviceStream **stream)

@@ -3,8 +3,10 @@
 
 #include <dlfcn.h>
 #include <pthread.h>
+#include <stdatomic.h>
 #include <stdint.h>
 #include <stdio.h>
+#include <stdlib.h>
 
 enum {
     API_VERSION = 12000
@@ -25,16 +27,21 @@ static const struct {
 
 static DeviceStatus start_status;
 static char start_message[512];
-static bool is_inherited;
+static const char *_Atomic why_lost; /* set once the driver cannot be used any more */
 
 static void note_fork(void)
 {
-    is_inherited = true;
+    why_lost = "a forked child cannot use CUDA once its parent has";
 }
 
-bool gpcc_cuda_is_inherited(void)
+static void note_exit(void)
 {
-    return is_inherited;
+    why_lost = "CUDA has shut down, since the program is exiting";
+}
+
+bool gpcc_cuda_is_usable(void)
+{
+    return !why_lost;
 }
 
 static DeviceStatus load_driver(void)
@@ -57,6 +64,8 @@ static DeviceStatus load_driver(void)
     pthread_atfork(NULL, NULL, note_fork);
     if (gpcc_cuda_check(gpcc_cuda_driver.cuInit(0), "cuInit") != DEVICE_OK)
         return gpcc_device_fail(DEVICE_ABSENT, "cannot start CUDA: %s", gpcc_device_message());
+    /* cuInit has just registered the handler that shuts the driver down, so this one runs right before it. */
+    atexit(note_exit);
     return DEVICE_OK;
 }
 
@@ -66,16 +75,11 @@ static void start_once(void)
     snprintf(start_message, sizeof start_message, "%s", gpcc_device_message());
 }
 
-static DeviceStatus refuse_child(void)
-{
-    return gpcc_device_fail(DEVICE_ABSENT, "a forked child cannot use CUDA once its parent has");
-}
-
 DeviceStatus gpcc_cuda_start(void)
 {
     static pthread_once_t once = PTHREAD_ONCE_INIT;
-    if (is_inherited)
-        return refuse_child();
+    if (why_lost)
+        return gpcc_device_fail(DEVICE_ABSENT, "%s", why_lost);
     pthread_once(&once, start_once);
     return start_status == DEVICE_OK ? DEVICE_OK : gpcc_device_fail(start_status, "%s", start_message);
 }
@@ -84,8 +88,10 @@ DeviceStatus gpcc_cuda_check(CudaResult result, const char *function)
 {
     if (result == CUDA_SUCCESS)
         return DEVICE_OK;
-    if (is_inherited)
-        return refuse_child();
+    if (result == CUDA_ERROR_DEINITIALIZED && !why_lost)
+        note_exit();
+    if (why_lost)
+        return gpcc_device_fail(DEVICE_ABSENT, "%s", why_lost);
     const char *text = NULL;
     if (gpcc_cuda_driver.cuGetErrorString(result, &text) != CUDA_SUCCESS)
         text = "unknown error";
@@ -96,7 +102,7 @@ DeviceStatus gpcc_cuda_check(CudaResult result, const char *function)
 CudaResult gpcc_cuda_push(void *context)
 {
     /* In a child, the driver's locks may be held by threads that no longer exist. */
-    return is_inherited ? CUDA_ERROR_DEINITIALIZED : gpcc_cuda_driver.cuCtxPushCurrent(context);
+    return why_lost ? CUDA_ERROR_DEINITIALIZED : gpcc_cuda_driver.cuCtxPushCurrent(context);
 }
 
 CudaResult gpcc_cuda_pop(CudaResult result)

@@ -105,8 +105,8 @@ extern CudaDriver gpcc_cuda_driver;
 
 /* Loads and starts the driver, the first time. */
 DeviceStatus gpcc_cuda_start(void);
-/* True in a child of a process that had started the driver. */
-bool gpcc_cuda_is_inherited(void);
+/* False in a child of a process that had started the driver, and once exit has shut the driver down. */
+bool gpcc_cuda_is_usable(void);
 
 /* Turns what 'function' returned into a status and a message. */
 DeviceStatus gpcc_cuda_check(CudaResult result, const char *function);

@@ -1,7 +1,7 @@
-/* Threads that help with large transfers. They start at first need and sleep in between. They are not
+/* Threads that help to pin and copy memory. They start at first need and sleep in between. They are not
    OpenMP's, which would spin after each transfer and are not to be had inside a parallel region. */
-#ifndef GPCC_TRANSFERS_TEAM_H
-#define GPCC_TRANSFERS_TEAM_H
+#ifndef GPCC_DEVICES_TEAM_H
+#define GPCC_DEVICES_TEAM_H
 
 enum {
     TEAM_MAX_THREADS = 16 /* with the caller */

@@ -1,0 +1,56 @@
+#include "flips.h"
+
+#include <endian.h>
+#include <stdint.h>
+#include <string.h>
+
+#ifdef __x86_64__
+#include <immintrin.h>
+
+/* Masked loads and stores skip single bytes at no cost. Returns how many bytes are done. */
+__attribute__((target("avx512bw"))) static size_t flip_vectors(char *host, const char *flips, size_t size)
+{
+    size_t done = 0;
+    for (; size - done >= sizeof(__m512i); done += sizeof(__m512i)) {
+        __m512i flip = _mm512_loadu_si512(flips + done);
+        __mmask64 changed = _mm512_test_epi8_mask(flip, flip);
+        if (changed)
+            _mm512_mask_storeu_epi8(host + done, changed,
+                                    _mm512_xor_si512(_mm512_maskz_loadu_epi8(changed, host + done), flip));
+    }
+    return done;
+}
+#endif
+
+static void flip_word(char *host, const char *flips)
+{
+    const uint64_t top_bits = 0x8080808080808080U;
+    uint64_t flip, word;
+    memcpy(&flip, flips, sizeof flip);
+    /* The top bit of each byte that is not zero. */
+    uint64_t changed = le64toh((((flip & ~top_bits) + ~top_bits) | flip) & top_bits);
+    if (changed == top_bits) {
+        memcpy(&word, host, sizeof word);
+        word ^= flip;
+        memcpy(host, &word, sizeof word);
+        return;
+    }
+    for (; changed; changed &= changed - 1) {
+        int byte = __builtin_ctzll(changed) / 8;
+        host[byte] ^= flips[byte];
+    }
+}
+
+void gpcc_apply_flips(char *host, const char *flips, size_t size)
+{
+    size_t done = 0;
+#ifdef __x86_64__
+    if (__builtin_cpu_supports("avx512bw"))
+        done = flip_vectors(host, flips, size);
+#endif
+    for (; size - done >= sizeof(uint64_t); done += sizeof(uint64_t))
+        flip_word(host + done, flips + done);
+    for (; done < size; done++)
+        if (flips[done])
+            host[done] ^= flips[done];
+}
