@@ -54,7 +54,11 @@ class Builder:
         return self.compile(build, HARNESS / ("cuda_side.cu" if build == "twin" else "c_side.c"))
 
     def harness_objects(self, workload: Workload) -> list[Path]:
-        sources = [HARNESS / "harness.c", HARNESS / "laplacian.c", BENCH / "workloads" / workload.name / "setup.c"]
+        sources = [
+            HARNESS / "harness.c",
+            HARNESS / "laplacian.c",
+            BENCH / "workloads" / workload.name / "setup.c",
+        ]
         return [self.compile("openmp", source) for source in sources]
 
     def build_workload(self, workload: Workload, build: str) -> str | None:
@@ -91,8 +95,12 @@ def build_all(tools: Tools, folder: Path, names: list[str], sides: list[str]) ->
         list(pool.map(builder.side_object, builds))
         for workload in workloads:
             builder.harness_objects(workload)
-        jobs = [pool.submit(builder.build_workload, workload, build) for workload in workloads for build in builds]
-        jobs += [pool.submit(builder.build_probe, name, build) for name in probes for build in ("gpcc", "serial")]
+        jobs = [
+            pool.submit(builder.build_workload, workload, build) for workload in workloads for build in builds
+        ]
+        jobs += [
+            pool.submit(builder.build_probe, name, build) for name in probes for build in ("gpcc", "serial")
+        ]
         if "twin" in builds:
             builder.link("twin", "link-rate", [HARNESS / "link_rate.cu", builder.side_object("twin")])
         return [failure for job in jobs if (failure := job.result())]

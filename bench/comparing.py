@@ -46,7 +46,10 @@ def columns_of(row: Row, results: Results) -> dict[str, float]:
 def memory_targets(rows: list[Row]) -> list[Figure]:
     """A workload's data is what its twin allocates."""
     pinned = [
-        profile["peak_pinned_bytes"] for row in rows for profile in row.profiles if "peak_pinned_bytes" in profile
+        profile["peak_pinned_bytes"]
+        for row in rows
+        for profile in row.profiles
+        if "peak_pinned_bytes" in profile
     ]
     excess = [
         profile["peak_device_bytes"] - 1.1 * row.runs["cuda"][0]["data_bytes"]
@@ -54,7 +57,10 @@ def memory_targets(rows: list[Row]) -> list[Figure]:
         for profile in row.profiles
         if "cuda" in row.runs
     ]
-    measured = {"most pinned memory, MiB": pinned, "most device memory beyond 1.1 times the data, MiB": excess}
+    measured = {
+        "most pinned memory, MiB": pinned,
+        "most device memory beyond 1.1 times the data, MiB": excess,
+    }
     return [Figure(what, max(sizes) / MIB, at_most=256) for what, sizes in measured.items() if sizes]
 
 
@@ -72,7 +78,9 @@ def targets(results: Results) -> list[Figure]:
 
     def worst(ratio: str, **target: float) -> None:
         if found := [columns[ratio] for columns in averaged if ratio in columns]:
-            figures.append(Figure(f"{ratio}, worst", min(found) if "at_least" in target else max(found), **target))
+            figures.append(
+                Figure(f"{ratio}, worst", min(found) if "at_least" in target else max(found), **target)
+            )
 
     def single(name: str, ratio: str, **target: float) -> None:
         if ratio in values.get(name, {}):

@@ -1,4 +1,4 @@
-"""Measurements of the compiler. They are taken while building, because the machine with the GPU may have no gpcc."""
+"""Measurements of the compiler, taken while building: the machine with the GPU may have no gpcc."""
 
 import dataclasses
 import json
@@ -27,7 +27,10 @@ def compile_once(command: list[str]) -> tuple[float, float]:
 
 
 def cost(compiler: list[str], source: Path, scratch: Path) -> tuple[float, float]:
-    runs = [compile_once([*compiler, "-O2", "-c", str(source), "-o", str(scratch / "timed.o")]) for _ in range(RUNS)]
+    runs = [
+        compile_once([*compiler, "-O2", "-c", str(source), "-o", str(scratch / "timed.o")])
+        for _ in range(RUNS)
+    ]
     return statistics.median(run[0] for run in runs), statistics.median(run[1] for run in runs)
 
 
@@ -57,7 +60,9 @@ def many_loops(count: int) -> str:
 
 
 def many_statements(count: int) -> str:
-    return marked_function("loop", [f"b[i] = 0.5 * b[i] + {k} * a[i + {k % 17}];" for k in range(count)])
+    """The value passes through a local, because gcc's own time is not linear in stores that may alias."""
+    steps = [f"value = 0.5 * value + {k} * a[i + {k % 17}];" for k in range(count)]
+    return marked_function("loop", ["double value = 0;", *steps, "b[i] = value;"])
 
 
 def compile_growth(tools: Tools, scratch: Path) -> list[Figure]:
@@ -76,7 +81,9 @@ def compile_growth(tools: Tools, scratch: Path) -> list[Figure]:
             figures.append(Figure(f"compiling {count} {what}: seconds", seconds))
             figures.append(Figure(f"compiling {count} {what}: MiB", memory))
         for measure, small, large in zip(("time", "memory"), *costs, strict=True):
-            figures.append(Figure(f"growth of {measure} with {GROWTH} times the {what}", large / small, at_most=GROWTH))
+            figures.append(
+                Figure(f"growth of {measure} with {GROWTH} times the {what}", large / small, at_most=GROWTH)
+            )
     return figures
 
 

@@ -5,7 +5,15 @@ import statistics
 import time
 
 from catalog import STREAMED, WORKLOADS, Failure, Figure
-from measuring import Plan, Results, disagreements, profile_program, profile_workload, run_program, run_workload
+from measuring import (
+    Plan,
+    Results,
+    disagreements,
+    profile_program,
+    profile_workload,
+    run_program,
+    run_workload,
+)
 
 MIB = 2**20
 LIVE_ARRAYS = (10, 10_000)
@@ -23,7 +31,9 @@ def bookkeeping(plan: Plan, device: str) -> list[Figure]:
         runs = [json.loads(run_program(plan, "bookkeeping", device, arguments)) for _ in range(plan.repeat)]
         if any(run["checksum"] != wanted for run in runs):
             raise Failure(f"the checksum with {live} arrays differs from gcc's")
-        launch, array = (1e6 * statistics.median(run[key] for run in runs) for key in ("one_array", "per_array"))
+        launch, array = (
+            1e6 * statistics.median(run[key] for run in runs) for key in ("one_array", "per_array")
+        )
         figures.append(Figure(f"{live} live arrays: microseconds per launch with one array", launch))
         figures.append(Figure(f"{live} live arrays: microseconds per further array", array, at_most=1))
     return figures
@@ -46,9 +56,13 @@ def streaming(plan: Plan, device: str) -> list[Figure]:
             raise Failure(wrong[0])
         if profile_workload(plan, workload, device, **limit)["peak_device_bytes"] > mebibytes * MIB:
             raise Failure(f"{workload.name} used more than {mebibytes} MiB")
-        free_rate, rate = (data / statistics.median(run["seconds"] for run in runs) for runs in (free, limited))
+        free_rate, rate = (
+            data / statistics.median(run["seconds"] for run in runs) for runs in (free, limited)
+        )
         figures.append(Figure(f"{workload.name} with no limit, GB/s", free_rate / 1e9))
-        figures.append(Figure(f"{workload.name} within {mebibytes} MiB, share of that", rate / free_rate, at_least=0.7))
+        figures.append(
+            Figure(f"{workload.name} within {mebibytes} MiB, share of that", rate / free_rate, at_least=0.7)
+        )
     return figures
 
 

@@ -76,14 +76,18 @@ def run_workload(plan: Plan, workload: Workload, side: str, **environment: str) 
     if plan.whole_process and mode == "warm":
         mode = "cold"
     start = time.perf_counter()
-    run: Json = json.loads(run_program(plan, workload.name, side, [*getattr(workload, plan.size), mode], **environment))
+    run: Json = json.loads(
+        run_program(plan, workload.name, side, [*getattr(workload, plan.size), mode], **environment)
+    )
     run["process_seconds"] = time.perf_counter() - start
     return run
 
 
 def profile_workload(plan: Plan, workload: Workload, side: str, **environment: str) -> Json:
     """The warm-up loop is left out."""
-    profile = profile_program(plan, workload.name, side, [*getattr(workload, plan.size), "warm"], **environment)
+    profile = profile_program(
+        plan, workload.name, side, [*getattr(workload, plan.size), "warm"], **environment
+    )
     profile["loops"] = [loop for loop in profile["loops"] if Path(loop["file"]).name == "work.c"]
     if not profile["loops"] or any(loop["host_runs"] for loop in profile["loops"]):
         raise Failure("a marked loop did not run on the device")

@@ -26,7 +26,9 @@ def workload_table(results: Results) -> list[str]:
     rows = []
     for row, found in zip(results.rows, values, strict=True):
         cells = {side: "timed out" for side in row.too_slow}
-        cells |= {column: format(value, ".2f" if column in ratios else ".4f") for column, value in found.items()}
+        cells |= {
+            column: format(value, ".2f" if column in ratios else ".4f") for column, value in found.items()
+        }
         rows.append([row.name, *(cells.get(column, "") for column in columns)])
     return markdown(["workload", *columns], rows)
 
@@ -43,7 +45,9 @@ def describe(results: Results) -> str:
     timed = "whole processes" if results.whole_process else "from host memory to host memory"
     lines = [f"Median seconds at {results.size} size, {timed}, with {results.cores} host cores."]
     if link := results.link:
-        lines.append(f"{link['card']}; pinned copies {link['up'] / 1e9:.1f} GB/s up, {link['down'] / 1e9:.1f} down.")
+        lines.append(
+            f"{link['card']}; pinned copies {link['up'] / 1e9:.1f} GB/s up, {link['down'] / 1e9:.1f} down."
+        )
     if results.rows:
         lines += ["", *workload_table(results)]
     if figures := targets(results) + results.figures:
@@ -58,7 +62,9 @@ def plot(results: Results, path: Path) -> None:
 
     values = [columns_of(row, results) for row in results.rows]
     series = [name for name in (*SIDES, "floor") if any(name in found for found in values)]
-    figure = matplotlib.figure.Figure(figsize=(9, 1.5 + 0.16 * len(values) * (len(series) + 1)), layout="constrained")
+    figure = matplotlib.figure.Figure(
+        figsize=(9, 1.5 + 0.16 * len(values) * (len(series) + 1)), layout="constrained"
+    )
     axes = figure.subplots()
     thickness = 1 / (len(series) + 1)
     for place, name in enumerate(series):

@@ -1,0 +1,164 @@
+"""Builds generated programs with gcc and with gpcc, runs both, and narrows a failure down to single cases."""
+
+import json
+import os
+import re
+import shlex
+import subprocess
+import tempfile
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from itertools import zip_longest
+from pathlib import Path
+
+import loop_cases
+import residency_cases
+from program import INPUTS, assemble
+
+GENERATORS = {"loops": loop_cases.GENERATOR, "residency": residency_cases.GENERATOR}
+# Generated code converts and compares constants freely. With these off, any warning is a refusal.
+QUIET = ["-Wno-overflow", "-Wno-unused-result", "-Wno-stringop-overflow", "-Wno-stringop-overread"]
+SANITIZERS = [
+    "-O0",
+    "-fsanitize=address,undefined,float-cast-overflow,float-divide-by-zero",
+    "-fno-sanitize-recover",
+]
+WARNING = re.compile(r"^.*\.c:(\d+):\d+: warning: (.*)$", re.MULTILINE)
+TIME_LIMIT = 600  # seconds; only a hang takes this long
+
+
+class Failure(Exception):
+    pass
+
+
+@dataclass
+class Built:
+    """What is known of one program after building it."""
+
+    name: str
+    seeds: list[int]
+    refusals: list[tuple[int, bool, str]] = field(
+        default_factory=list
+    )  # seed, whether it is parallel, message
+    failure: str | None = None
+
+
+@dataclass
+class Outcome:
+    """Of one program on one device."""
+
+    failures: list[str] = field(default_factory=list)
+    loops_on_device: int = 0
+    loops_on_host: int = 0
+
+
+def execute(command: Sequence[object], **environment: str) -> subprocess.CompletedProcess[str]:
+    words = [str(word) for word in command]
+    try:
+        done = subprocess.run(
+            words,
+            env=os.environ | environment,
+            capture_output=True,
+            text=True,
+            errors="replace",
+            timeout=TIME_LIMIT,
+            check=False,
+        )
+    except (OSError, subprocess.TimeoutExpired) as error:
+        raise Failure(str(error)) from error
+    if done.returncode:
+        cause = [
+            line for line in done.stderr.splitlines() if "error" in line.lower()
+        ] or done.stderr.splitlines()[-3:]
+        raise Failure("\n    ".join([f"status {done.returncode} from {shlex.join(words)}", *cause[:3]]))
+    return done
+
+
+@dataclass(frozen=True)
+class Runner:
+    kind: str
+    folder: Path
+
+    def write_source(self, seeds: Sequence[int]) -> Path:
+        span = f"{seeds[0]}" if len(seeds) == 1 else f"{seeds[0]}-{seeds[-1]}"
+        source = self.folder / f"{self.kind}-{span}.c"
+        source.write_text(assemble(GENERATORS[self.kind], seeds).text)
+        return source
+
+    def opaque_objects(self) -> list[Path]:
+        return [(self.folder / name).with_suffix(".o") for name in GENERATORS[self.kind].opaque_sources]
+
+    def prepare(self) -> None:
+        self.folder.mkdir(parents=True, exist_ok=True)
+        for name, output in zip(GENERATORS[self.kind].opaque_sources, self.opaque_objects(), strict=True):
+            execute(["gcc", "-O2", "-c", INPUTS / name, "-o", output])
+
+    def build(self, seeds: Sequence[int], gcc: list[str], gpcc: list[str]) -> list[Built]:
+        """A program that does not build is split in two, until the cases to blame stand alone."""
+        generator = GENERATORS[self.kind]
+        source = self.write_source(seeds)
+        built = Built(source.stem, list(seeds))
+        common = [*QUIET, source, *self.opaque_objects(), "-lm", "-pthread", "-o"]
+        fallback = ["-fgp-fallback"] if generator.may_refuse else []
+        try:
+            own_warnings = WARNING.findall(execute([*gcc, *common, source.with_suffix(".gcc")]).stderr)
+            warnings = WARNING.findall(
+                execute([*gpcc, *fallback, *common, source.with_suffix(".gpcc")]).stderr
+            )
+        except Failure as failure:
+            if len(seeds) == 1:
+                built.failure = str(failure)
+                return [built]
+            middle = len(seeds) // 2
+            halves = self.build(seeds[:middle], gcc, gpcc) + self.build(seeds[middle:], gcc, gpcc)
+            if not any(half.failure for half in halves):
+                return [Built(source.stem, [], failure=str(failure)), *halves]
+            self.remove(built)
+            return halves
+
+        program = assemble(generator, seeds)
+        refused = {
+            program.seed_at(int(line)): message
+            for line, message in reversed(warnings)
+            if (line, message) not in own_warnings and "[-W" not in message
+        }
+        built.refusals = [
+            (seed, program.cases[seed].parallel, refused[seed]) for seed in seeds if seed in refused
+        ]
+        return [built]
+
+    def compare(self, built: Built, device: str, arguments: list[int], **environment: str) -> None:
+        expected = execute([self.folder / f"{built.name}.gcc", *arguments]).stdout
+        actual = execute(
+            [self.folder / f"{built.name}.gpcc", *arguments], GP_DEVICE=device, **environment
+        ).stdout
+        for wanted, got in zip_longest(expected.splitlines(), actual.splitlines()):
+            if wanted != got:
+                raise Failure(f"gcc prints {wanted!r}, gpcc {got!r}")
+
+    def blame(self, built: Built, device: str) -> list[str]:
+        """Runs the cases one by one, and writes each that fails as a program of its own."""
+        failures = []
+        for seed in built.seeds:
+            try:
+                self.compare(built, device, [seed])
+            except Failure as failure:
+                failures.append(f"{self.write_source([seed])} on {device}: {failure}")
+        return failures
+
+    def run(self, built: Built, device: str) -> Outcome:
+        with tempfile.TemporaryDirectory() as scratch:
+            profile = Path(scratch, "profile.json")
+            try:
+                self.compare(built, device, [], GP_PROFILE=str(profile))
+            except Failure as failure:
+                return Outcome(
+                    self.blame(built, device) or [f"{self.folder / built.name}.c on {device}: {failure}"]
+                )
+            loops = json.loads(profile.read_text())["loops"] if profile.exists() else []
+        on_device, on_host = (sum(loop[key] > 0 for loop in loops) for key in ("device_runs", "host_runs"))
+        return Outcome([], on_device, on_host)
+
+    def remove(self, built: Built) -> None:
+        for suffix in ("c", "gcc", "gpcc"):
+            (self.folder / f"{built.name}.{suffix}").unlink(missing_ok=True)
