@@ -10,7 +10,7 @@ typedef enum {
     ROLE_SIDE_OUTPUT, /* asks for a file or a listing */
     ROLE_OUTPUT,
     ROLE_LANGUAGE,
-    ROLE_LIBRARY,
+    ROLE_LINK_INPUT,
     ROLE_STOP,
 } Role;
 
@@ -26,12 +26,12 @@ static const GccOption gcc_options[] = {
     {"-o*|--output=*", false, ROLE_OUTPUT},
     {"-x|--language", true, ROLE_LANGUAGE},
     {"-x*|--language=*", false, ROLE_LANGUAGE},
-    {"-l", true, ROLE_LIBRARY},
-    {"-l*", false, ROLE_LIBRARY},
+    {"-l|-Xlinker", true, ROLE_LINK_INPUT},
+    {"-l*|-Wl,*", false, ROLE_LINK_INPUT},
     {"-c|-S|-E|-M|-MM|-fsyntax-only|--compile|--assemble|--preprocess", false, ROLE_STOP},
     {"-MF|-MT|-MQ|-aux-info|-dumpbase|-dumpbase-ext|-dumpdir", true, ROLE_SIDE_OUTPUT},
     {"-M*|-Wp,-M*|-save-temps*|--save-temps", false, ROLE_SIDE_OUTPUT},
-    {"-[ABDILTUeuz]|-Xlinker|-Xassembler|-Xpreprocessor|--param|--sysroot|-specs|-wrapper", true, ROLE_FLAG},
+    {"-[ABDILTUeuz]|-Xassembler|-Xpreprocessor|--param|--sysroot|-specs|-wrapper", true, ROLE_FLAG},
     {"-include|-imacros|-isystem|-iquote|-idirafter|-isysroot|-imultilib", true, ROLE_FLAG},
     {"-iprefix|-iwithprefix|-iwithprefixbefore|--include|--define-macro|--include-directory", true,
      ROLE_FLAG},
@@ -91,7 +91,7 @@ CommandLine parse_command_line(const List *words)
             line.output = value;
         if (option.role == ROLE_LANGUAGE)
             language = value;
-        if (option.role == ROLE_LIBRARY)
+        if (option.role == ROLE_LINK_INPUT)
             line.has_inputs = line.has_link_inputs = true;
         line.stops_early |= option.role == ROLE_STOP;
         if (matches(word, "-v|--verbose"))

@@ -63,6 +63,8 @@ static void write_in_mode(const char *path, const char *mode, const char *bytes,
     FILE *file = strcmp(path, "-") == 0 ? stdout : fopen(path, mode);
     if (!file || fwrite(bytes, 1, length, file) != length || fflush(file) != 0) {
         const int cause = errno;
+        if (cause == EPIPE)
+            exit(1); /* the reader has seen enough */
         if (file && file != stdout)
             remove_output(path);
         fail("cannot write '%s': %s", path, strerror(cause));

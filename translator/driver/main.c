@@ -136,6 +136,20 @@ static int run_driver(const List *words)
     return run_command(&command, (Streams){0});
 }
 
+/* g++ would pass over our pragmas in silence, and the user would wonder why nothing is faster. */
+static void warn_of_pragmas_in_cxx(const List *command)
+{
+    FOR_EACH (const char, word, *command) {
+        if (!matches(word, "*.cc|*.cpp|*.cxx|*.C") || !is_ordinary_file(word))
+            continue;
+        const Text text = read_file(word);
+        if (has_gp_pragma(&text))
+            warning((Location){.file = word},
+                    "gp pragmas are ignored in C++; move the marked loops to a C file");
+        return;
+    }
+}
+
 /* The words are OPTION_STEP, our options, "--", and the command that gcc wants to run. */
 static int run_step(const List *words)
 {
@@ -161,6 +175,8 @@ static int run_step(const List *words)
         if (has_match(&command, LINK_MARKER))
             return run_link_step(&command, &options);
     }
+    if (matches(given.items[0], "*/cc1plus") && !options.disabled)
+        warn_of_pragmas_in_cxx(&given);
     if (!options.plan)
         become(&given);
     print_command(&given);
