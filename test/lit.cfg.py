@@ -17,8 +17,8 @@ if TYPE_CHECKING:  # lit defines these before it runs this file
 
 LLVM_TOOLS = "/usr/lib/llvm-19/bin"
 # Each is a feature for REQUIRES lines where it is installed.
-OPTIONAL_TOOLS = """nvcc compute-sanitizer mpicc mpirun mpicc.mpich gfortran gdb ccache meson autoconf
-                    clang-19 gcc-11 gcc-12 gcc-13 gcc-14""".split()
+OPTIONAL_TOOLS = ["nvcc", "compute-sanitizer", "mpicc", "mpirun", "mpicc.mpich", "gfortran", "gdb"]
+OPTIONAL_TOOLS += ["ccache", "meson", "autoconf", "clang-19", "gcc-11"]
 
 
 def has_gpu() -> bool:

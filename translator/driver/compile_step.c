@@ -245,5 +245,7 @@ int run_compile_step(const List *command, const Options *options)
         print_plan(&call, options);
         return 0;
     }
+    if (!is_word(call.output, "-"))
+        remove_if_interrupted(call.output);
     return only_preprocesses ? preprocess_only(&call) : compile_file(&call, options);
 }

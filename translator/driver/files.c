@@ -42,7 +42,8 @@ void remove_output(const char *path)
 
 Text read_file(const char *path)
 {
-    FILE *file = strcmp(path, "-") == 0 ? stdin : fopen(path, "rb");
+    const bool is_stream = strcmp(path, "-") == 0;
+    FILE *file = is_stream ? stdin : fopen(path, "rb");
     if (!file)
         fail("cannot read '%s': %s", path, strerror(errno));
     Text text = {0};
@@ -53,23 +54,24 @@ Text read_file(const char *path)
             fail("cannot read '%s': %s", path, strerror(errno));
         text_append(&text, block, length);
     }
-    if (file != stdin)
+    if (!is_stream)
         fclose(file);
     return text;
 }
 
 static void write_in_mode(const char *path, const char *mode, const char *bytes, size_t length)
 {
-    FILE *file = strcmp(path, "-") == 0 ? stdout : fopen(path, mode);
+    const bool is_stream = strcmp(path, "-") == 0;
+    FILE *file = is_stream ? stdout : fopen(path, mode);
     if (!file || fwrite(bytes, 1, length, file) != length || fflush(file) != 0) {
         const int cause = errno;
         if (cause == EPIPE)
             exit(1); /* the reader has seen enough */
-        if (file && file != stdout)
+        if (file && !is_stream)
             remove_output(path);
         fail("cannot write '%s': %s", path, strerror(cause));
     }
-    if (file != stdout)
+    if (!is_stream)
         fclose(file);
 }
 

@@ -25,7 +25,7 @@ Bytes map_file(const char *path)
         return (Bytes){0};
     struct stat status;
     const size_t size = fstat(file, &status) == 0 ? (size_t)status.st_size : 0;
-    const void *bytes = mmap(NULL, size, PROT_READ, MAP_PRIVATE, file, 0);
+    const void *bytes = size == 0 ? MAP_FAILED : mmap(NULL, size, PROT_READ, MAP_PRIVATE, file, 0);
     close(file);
     return bytes == MAP_FAILED ? (Bytes){0} : (Bytes){bytes, size};
 }
@@ -61,15 +61,16 @@ static void scan_file(const char *path, List *units)
     }
 }
 
-/* The value of "-Lx", "-L x", "--library-path=x" or "--library-path x" at this position, else NULL. */
+/* The value of "-Lx", "-L x", "--library-path=x" or "--library-path x" at this position, else "". */
 static const char *option_value(const List *command, int position, const char *letter, const char *name)
 {
     const char *word = command->items[position];
     if (is_word(word, letter) || is_word(word, name))
-        return position + 1 < command->count ? command->items[position + 1] : NULL;
+        return position + 1 < command->count ? command->items[position + 1] : "";
     if (starts_with(word, letter))
         return word + strlen(letter);
-    return starts_with(word, name) && word[strlen(name)] == '=' ? word + strlen(name) + 1 : NULL;
+    const char *joined = format("%s=", name);
+    return starts_with(word, joined) ? word + strlen(joined) : "";
 }
 
 static List library_folders(const List *command)
@@ -77,7 +78,7 @@ static List library_folders(const List *command)
     List folders = {0};
     for (int i = 1; i < command->count; i++) {
         const char *folder = option_value(command, i, "-L", "--library-path");
-        if (folder)
+        if (*folder)
             list_append(&folders, folder);
     }
     return folders;
@@ -104,11 +105,11 @@ List find_linked_units(const List *command)
     for (int i = 1; i < command->count && !is_word(command->items[i], LINK_MARKER); i++) {
         const char *word = command->items[i];
         const char *library = option_value(command, i, "-l", "--library");
-        if (library)
+        if (*library)
             scan_library(library, &folders, &units);
         else if (matches(word, TAKES_NEXT_WORD))
             i++;
-        else if (word[0] != '-')
+        else if (!starts_with(word, "-"))
             scan_file(word, &units);
     }
     return units;

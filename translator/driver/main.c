@@ -129,6 +129,9 @@ static int run_driver(const List *words)
         print_version();
 
     guard_against_interruption();
+    /* An interrupted gcc deletes its temporary files while its children may still be making them. */
+    if (line.has_inputs)
+        setenv("TMPDIR", scratch_path(""), true);
     survey_files(&line);
     const List command = gcc_command(&line);
     if (emits_text(&line.options) && !line.options.plan)

@@ -61,7 +61,7 @@ static void write_code(Writer *writer, const char *line)
     if (!*code) {
         writer->wants_gap = true;
     } else if (continues_line(writer, code)) {
-        const char last = writer->text.bytes[writer->text.length - 1];
+        const char last = text_string(&writer->text)[writer->text.length - 1];
         const bool needs_space = !strchr(" ([", last) && !strchr(",;)]", *code);
         text_print(&writer->text, "%s%s", needs_space ? " " : "", code);
         writer->wants_gap = false;

@@ -48,7 +48,7 @@ static void add_shortcuts(List *options)
     int major;
     int minor;
     check(nvrtcVersion(&major, &minor));
-    if (major > 12 || minor >= 4)
+    if (major > 12 || (major == 12 && minor >= 4))
         list_append(options, "--minimal");
     if (major > 12)
         list_append(options, "--no-cache"); /* its cache starts the GPU's driver */
