@@ -1,0 +1,117 @@
+#include "analysis/nest.h"
+
+#include "ir/describe.h"
+#include "ir/walk.h"
+#include "support/arena.h"
+
+bool refuse(Refusal *refusal, const char *pattern, ...)
+{
+    if (refusal->reason)
+        return false;
+    va_list arguments;
+    va_start(arguments, pattern);
+    refusal->reason = format_list(pattern, arguments);
+    va_end(arguments);
+    return true;
+}
+
+void add_note(Refusal *refusal, Location location, const char *pattern, ...)
+{
+    Remark *entry = NEW(Remark);
+    va_list arguments;
+    va_start(arguments, pattern);
+    *entry = (Remark){location, format_list(pattern, arguments)};
+    va_end(arguments);
+    list_append(&refusal->notes, entry);
+}
+
+void add_guard(List *guards, Expr *holds, const char *failure)
+{
+    if (holds->kind == EXPR_INTEGER && holds->integer != 0)
+        return;
+    FOR_EACH (const Guard, guard, *guards)
+        if (same_expr(guard->holds, holds))
+            return;
+    Guard *guard = NEW(Guard);
+    *guard = (Guard){holds, failure};
+    list_append(guards, guard);
+}
+
+bool is_within(int time, Interval interval)
+{
+    return time >= interval.begin && time < interval.end;
+}
+
+Interval interval_of(const Nest *nest, const Stmt *statement)
+{
+    const Interval *interval = map_get(&nest->intervals, statement);
+    return interval ? *interval : (Interval){0};
+}
+
+Level *level_of(const Nest *nest, const Stmt *loop)
+{
+    FOR_EACH (Level, level, nest->levels)
+        if (level->loop == loop)
+            return level;
+    return NULL;
+}
+
+bool is_inside(const Level *level, const Level *outer)
+{
+    while (level && level != outer)
+        level = level->parent;
+    return level == outer;
+}
+
+const Induction *find_induction(const Level *level, const Region *region)
+{
+    FOR_EACH (const Induction, induction, level->inductions)
+        if (induction->slot->region == region)
+            return induction;
+    return NULL;
+}
+
+const Slot *whole_slot(const Region *region)
+{
+    FOR_EACH (const Slot, slot, region->slots)
+        if (slot->type == region->variable->type)
+            return slot;
+    return NULL;
+}
+
+bool are_paths_apart(const Path *left, const Path *right)
+{
+    for (; left; left = left->outer)
+        for (const Path *other = right; other; other = other->outer)
+            if (left->record == other->record && left->field != other->field && !left->record->is_union)
+                return true;
+    return false;
+}
+
+static long varying_content(Polynomial offset)
+{
+    return content(subtract(offset, invariant_part(offset)));
+}
+
+bool are_apart(const Access *left, const Access *right)
+{
+    if (are_paths_apart(left->path, right->path))
+        return true;
+    /* The distance between them is 'gap' plus some multiple of 'period'. */
+    const Polynomial distance = subtract(invariant_part(right->offset), invariant_part(left->offset));
+    long gap = constant_term(distance);
+    long period = content(subtract(distance, constant(gap)));
+    period = common_divisor(period, varying_content(left->offset));
+    period = common_divisor(period, varying_content(right->offset));
+    if (period == 0)
+        return gap >= left->size || gap <= -right->size;
+    gap = (gap % period + period) % period;
+    return gap >= left->size && period - gap >= right->size;
+}
+
+const char *describe_access(const Access *access)
+{
+    if (access->node)
+        return describe_expr(access->node);
+    return access->pointer ? describe_expr(access->pointer) : access->region->name;
+}

@@ -1,0 +1,191 @@
+/* A statement under analysis, and what tracing it has found: its loops, and its accesses to memory. */
+#ifndef GPCC_ANALYSIS_NEST_H
+#define GPCC_ANALYSIS_NEST_H
+
+#include "analysis/symbolic/symbol.h"
+#include "ir/directive.h"
+#include "support/map.h"
+
+typedef struct Region Region;
+typedef struct Access Access;
+typedef struct Level Level;
+
+/* The members that lead to a place, innermost first. */
+typedef struct Path {
+    const Type *record;
+    const Field *field;
+    const struct Path *outer;
+} Path;
+
+/* One place that a pointer may point to. */
+typedef struct {
+    Region *region;
+    Polynomial offset; /* in bytes */
+    const Path *path;
+    const Condition *when;
+    const Access *via; /* in a reached region: the load of the pointer, if it is known */
+    bool is_widened;   /* the offset is only right if some 32-bit unsigned arithmetic did not wrap */
+} Target;
+
+typedef struct Value {
+    const Type *type;
+    Polynomial number; /* of a pointer, its address; of a real, a symbol that stands for it */
+    bool wraps;        /* 'number' is only right modulo the type's range */
+    bool is_widened;   /* as for a target */
+    List targets;      /* of Target */
+    bool is_wild;      /* a pointer that may also point somewhere else */
+    List members;      /* of an aggregate, of Value: one for each of scalar_members */
+} Value;
+
+typedef enum {
+    REGION_LOCAL,    /* a variable declared inside the nest, or a constant */
+    REGION_VARIABLE, /* a variable declared outside */
+    REGION_POINTEE,  /* whatever an invariant pointer points into */
+    REGION_REACHED,  /* whatever the pointers loaded from another region point into */
+} RegionKind;
+
+/* Two regions are taken to be apart. The runtime checks that, where C does not promise it. */
+struct Region {
+    RegionKind kind;
+    const char *name;
+    Variable *variable;
+    const Symbol *base; /* its address; a parameter for a variable or a pointee */
+    Region *parent;     /* of a reached region */
+    const void *link;   /* the member or type by which it is reached */
+    List children;      /* of Region */
+    int declared_at;    /* of a local: the time */
+    const Stmt *declaration;
+    Polynomial length; /* of a local variable-length array, in elements */
+    const Condition *declared_when;
+    bool escapes;  /* the nest keeps or compares its address, which must therefore be the host's */
+    List accesses; /* of Access */
+    List slots;    /* of Slot */
+    List stored;   /* of Region: those that pointers stored here point into */
+};
+
+/* A scalar at a fixed place in a variable, whose value the trace follows. */
+typedef struct {
+    Region *region;
+    long offset;
+    const Type *type;
+    const Path *path;
+    int number;
+} Slot;
+
+struct Access {
+    Region *region;
+    Polynomial offset; /* in bytes */
+    long size;
+    const Type *type;
+    const Path *path;
+    const Access *via;
+    bool is_write, is_widened;
+    bool is_partial;         /* a write that may leave some of its bytes as they were */
+    bool is_ambiguous;       /* its node may touch another region instead */
+    const Condition *domain; /* it happens exactly when this holds */
+    Level *level;            /* the innermost loop around it, or NULL */
+    int time;                /* its place in the text, with calls expanded */
+    int defined_at;          /* of a read: what it reads was surely written at this time or later; or 0 */
+    Expr *node;              /* the lvalue; NULL for a pointer inside an aggregate that is read whole */
+    Expr *pointer;           /* instead of 'node': the argument of a library call */
+    Expr *cause;             /* of a write: the assignment, update or call */
+    Location location;
+    const Value *value; /* what is read or written */
+    bool is_hoisted;    /* an invariant read, which the host does for the loop */
+    Region *leads_to;   /* of the read of a pointer */
+    struct Subscripts *subscripts;
+};
+
+/* A variable that each iteration moves by the same amount. */
+typedef struct {
+    const Slot *slot;
+    Polynomial step; /* invariant; in bytes for a pointer */
+} Induction;
+
+typedef struct {
+    int begin, end;
+} Interval;
+
+/* A loop; also a recursive function, or the code after a label that a later goto jumps back to. */
+struct Level {
+    Stmt *loop; /* NULL for those others */
+    Level *parent;
+    int depth;
+    const Symbol *counter;
+    const Condition *entry_domain, *domain; /* before it, and at the top of its body */
+    Interval whole, body;                   /* 'whole' leaves out the first clause of a 'for' */
+    /* A counted loop goes on while pace * counter < distance. */
+    bool is_counted;
+    Polynomial distance, pace;
+    bool has_fixed_count; /* 'count' is invariant */
+    Polynomial count;
+    bool leaves_early;
+    const Stmt *early_exit;
+    List inductions; /* of Induction */
+    long weight;     /* the operations directly in it */
+    List changes;    /* the trace's own */
+};
+
+/* Something the host checks before the loop. */
+typedef struct {
+    Expr *holds;
+    const char *failure; /* why the original loop runs otherwise */
+} Guard;
+
+typedef struct {
+    Location location;
+    const char *text;
+} Remark;
+
+/* Why a statement cannot be offloaded, or summarised. */
+typedef struct {
+    const char *reason; /* NULL if there is none */
+    List notes;         /* of Remark */
+    bool is_sequential; /* a GPU could do it, but not in parallel */
+} Refusal;
+
+typedef struct {
+    Stmt *original;
+    Function *function; /* that holds the original */
+    bool is_for_host;   /* it stays on the host, and only its effects are wanted */
+    bool wraps;         /* -fwrapv */
+    Stmt *root;         /* a copy, in which each call has its own copy of the function called */
+    List functions;     /* of Function: those copies */
+    Map copies;         /* from the original's nodes to the root's */
+    Map is_local;       /* of Variable */
+    Map is_recursive;   /* of Function */
+    List missing;       /* of Expr: calls of functions that other files must supply */
+    bool prints, stops, reads_clock;
+
+    List regions, levels, accesses;
+    List guards;      /* of Guard: what the trace took for granted */
+    List effects;     /* of Interval: calls that print or stop */
+    Map intervals;    /* from Stmt to Interval */
+    Map region_of;    /* from Variable */
+    Map first_values; /* from Slot to Value: before the nest */
+    Map last_values;  /* from Slot to Value: after it, if invariant */
+    Map is_certain;   /* of Symbol: loads that the nest does whenever it runs */
+    Refusal refusal;
+} Nest;
+
+/* The first reason stands. Returns whether this is it, so that its notes can follow. */
+bool refuse(Refusal *refusal, const char *pattern, ...) PRINTF_LIKE(2);
+void add_note(Refusal *refusal, Location location, const char *pattern, ...) PRINTF_LIKE(3);
+void add_guard(List *guards, Expr *holds, const char *failure);
+
+bool is_within(int time, Interval interval);
+Interval interval_of(const Nest *nest, const Stmt *statement);
+/* The level of a loop statement of the root; NULL if it is never reached. */
+Level *level_of(const Nest *nest, const Stmt *loop);
+bool is_inside(const Level *level, const Level *outer);
+const Induction *find_induction(const Level *level, const Region *region);
+/* The slot of a scalar variable, or NULL. */
+const Slot *whole_slot(const Region *region);
+
+bool are_paths_apart(const Path *left, const Path *right);
+/* A quick test on two accesses to one region, whatever the iterations. False means "not known". */
+bool are_apart(const Access *left, const Access *right);
+/* What the user wrote. */
+const char *describe_access(const Access *access);
+
+#endif
