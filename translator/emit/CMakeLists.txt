@@ -1,0 +1,18 @@
+# The printers. The code in glue/ belongs to the stage before them.
+file(GLOB sources CONFIGURE_DEPENDS *.c)
+
+# In this order: a helper may use only those before it.
+set(prelude_files basics math complex complex_math faults printing operations atomics reductions)
+set(prelude_text "")
+foreach(name IN LISTS prelude_files)
+  set(path ${CMAKE_CURRENT_SOURCE_DIR}/prelude/${name}.cuh)
+  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${path})
+  file(READ ${path} text)
+  string(APPEND prelude_text "//@\n${text}")
+endforeach()
+string(REGEX REPLACE "([\\\"?])" "\\\\\\1" prelude_text "${prelude_text}")
+string(REPLACE "\n" "\\n\"\n    \"" prelude_text "${prelude_text}")
+configure_file(prelude_text.c.in prelude_text.c @ONLY)
+
+add_library(emit STATIC ${sources} ${CMAKE_CURRENT_BINARY_DIR}/prelude_text.c)
+target_link_libraries(emit PUBLIC ir m)

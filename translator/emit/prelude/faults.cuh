@@ -1,0 +1,79 @@
+// Stopping a thread, and the checks that may do so.
+
+//@ stop_thread
+// As in gpcc/runtime.h.
+enum fault_kind {
+    fault_range = 1,
+    fault_exit = 2,
+    fault_abort = 3
+};
+
+// The first thread to stop says why. Barriers and shuffles do not wait for a thread that has ended.
+[[noreturn]] __device__ __forceinline__ void stop_thread(status_t status, fault_kind kind, long value)
+{
+    fault_t *fault = (fault_t *)status.fault;
+    if (atomicCAS(&fault->kind, 0ULL, (unsigned long long)kind) == 0)
+        fault->value = value;
+#ifdef GPCC_SIM
+    gpcc_exit_thread();
+#else
+    asm volatile("exit;");
+    __builtin_unreachable();
+#endif
+}
+
+//@ is_inside
+template <class T>
+constexpr unsigned long size_of = sizeof(T);
+template <>
+constexpr unsigned long size_of<void> = 1;
+template <>
+constexpr unsigned long size_of<const void> = 1;
+
+// One unsigned comparison tests both ends. The limit does not change within a loop.
+template <class T>
+__device__ __forceinline__ bool is_inside(T *pointer, unsigned long begin, unsigned long size)
+{
+    unsigned long limit = size < size_of<T> ? 0 : size - size_of<T> + 1;
+    return (unsigned long)pointer - begin < limit;
+}
+
+//@ checked
+template <class T>
+__device__ __forceinline__ T *checked(T *pointer, bounds_t bounds, status_t status)
+{
+    if (!is_inside(pointer, (unsigned long)bounds.begin, bounds.size))
+        stop_thread(status, fault_range, bounds.array);
+    return pointer;
+}
+
+//@ on_device
+// Where a host address is on the device. A thread's own variables stay where they are.
+template <class T>
+__device__ __forceinline__ T *on_device(T *pointer, map_t map, long array, status_t status)
+{
+    if (is_inside(pointer, map.largest.host_begin, map.largest.size))
+        return (T *)((unsigned long)pointer + map.largest.shift);
+    const span_t *span = map.spans;
+    for (long count = map.count; count > 1; count -= count / 2) {
+        if (span[count / 2].host_begin <= (unsigned long)pointer)
+            span += count / 2;
+    }
+    if (map.count > 0 && is_inside(pointer, span->host_begin, span->size))
+        return (T *)((unsigned long)pointer + span->shift);
+    if (!__isLocal(pointer))
+        stop_thread(status, fault_range, array);
+    return pointer;
+}
+
+//@ exit_program
+[[noreturn]] __device__ inline void exit_program(status_t status, int code)
+{
+    stop_thread(status, fault_exit, code);
+}
+
+//@ abort_program
+[[noreturn]] __device__ inline void abort_program(status_t status)
+{
+    stop_thread(status, fault_abort, 0);
+}

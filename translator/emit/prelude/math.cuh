@@ -1,0 +1,199 @@
+// The C library's functions and gcc's built-ins that CUDA lacks, or gives another result type.
+// 'c_NAME' stands for NAME, and for NAMEf, NAMEl and NAMEll.
+
+//@ infinity
+template <class T>
+__device__ inline T infinity()
+{
+    return __int_as_float(0x7f800000);
+}
+
+//@ quiet_nan
+template <class T>
+__device__ inline T quiet_nan()
+{
+    if constexpr (sizeof(T) == 4)
+        return __int_as_float(0x7fc00000);
+    else
+        return __longlong_as_double(0x7ff8000000000000);
+}
+
+//@ c_isnan
+template <class T>
+__device__ inline int c_isnan(T x)
+{
+    return x != x;
+}
+
+//@ c_isinf
+template <class T>
+__device__ inline int c_isinf(T x)
+{
+    return isinf(x);
+}
+
+//@ c_isinf_sign
+template <class T>
+__device__ inline int c_isinf_sign(T x)
+{
+    return !isinf(x) ? 0 : x < 0 ? -1 : 1;
+}
+
+//@ c_isfinite
+template <class T>
+__device__ inline int c_isfinite(T x)
+{
+    return isfinite(x);
+}
+
+//@ c_finite
+template <class T>
+__device__ inline int c_finite(T x)
+{
+    return isfinite(x);
+}
+
+//@ c_signbit
+template <class T>
+__device__ inline int c_signbit(T x)
+{
+    return signbit(x) != 0;
+}
+
+//@ c_isnormal
+template <class T>
+__device__ inline int c_isnormal(T x)
+{
+    return isfinite(x) && fabs(x) >= (T)(sizeof(T) == 4 ? 0x1p-126 : 0x1p-1022);
+}
+
+//@ c_fpclassify
+template <class T>
+__device__ inline int c_fpclassify(int if_nan, int if_infinite, int if_normal, int if_subnormal, int if_zero,
+                                   T x)
+{
+    if (!isfinite(x))
+        return x != x ? if_nan : if_infinite;
+    return c_isnormal(x) ? if_normal : x == 0 ? if_zero : if_subnormal;
+}
+
+//@ c_isgreater
+template <class T, class U>
+__device__ inline int c_isgreater(T x, U y)
+{
+    return x > y;
+}
+
+//@ c_isgreaterequal
+template <class T, class U>
+__device__ inline int c_isgreaterequal(T x, U y)
+{
+    return x >= y;
+}
+
+//@ c_isless
+template <class T, class U>
+__device__ inline int c_isless(T x, U y)
+{
+    return x < y;
+}
+
+//@ c_islessequal
+template <class T, class U>
+__device__ inline int c_islessequal(T x, U y)
+{
+    return x <= y;
+}
+
+//@ c_islessgreater
+template <class T, class U>
+__device__ inline int c_islessgreater(T x, U y)
+{
+    return x < y || x > y;
+}
+
+//@ c_isunordered
+template <class T, class U>
+__device__ inline int c_isunordered(T x, U y)
+{
+    return x != x || y != y;
+}
+
+//@ c_imaxabs
+__device__ inline long c_imaxabs(long x)
+{
+    return labs(x);
+}
+
+//@ c_popcount
+template <class T>
+__device__ inline int c_popcount(T x)
+{
+    return sizeof(T) == 8 ? __popcll(x) : __popc(x);
+}
+
+//@ c_parity
+template <class T>
+__device__ inline int c_parity(T x)
+{
+    return c_popcount(x) & 1;
+}
+
+//@ c_clz
+template <class T>
+__device__ inline int c_clz(T x)
+{
+    return sizeof(T) == 8 ? __clzll(x) : __clz(x);
+}
+
+//@ c_ffs
+template <class T>
+__device__ inline int c_ffs(T x)
+{
+    return sizeof(T) == 8 ? __ffsll(x) : __ffs(x);
+}
+
+//@ c_ctz
+template <class T>
+__device__ inline int c_ctz(T x)
+{
+    return x ? c_ffs(x) - 1 : 8 * sizeof(T);
+}
+
+//@ c_bswap16
+__device__ inline unsigned short c_bswap16(unsigned short x)
+{
+    return x << 8 | x >> 8;
+}
+
+//@ c_bswap32
+__device__ inline unsigned c_bswap32(unsigned x)
+{
+    return __byte_perm(x, 0, 0x0123);
+}
+
+//@ c_bswap64
+__device__ inline unsigned long c_bswap64(unsigned long x)
+{
+    return (unsigned long)c_bswap32(x) << 32 | c_bswap32(x >> 32);
+}
+
+//@ c_jn
+// CUDA's gives NaN for a negative order.
+template <class T>
+__device__ inline T c_jn(int order, T x)
+{
+    int magnitude = order < 0 ? -order : order;
+    T value = sizeof(T) == 4 ? jnf(magnitude, x) : jn(magnitude, (double)x);
+    return order < 0 && order % 2 ? -value : value;
+}
+
+//@ c_yn
+// CUDA's gives NaN for a negative order.
+template <class T>
+__device__ inline T c_yn(int order, T x)
+{
+    int magnitude = order < 0 ? -order : order;
+    T value = sizeof(T) == 4 ? ynf(magnitude, x) : yn(magnitude, (double)x);
+    return order < 0 && order % 2 ? -value : value;
+}

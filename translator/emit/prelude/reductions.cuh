@@ -1,0 +1,125 @@
+// Folding the values of many threads in a fixed order, so that two runs agree.
+
+//@ shuffled
+// The value that another lane of the warp holds, for any type.
+template <class T>
+__device__ __forceinline__ T shuffled(unsigned lanes, const T &value, unsigned source)
+{
+    unsigned words[(sizeof(T) + 3) / 4] = {};
+    memcpy(words, &value, sizeof(T));
+    for (unsigned &word : words)
+        word = __shfl_sync(lanes, word, source);
+    T result;
+    memcpy(&result, words, sizeof(T));
+    return result;
+}
+
+//@ team_fold
+// Every lane of a team of 'width' neighbours gets the fold of all their values.
+template <class Operation, unsigned width, class T>
+__device__ __forceinline__ T team_fold(T value)
+{
+    unsigned lane = rank_in_block() % 32;
+    unsigned team = ~0U >> (32 - width) << (lane - lane % width);
+#pragma unroll
+    for (unsigned distance = 1; distance < width; distance *= 2) {
+        T other = shuffled(team, value, lane ^ distance);
+        value = lane & distance ? Operation::apply(other, value) : Operation::apply(value, other);
+    }
+    return value;
+}
+
+//@ reduce
+// Leaves in lane 0 the fold of the first 'count' lanes. All 'present' lanes of the warp call it.
+template <auto combine, class T>
+__device__ __forceinline__ void fold_warp(T &value, int count, int present)
+{
+    int lane = rank_in_block() % 32;
+    unsigned lanes = present >= 32 ? ~0U : (1U << present) - 1;
+    for (int distance = 1; distance < 32 && distance < count; distance *= 2) {
+        bool has_partner = lane % (2 * distance) == 0 && lane + distance < count;
+        T other = shuffled(lanes, value, has_partner ? lane + distance : lane);
+        if (has_partner)
+            combine(&value, &other);
+    }
+}
+
+// Reads what another block wrote, past this processor's cache.
+template <class T>
+__device__ __forceinline__ T read_fresh(const T *source)
+{
+    T value;
+    if constexpr (alignof(T) >= 4) {
+        unsigned words[sizeof(T) / 4];
+        for (unsigned i = 0; i < sizeof(T) / 4; i++)
+            words[i] = ((const volatile unsigned *)source)[i];
+        memcpy(&value, words, sizeof(T));
+    } else {
+        for (unsigned i = 0; i < sizeof(T); i++)
+            ((char *)&value)[i] = ((const volatile char *)source)[i];
+    }
+    return value;
+}
+
+// Thread 0 stores in 'total' the fold of the block's first 'count' threads.
+template <auto combine, class T>
+__device__ __forceinline__ void fold_block(T value, int count, T *total)
+{
+    int rank = rank_in_block(), warp = rank / 32, warps = (count + 31) / 32;
+    int present = threads_in_block() - 32 * warp;
+    fold_warp<combine>(value, count - 32 * warp, present);
+    if constexpr (sizeof(T) <= 256) {
+        __shared__ T warp_totals[32];
+        if (rank % 32 == 0)
+            warp_totals[warp] = value;
+        __syncthreads();
+        if (rank < warps)
+            value = warp_totals[rank];
+        if (warp == 0)
+            fold_warp<combine>(value, warps, present);
+    } else {
+        // Large records would fill shared memory, so the warps hand theirs over one by one.
+        for (int turn = 1; turn < warps; turn++) {
+            if (rank == 32 * turn)
+                *total = value;
+            __syncthreads();
+            if (rank == 0) {
+                T other = read_fresh(total);
+                combine(&value, &other);
+            }
+            __syncthreads();
+        }
+    }
+    if (rank == 0)
+        *total = value;
+}
+
+// Each block leaves its total in 'partials'. Whichever ends last folds those, in the order of the blocks.
+template <auto combine, class T>
+__device__ __forceinline__ void reduce(const T *record, status_t status)
+{
+    T *partials = (T *)status.partials;
+    long blocks = blocks_in_grid();
+    int rank = rank_in_block(), threads = threads_in_block();
+    fold_block<combine>(*record, threads, blocks == 1 ? (T *)status.result : partials + block_rank());
+    if (blocks == 1)
+        return;
+
+    bool is_last = false;
+    if (rank == 0) {
+        __threadfence();
+        is_last = atomicInc(status.blocks_done, blocks - 1) == blocks - 1;
+        __threadfence();
+    }
+    if (!__syncthreads_or(is_last))
+        return;
+
+    long share = (blocks + threads - 1) / threads;
+    long first = rank * share;
+    T value = first < blocks ? read_fresh(partials + first) : *record;
+    for (long block = first + 1; block < first + share && block < blocks; block++) {
+        T other = read_fresh(partials + block);
+        combine(&value, &other);
+    }
+    fold_block<combine>(value, (blocks + share - 1) / share, (T *)status.result);
+}
