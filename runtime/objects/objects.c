@@ -1,0 +1,236 @@
+/* Extents and readability, from the cheapest source that knows: the stack, the table of allocations, the
+   symbol table, and last the kernel's list of mappings. */
+#include "objects/objects.h"
+
+#include "support/message.h"
+
+#include <errno.h>
+#include <pthread.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/syscall.h>
+#include <unistd.h>
+
+enum {
+    /* An origin shifted to count from 1 lies this far, at most, before its allocation. */
+    MAX_SHIFT = 32,
+    /* Asking about a page costs a system call; reading the list of mappings costs hundreds. */
+    MAX_PAGES_PROBED = 64
+};
+
+/* AddressSanitizer's, if the program has it. */
+__attribute__((weak)) const char *sanitizer_locate(void *address, char *name, size_t name_size, void **begin,
+                                                   size_t *size) __asm__("__asan_locate_address");
+__attribute__((weak)) void *sanitizer_first_poisoned(void *begin,
+                                                     size_t size) __asm__("__asan_region_is_poisoned");
+
+static __thread struct {
+    bool knows_stack, knows_mappings;
+    Range stack;
+    uintptr_t floor;
+    Ranges mappings; /* the readable ones, sorted; neighbours may touch */
+    size_t pages_probed;
+    uintptr_t readable_page; /* the one probed last, or 0 */
+} known;
+
+bool gpcc_may_read_between_objects(void)
+{
+    return !sanitizer_first_poisoned;
+}
+
+void gpcc_set_stack_floor(const void *frame)
+{
+    known.floor = (uintptr_t)frame;
+}
+
+Range gpcc_live_stack(void)
+{
+    pthread_attr_t attributes;
+    if (!known.knows_stack && pthread_getattr_np(pthread_self(), &attributes) == 0) {
+        void *lowest;
+        size_t size;
+        if (pthread_attr_getstack(&attributes, &lowest, &size) == 0)
+            known.stack = range_at(lowest, size);
+        pthread_attr_destroy(&attributes);
+    }
+    known.knows_stack = true;
+    /* A coroutine or a signal handler may be running on another stack. */
+    return holds(known.stack, known.floor) ? (Range){known.floor, known.stack.end} : (Range){0};
+}
+
+/* Reading these may fault, or have an effect. */
+static bool is_special_mapping(const char *line)
+{
+    const char *path = strpbrk(line, "/[");
+    if (!path || strncmp(path, "/dev/shm/", 9) == 0 || strncmp(path, "/dev/zero", 9) == 0)
+        return false;
+    return strncmp(path, "/dev/", 5) == 0 || strncmp(path, "[v", 2) == 0;
+}
+
+static const Ranges *mappings(void)
+{
+    if (known.knows_mappings)
+        return &known.mappings;
+    FILE *file = fopen("/proc/self/maps", "re");
+    if (!file)
+        gpcc_fatal(NULL, "cannot read /proc/self/maps to find the extent of an array: %s", strerror(errno));
+    char *line = NULL;
+    size_t capacity = 0;
+    known.mappings.count = 0;
+    while (getline(&line, &capacity, file) > 0) {
+        char *rest;
+        Range range;
+        range.begin = strtoul(line, &rest, 16);
+        range.end = strtoul(rest + 1, &rest, 16);
+        if (rest[1] == 'r' && !is_special_mapping(line))
+            APPEND(&known.mappings, range);
+    }
+    free(line);
+    fclose(file);
+    known.knows_mappings = true;
+    return &known.mappings;
+}
+
+void gpcc_forget_mappings(void)
+{
+    known.knows_mappings = false;
+    known.pages_probed = 0;
+    known.readable_page = 0;
+}
+
+void gpcc_free_mappings(void)
+{
+    gpcc_forget_mappings();
+    gpcc_ranges_free(&known.mappings);
+}
+
+static Range find_sanitized_object(uintptr_t address)
+{
+    void *begin = NULL;
+    size_t size = 0;
+    char name[8];
+    sanitizer_locate((void *)address, name, sizeof name, &begin, &size);
+    return range_at(begin, size);
+}
+
+Range gpcc_find_object(uintptr_t address)
+{
+    if (sanitizer_locate)
+        return find_sanitized_object(address);
+    if (holds(gpcc_live_stack(), address))
+        return (Range){0};
+    Range object = gpcc_find_variable(address);
+    for (size_t shift = 0; is_empty(object) && shift <= MAX_SHIFT; shift += 16)
+        object = gpcc_find_allocation(address + shift);
+    return object;
+}
+
+Extent gpcc_find_surroundings(uintptr_t address)
+{
+    Range stack = gpcc_live_stack();
+    if (holds(stack, address))
+        return (Extent){EXTENT_STACK, stack};
+    const Ranges *all = mappings();
+    size_t i = gpcc_ranges_find(all, address);
+    if (i == all->count || all->items[i].begin > address + PAGE_BYTES)
+        return (Extent){EXTENT_NONE, {0}};
+    /* One object may lie across mappings, as across a file's data and the zeroed part after it, or after
+       madvise on a part of it. */
+    Range range = all->items[i];
+    for (size_t k = i + 1; k < all->count && all->items[k].begin == range.end; k++)
+        range.end = all->items[k].end;
+    for (size_t k = i; k > 0 && all->items[k - 1].end == range.begin; k--)
+        range.begin = all->items[k - 1].begin;
+    return (Extent){EXTENT_MAPPING, range};
+}
+
+/* The kernel reads the signal set, and so tells of a bad address, before it rejects the operation. */
+static bool probe_page(uintptr_t page)
+{
+    if (page == 0)
+        return false;
+    if (page == known.readable_page)
+        return true;
+    known.pages_probed++;
+    if (syscall(SYS_rt_sigprocmask, -1, page, NULL, sizeof(uint64_t)) != 0 && errno == EFAULT)
+        return false;
+    known.readable_page = page;
+    return true;
+}
+
+static void append_joined(Ranges *list, size_t first, Range range)
+{
+    if (list->count > first && list->items[list->count - 1].end == range.begin)
+        list->items[list->count - 1].end = range.end;
+    else
+        APPEND(list, range);
+}
+
+static void list_mapped_parts(Range range, Ranges *list)
+{
+    size_t first = list->count;
+    if (!known.knows_mappings && known.pages_probed + range_size(range) / PAGE_BYTES < MAX_PAGES_PROBED) {
+        for (uintptr_t page = range.begin / PAGE_BYTES * PAGE_BYTES; page < range.end; page += PAGE_BYTES) {
+            if (probe_page(page))
+                append_joined(list, first, intersect(range, (Range){page, page + PAGE_BYTES}));
+        }
+        return;
+    }
+    const Ranges *all = mappings();
+    for (size_t i = gpcc_ranges_find(all, range.begin); i < all->count && overlap(all->items[i], range); i++)
+        append_joined(list, first, intersect(all->items[i], range));
+}
+
+static void list_unpoisoned_parts(Range range, Ranges *list)
+{
+    Ranges mapped = {0};
+    list_mapped_parts(range, &mapped);
+    size_t first = list->count;
+    for (size_t i = 0; i < mapped.count; i++) {
+        Range rest = mapped.items[i];
+        while (!is_empty(rest)) {
+            uintptr_t poisoned = (uintptr_t)sanitizer_first_poisoned((void *)rest.begin, range_size(rest));
+            if (poisoned != rest.begin)
+                append_joined(list, first, (Range){rest.begin, poisoned ? poisoned : rest.end});
+            /* Poison runs to the end of a word. */
+            rest.begin = poisoned ? (poisoned | 7) + 1 : rest.end;
+        }
+    }
+    gpcc_ranges_free(&mapped);
+}
+
+static bool is_known_readable(Range range)
+{
+    if (sanitizer_first_poisoned)
+        return false;
+    if (known.knows_mappings)
+        return gpcc_ranges_cover(&known.mappings, range);
+    /* Large objects are not taken on trust: the program may have protected pages of them. */
+    if (contains(gpcc_live_stack(), range))
+        return true;
+    return range_size(range) < PAGE_BYTES && contains(gpcc_find_allocation(range.begin), range);
+}
+
+void gpcc_readable_parts(Range range, Ranges *list)
+{
+    if (is_empty(range))
+        return;
+    if (is_known_readable(range))
+        APPEND(list, range);
+    else if (sanitizer_first_poisoned)
+        list_unpoisoned_parts(range, list);
+    else
+        list_mapped_parts(range, list);
+}
+
+bool gpcc_is_readable(Range range)
+{
+    if (is_known_readable(range))
+        return true;
+    Ranges parts = {0};
+    gpcc_readable_parts(range, &parts);
+    bool is_whole = gpcc_ranges_bytes(&parts) == range_size(range);
+    gpcc_ranges_free(&parts);
+    return is_whole;
+}

@@ -1,0 +1,42 @@
+/* What is known about the program's memory: where its objects begin and end, and what can be read. */
+#ifndef GPCC_OBJECTS_OBJECTS_H
+#define GPCC_OBJECTS_OBJECTS_H
+
+#include "support/ranges.h"
+
+typedef enum {
+    EXTENT_NONE,    /* nothing is mapped there */
+    EXTENT_OBJECT,  /* one variable or allocation */
+    EXTENT_MAPPING, /* may hold other objects too */
+    EXTENT_STACK    /* the live part of this thread's stack */
+} ExtentKind;
+
+typedef struct {
+    ExtentKind kind;
+    Range range;
+} Extent;
+
+/* The variable or allocation at 'address', or the allocation just after it; else an empty range. */
+Range gpcc_find_object(uintptr_t address);
+/* The readable mapping, or the stack, around 'address'. */
+Extent gpcc_find_surroundings(uintptr_t address);
+/* The frames of the program that called the runtime. */
+Range gpcc_live_stack(void);
+/* Says where those frames begin. */
+void gpcc_set_stack_floor(const void *frame);
+
+/* Appends the parts of 'range' that can be read. */
+void gpcc_readable_parts(Range range, Ranges *list);
+bool gpcc_is_readable(Range range);
+/* The list of mappings is kept until this says that the program may have changed it. */
+void gpcc_forget_mappings(void);
+void gpcc_free_mappings(void);
+/* Under AddressSanitizer, reading between objects is an error. */
+bool gpcc_may_read_between_objects(void);
+
+/* The allocation that holds 'address', or an empty range. */
+Range gpcc_find_allocation(uintptr_t address);
+/* The global or static variable that holds 'address', or an empty range. */
+Range gpcc_find_variable(uintptr_t address);
+
+#endif

@@ -1,0 +1,188 @@
+#include "support/settings.h"
+
+#include "support/message.h"
+
+#include <ctype.h>
+#include <limits.h>
+#include <stdint.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+Settings gpcc_settings;
+
+/* An empty variable counts as unset. */
+static const char *variable(const char *name)
+{
+    const char *value = getenv(name);
+    return value && *value ? value : NULL;
+}
+
+static _Noreturn void reject(const char *name, const char *forms)
+{
+    gpcc_fatal(NULL, "%s is '%s', but must be %s", name, getenv(name), forms);
+}
+
+/* The whole number that 'text' starts with, or -1. */
+static int leading_number(const char *text, char **rest)
+{
+    long number = strtol(text, rest, 10);
+    return isdigit((unsigned char)*text) && number <= INT_MAX ? (int)number : -1;
+}
+
+static void read_device(void)
+{
+    static const char forms[] = "auto, cuda, cuda:N, sim or host";
+    const char *value = variable("GP_DEVICE");
+    gpcc_settings.ordinal = -1;
+    if (!value || strcmp(value, "auto") == 0) {
+        gpcc_settings.device = WANT_AUTO;
+    } else if (strcmp(value, "auto:sim") == 0) {
+        gpcc_settings.device = WANT_AUTO;
+        gpcc_settings.is_auto_simulated = true;
+    } else if (strcmp(value, "sim") == 0) {
+        gpcc_settings.device = WANT_SIM;
+    } else if (strcmp(value, "host") == 0) {
+        gpcc_settings.device = WANT_HOST;
+    } else if (strcmp(value, "cuda") == 0) {
+        gpcc_settings.device = WANT_CUDA;
+    } else if (strncmp(value, "cuda:", strlen("cuda:")) == 0) {
+        char *rest;
+        gpcc_settings.device = WANT_CUDA;
+        gpcc_settings.ordinal = leading_number(value + strlen("cuda:"), &rest);
+        if (gpcc_settings.ordinal < 0 || *rest)
+            reject("GP_DEVICE", forms);
+    } else {
+        reject("GP_DEVICE", forms);
+    }
+}
+
+/* The path is made absolute now, since the program may change directory before it ends. */
+static const char *read_json_path(const char *name, const char *forms)
+{
+    const char *value = variable(name);
+    if (!value || strcmp(value, "0") == 0)
+        return NULL;
+    const char *suffix = strrchr(value, '.');
+    if (!suffix || strcmp(suffix, ".json") != 0)
+        reject(name, forms);
+    char *directory = *value == '/' ? NULL : getcwd(NULL, 0);
+    char *path;
+    if (asprintf(&path, "%s%s%s", directory ? directory : "", directory ? "/" : "", value) < 0)
+        gpcc_fatal(NULL, "out of host memory");
+    free(directory);
+    return path;
+}
+
+static void read_reports(void)
+{
+    const char *profile = variable("GP_PROFILE");
+    gpcc_settings.prints_profile = profile && strcmp(profile, "1") == 0;
+    if (!gpcc_settings.prints_profile)
+        gpcc_settings.profile_path = read_json_path("GP_PROFILE", "0, 1 or a file name that ends in .json");
+    gpcc_settings.trace_path = read_json_path("GP_TRACE", "a file name that ends in .json");
+    gpcc_settings.measures =
+        gpcc_settings.prints_profile || gpcc_settings.profile_path || gpcc_settings.trace_path;
+}
+
+/* Digits with an optional point and exponent. strtod would follow the program's locale. */
+static bool read_real(const char *text, double *number, char **rest)
+{
+    double scale = 1;
+    bool has_point = false, has_digit = false;
+    *number = 0;
+    for (; isdigit((unsigned char)*text) || (*text == '.' && !has_point); text++) {
+        if (*text == '.') {
+            has_point = true;
+            continue;
+        }
+        has_digit = true;
+        *number = *number * 10 + (*text - '0');
+        scale *= has_point ? 10 : 1;
+    }
+    *number /= scale;
+    *rest = (char *)text;
+    if (*text == 'e' || *text == 'E') {
+        long exponent = strtol(text + 1, rest, 10);
+        if (*rest == text + 1 || exponent < -300 || exponent > 300)
+            return false;
+        *number *= __builtin_powi(10, (int)exponent);
+    }
+    return has_digit;
+}
+
+static void read_verify(void)
+{
+    const char *value = variable("GP_VERIFY");
+    if (value && strcmp(value, "0") != 0 && strcmp(value, "1") != 0)
+        reject("GP_VERIFY", "0 or 1");
+    gpcc_settings.verifies = value && *value == '1';
+
+    char *rest;
+    value = variable("GP_VERIFY_TOLERANCE");
+    if (value && (!read_real(value, &gpcc_settings.tolerance, &rest) || *rest || gpcc_settings.tolerance <= 0))
+        reject("GP_VERIFY_TOLERANCE", "a positive number such as 1e-6");
+}
+
+static void read_memory_limit(void)
+{
+    static const char units[] = "KMGT";
+    const char *value = variable("GP_MEMORY_LIMIT");
+    gpcc_settings.memory_limit = SIZE_MAX;
+    if (!value)
+        return;
+    char *rest;
+    double bytes;
+    bool is_number = read_real(value, &bytes, &rest);
+    const char *unit = *rest ? strchr(units, toupper((unsigned char)*rest)) : NULL;
+    if (unit) {
+        bytes *= (double)(1L << 10 * (unit - units + 1));
+        rest++;
+    }
+    if (!is_number || *rest || bytes < 1 || bytes > 1e18)
+        reject("GP_MEMORY_LIMIT", "a positive number of bytes, with K, M, G or T if you like, as in 512M");
+    gpcc_settings.memory_limit = (size_t)bytes;
+}
+
+/* Slurm writes a count as in "4(x2)". */
+static int number_in(const char *name)
+{
+    char *rest;
+    const char *value = variable(name);
+    return value ? leading_number(value, &rest) : -1;
+}
+
+static void read_rank(void)
+{
+    /* mpirun comes first: inside a Slurm job its ranks inherit Slurm's variables too. */
+    static const struct {
+        const char *rank, *size, *local_rank, *local_size;
+    } launchers[] = {
+        {"OMPI_COMM_WORLD_RANK", "OMPI_COMM_WORLD_SIZE", "OMPI_COMM_WORLD_LOCAL_RANK",
+         "OMPI_COMM_WORLD_LOCAL_SIZE"},
+        {"PMI_RANK", "PMI_SIZE", "MPI_LOCALRANKID", "MPI_LOCALNRANKS"},
+        {"SLURM_PROCID", "SLURM_STEP_NUM_TASKS", "SLURM_LOCALID", "SLURM_STEP_TASKS_PER_NODE"},
+    };
+    gpcc_settings.rank = -1;
+    gpcc_settings.local_size = 1;
+    for (size_t i = 0; i < sizeof launchers / sizeof *launchers; i++) {
+        int local_rank = number_in(launchers[i].local_rank), local_size = number_in(launchers[i].local_size);
+        if (local_rank < 0)
+            continue;
+        gpcc_settings.local_rank = local_rank;
+        gpcc_settings.local_size = local_size > 1 ? local_size : 1;
+        if (number_in(launchers[i].size) > 1)
+            gpcc_settings.rank = number_in(launchers[i].rank);
+        return;
+    }
+}
+
+void gpcc_read_settings(void)
+{
+    read_device();
+    read_reports();
+    read_verify();
+    read_memory_limit();
+    read_rank();
+}

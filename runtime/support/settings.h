@@ -1,0 +1,35 @@
+/* The environment: GP_* variables, and the process's place in an MPI job. */
+#ifndef GPCC_SUPPORT_SETTINGS_H
+#define GPCC_SUPPORT_SETTINGS_H
+
+#include <stdbool.h>
+#include <stddef.h>
+
+typedef enum {
+    WANT_AUTO,
+    WANT_CUDA,
+    WANT_SIM,
+    WANT_HOST
+} DeviceWish;
+
+typedef struct {
+    DeviceWish device;
+    bool is_auto_simulated; /* auto:sim, which lets 'auto' be tested without a GPU */
+    int ordinal;            /* from cuda:N, else -1 */
+    bool prints_profile;
+    const char *profile_path, *trace_path; /* absolute, or null */
+    bool measures;                         /* a profile or a trace is wanted */
+    bool verifies;
+    double tolerance;    /* 0 for the defaults */
+    size_t memory_limit; /* SIZE_MAX for none */
+    int rank;            /* -1 outside an MPI job */
+    int local_rank;      /* among the 'local_size' ranks on this machine */
+    int local_size;
+} Settings;
+
+extern Settings gpcc_settings;
+
+/* Fills in gpcc_settings. A mistyped value ends the program. */
+void gpcc_read_settings(void);
+
+#endif
