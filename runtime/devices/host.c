@@ -2,12 +2,16 @@
 #include "device.h"
 
 #include <limits.h>
-#include <omp.h>
 #include <pthread.h>
 #include <stdatomic.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
+
+/* From omp.h, which only gcc itself can parse. */
+int omp_get_num_procs(void);
+int omp_get_max_threads(void);
+int omp_in_parallel(void);
 
 enum {
     CACHE_LINE = 64,

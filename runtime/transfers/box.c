@@ -101,7 +101,7 @@ static void copy_on_host(const Staging *staging, const Batch *batch, char *buffe
         run = count_run(box, batch, done);
         char *host = (char *)box->host + row_offset(box, batch->first + done) + batch->offset;
         for (size_t row = 0; row < run; row++)
-            gpcc_stage_on_host(staging->kind, host + row * stride, buffer + (done + row) * size, size);
+            gpcc_stage_on_host(staging, host + row * stride, buffer + (done + row) * size, size);
     }
 }
 
@@ -140,27 +140,27 @@ static bool is_empty(const TransferBox *box)
     return box->size == 0;
 }
 
-DeviceStatus gpcc_transfer_box(DeviceStream *stream, TransferKind kind, const TransferBox *given)
+DeviceStatus gpcc_transfer_box(DeviceStream *stream, TransferKind kind, const TransferBox *box)
 {
-    if (is_empty(given))
+    if (is_empty(box))
         return DEVICE_OK;
-    TransferBox box = sort_dimensions(given);
-    merge_dimensions(&box);
-    if (kind == TRANSFER_UP && box.rank == 0 && box.size <= DEVICE_STORE_LIMIT)
-        return stream->device->operations->store(stream, box.device, box.host, box.size);
-    put_longest_first(&box);
+    TransferBox plain = sort_dimensions(box);
+    merge_dimensions(&plain);
+    if (kind == TRANSFER_UP && plain.rank == 0 && plain.size <= DEVICE_STORE_LIMIT)
+        return stream->device->operations->store(stream, plain.device, plain.host, plain.size);
+    put_longest_first(&plain);
 
     size_t rows = 1;
-    for (long i = 0; i < box.rank; i++)
-        rows *= (size_t)box.dimensions[i].count;
-    size_t bytes = rows * box.size, extent = row_offset(&box, rows - 1) + box.size;
+    for (long i = 0; i < plain.rank; i++)
+        rows *= (size_t)plain.dimensions[i].count;
+    size_t bytes = rows * plain.size, extent = row_offset(&plain, rows - 1) + plain.size;
     /* Huge pages under a sparse box would take memory that the program never uses. */
     if (kind == TRANSFER_DOWN && bytes >= extent / 2)
-        gpcc_expect_download(box.host, extent);
+        gpcc_expect_download(plain.host, extent);
     Staging staging = {.stream = stream,
                        .kind = kind,
                        .layout = &box_layout,
-                       .items = &box,
+                       .items = &plain,
                        .item_count = rows,
                        .bytes = bytes};
     return gpcc_stage(&staging);

@@ -20,9 +20,9 @@ typedef struct Buffer {
 typedef struct BufferPool BufferPool;
 
 /* The pool of buffers of one of the two sizes, grown to 'wanted' buffers if it may be. */
-DeviceStatus gpcc_prepare_buffers(Device *device, size_t size, int wanted, BufferPool **pool);
+DeviceStatus gpcc_prepare_buffers(Device *device, size_t size, int wanted, BufferPool **prepared);
 /* Waits for a buffer that the device is done with. A thread may hold only one at a time. */
-DeviceStatus gpcc_take_buffer(BufferPool *pool, Buffer **buffer);
+DeviceStatus gpcc_take_buffer(BufferPool *pool, Buffer **taken);
 void gpcc_return_buffer(BufferPool *pool, Buffer *buffer);
 
 #endif

@@ -53,7 +53,7 @@ static void copy_on_host(const Staging *staging, const Batch *batch, char *buffe
     for (size_t i = 0; i < batch->count; i++) {
         size_t size = size_in_batch(&intervals[i], batch);
         if (size > 0)
-            gpcc_stage_on_host(staging->kind, (char *)intervals[i].host + batch->offset, buffer, size);
+            gpcc_stage_on_host(staging, (char *)intervals[i].host + batch->offset, buffer, size);
         buffer += padded(size);
     }
 }

@@ -1,7 +1,7 @@
 #include "staging.h"
 #include "../devices/team.h"
 #include "buffers.h"
-#include "flips.h"
+#include "host_copies.h"
 
 #include <pthread.h>
 #include <stdint.h>
@@ -10,12 +10,14 @@
 
 enum {
     /* Waking a thread costs about as much as copying this. */
-    BYTES_PER_THREAD = 256 << 10,
+    BYTES_PER_THREAD = 512 << 10,
     /* Below this, small buffers keep more threads busy and take less time to pin. */
     LARGE_TRANSFER = 32 << 20,
     /* Each batch costs the link a pause as long as it takes to carry this. */
     MIN_BATCH = 128 << 10,
-    /* One thread copies about 9 GB/s, and the link carries 55. */
+    /* A shorter row does not repay the fence after a copy past the cache. */
+    MIN_UNCACHED_COPY = 32 << 10,
+    /* 8 threads reach 30 GB/s, 12 reach 46, and 16 no more. */
     UPLOAD_THREADS = 12,
     /* Downloads spend most of their time on page faults. */
     DOWNLOAD_THREADS = 16,
@@ -33,9 +35,14 @@ typedef struct {
     char message[512]; /* the failure may be on another thread */
 } Progress;
 
-void gpcc_stage_on_host(TransferKind kind, char *host, char *buffer, size_t size)
+void gpcc_stage_on_host(const Staging *staging, char *host, char *buffer, size_t size)
 {
-    if (kind == TRANSFER_UP)
+    TransferKind kind = staging->kind;
+    /* Small buffers fit in the cores' own caches, from where they upload only half as fast. */
+    bool is_medium = staging->bytes >= 2 * (size_t)BYTES_PER_THREAD && staging->bytes < LARGE_TRANSFER;
+    if (kind == TRANSFER_UP && is_medium && size >= MIN_UNCACHED_COPY)
+        gpcc_copy_past_cache(buffer, host, size);
+    else if (kind == TRANSFER_UP)
         memcpy(buffer, host, size);
     else if (kind == TRANSFER_DOWN)
         memcpy(host, buffer, size);

@@ -40,7 +40,7 @@ DeviceStatus gpcc_stage(Staging *staging);
 
 /* Measures a batch that holds as much of one item as it should. */
 bool gpcc_measure_part(const Staging *staging, Batch *batch, const void *host, size_t item_size);
-void gpcc_stage_on_host(TransferKind kind, char *host, char *buffer, size_t size);
+void gpcc_stage_on_host(const Staging *staging, char *host, char *buffer, size_t size);
 DeviceStatus gpcc_stage_on_device(const Staging *staging, char *device, char *buffer, size_t size);
 
 #endif

@@ -16,6 +16,8 @@ int main(int argc, char **argv)
     if (fork() == 0) {
         EXPECT(!operations->is_usable(device));
         EXPECT(operations->open(0, &device) == DEVICE_ABSENT);
+        free(first);
+        free(second);
         exit(0);
     }
     upload(memory, second, size);

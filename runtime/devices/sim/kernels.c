@@ -39,7 +39,8 @@ static DeviceStatus fail_to_load(const char *reason)
     return gpcc_device_fail(DEVICE_FAILED, "cannot load the simulated kernels: %s", reason);
 }
 
-/* Closes 'file'. dlopen knows a library by its path, so the file needs a number that no library has had. */
+/* Closes 'file', and gives null if dlopen fails.
+   dlopen knows a library by its path, so the file needs a number that no library has had. */
 static DeviceStatus open_library(int file, void **library)
 {
     char path[64];
@@ -57,7 +58,7 @@ static DeviceStatus open_library(int file, void **library)
     }
     *library = dlopen(path, RTLD_NOW | RTLD_LOCAL);
     close(file);
-    return *library ? DEVICE_OK : fail_to_load(dlerror());
+    return DEVICE_OK;
 }
 
 static DeviceStatus load_image(const struct gpcc_image *image, void **library)
@@ -84,8 +85,13 @@ static int measure_shared_memory(struct dl_phdr_info *library, size_t size, void
     return 1;
 }
 
-static DeviceStatus add_module(void *library, DeviceModule **loaded)
+static DeviceStatus add_module(const struct gpcc_image *image, DeviceModule **loaded)
 {
+    void *library = NULL;
+    size_t storage_id = 0;
+    DEVICE_TRY(load_image(image, &library));
+    if (!library || dlinfo(library, RTLD_DI_TLS_MODID, &storage_id) != 0)
+        return fail_to_load(dlerror());
     struct gpcc_sim_module *state = dlsym(library, "gpcc_sim_state");
     if (!state || state->format != GPCC_SIM_FORMAT)
         return gpcc_device_fail(DEVICE_UNSUPPORTED,
@@ -93,8 +99,7 @@ static DeviceStatus add_module(void *library, DeviceModule **loaded)
     DeviceModule *module = malloc(sizeof *module);
     if (!module)
         return gpcc_device_out_of_host_memory();
-    *module = (DeviceModule){.library = library, .state = state, .next = modules};
-    dlinfo(library, RTLD_DI_TLS_MODID, &module->storage_id);
+    *module = (DeviceModule){.library = library, .state = state, .storage_id = storage_id, .next = modules};
     dl_iterate_phdr(measure_shared_memory, module);
     *loaded = modules = module;
     return DEVICE_OK;
@@ -107,9 +112,7 @@ DeviceStatus gpcc_sim_load_module(Device *device, const struct gpcc_module *modu
         if (module->images[i].kind != GPCC_IMAGE_SIM)
             continue;
         DEVICE_TRY(gpcc_sim_lock());
-        void *library = NULL;
-        DeviceStatus status = load_image(&module->images[i], &library);
-        return gpcc_sim_unlock(status == DEVICE_OK ? add_module(library, loaded) : status);
+        return gpcc_sim_unlock(add_module(&module->images[i], loaded));
     }
     return gpcc_device_fail(DEVICE_UNSUPPORTED,
                             "this program has no code for the simulated device; build it with -fgp-sim");

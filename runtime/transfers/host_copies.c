@@ -1,4 +1,4 @@
-#include "flips.h"
+#include "host_copies.h"
 
 #include <endian.h>
 #include <stdint.h>
@@ -20,6 +20,28 @@ __attribute__((target("avx512bw"))) static size_t flip_vectors(char *host, const
     }
     return done;
 }
+
+/* Returns how many bytes are done. */
+__attribute__((target("avx2"))) static size_t stream_lines(char *to, const char *from, size_t size)
+{
+    enum {
+        LINE = 64,
+        READ_AHEAD = 4096 /* the processor's own prefetching stops at each page */
+    };
+    size_t done = -(uintptr_t)to % LINE;
+    if (done > size)
+        return 0;
+    memcpy(to, from, done);
+    for (; size - done >= LINE; done += LINE) {
+        const __m256i *source = (const __m256i *)(from + done);
+        __m256i *target = (__m256i *)(to + done);
+        _mm_prefetch(from + done + READ_AHEAD, _MM_HINT_T1);
+        _mm256_stream_si256(target, _mm256_loadu_si256(source));
+        _mm256_stream_si256(target + 1, _mm256_loadu_si256(source + 1));
+    }
+    _mm_sfence();
+    return done;
+}
 #endif
 
 static void flip_word(char *host, const char *flips)
@@ -37,7 +59,7 @@ static void flip_word(char *host, const char *flips)
     }
     for (; changed; changed &= changed - 1) {
         int byte = __builtin_ctzll(changed) / 8;
-        host[byte] ^= flips[byte];
+        host[byte] = (char)(host[byte] ^ flips[byte]);
     }
 }
 
@@ -52,5 +74,15 @@ void gpcc_apply_flips(char *host, const char *flips, size_t size)
         flip_word(host + done, flips + done);
     for (; done < size; done++)
         if (flips[done])
-            host[done] ^= flips[done];
+            host[done] = (char)(host[done] ^ flips[done]);
+}
+
+void gpcc_copy_past_cache(char *to, const char *from, size_t size)
+{
+    size_t done = 0;
+#ifdef __x86_64__
+    if (__builtin_cpu_supports("avx2"))
+        done = stream_lines(to, from, size);
+#endif
+    memcpy(to + done, from + done, size - done);
 }
