@@ -33,7 +33,9 @@ static Phrase user_call(Printer *printer, const Expr *call)
         else if (has_effects(call->operands[i]))
             list_append(&effects, argument(effect(printer, call->operands[i])));
     }
-    const Phrase text = call_of(define_function(printer, call->function), &arguments);
+    const char *name = printer->frame->function ? define_function(printer, call->function)
+                                                : define_entry(printer, call->function);
+    const Phrase text = call_of(name, &arguments);
     if (effects.count == 0)
         return text;
     return (Phrase){format("%s, %s", join(&effects, ", "), text.text), BINDS_COMMA};
@@ -140,7 +142,7 @@ static Phrase cuda_stop(Printer *printer, const LibraryFunction *library, const 
     return call_of(helper, &arguments);
 }
 
-/* Where CUDA lacks a function, or gives it another result type, the prelude has 'c_NAME'. One template
+/* Where CUDA lacks a function, or gives it another result, the prelude has 'c_NAME'. One template
    serves for 'NAME', 'NAMEf', 'NAMEl' and 'NAMEll'. NULL where CUDA's own will do. */
 static const char *helper_for(const char *name)
 {

@@ -52,8 +52,8 @@ static const char *qualifiers_of(const Printer *printer, const Function *functio
     if (printer->is_cuda)
         return function->kind == FUNCTION_KERNEL ? "extern \"C\" __global__" : "static __device__";
     /* The user's code has other types for the same memory, so gcc must not look across this call. */
-    return list_contains(&printer->entries, function) ? "__extension__ static __attribute__((noipa))"
-                                                      : "__extension__ static __inline__";
+    const bool is_entry = map_get(&printer->entries, function) == function;
+    return is_entry ? "__extension__ static __attribute__((noipa))" : "__extension__ static __inline__";
 }
 
 static const char *header_of(Printer *printer, const Function *function, const char *name)
@@ -172,4 +172,16 @@ const char *define_function(Printer *printer, const Function *function)
         name = define_once(printer, function->name, text, DEFINES_FUNCTION);
     map_put(&printer->names, function, name);
     return name;
+}
+
+/* An entry is never inlined, so printed loops that call the same function get a definition of their own. */
+const char *define_entry(Printer *printer, const Function *function)
+{
+    const Function *entry = map_get(&printer->entries, function);
+    if (!entry) {
+        entry = arena_copy(function, sizeof *function);
+        map_put(&printer->entries, function, entry);
+        map_put(&printer->entries, entry, entry);
+    }
+    return define_function(printer, entry);
 }

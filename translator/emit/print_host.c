@@ -17,16 +17,11 @@ HostPrinter *new_host_printer(Text *output)
 
 const char *print_host_function(HostPrinter *printer, const Function *function)
 {
-    list_add_unique(&printer->printer.entries, function);
-    return define_function(&printer->printer, function);
+    return define_entry(&printer->printer, function);
 }
 
 const char *host_expression(HostPrinter *printer, const Expr *expr)
 {
-    const Nodes nodes = nodes_of_expr(expr);
-    FOR_EACH (const Expr, node, nodes.expressions)
-        if (callee_of(node))
-            print_host_function(printer, callee_of(node));
     /* The caller may put it beside any operator. */
     return bound(phrase(&printer->printer, expr), BINDS_PREFIX);
 }

@@ -60,7 +60,7 @@ typedef struct {
     List definitions; /* the functions and helpers printed so far, for merging */
     List unfinished;  /* of Function: those whose callees are being printed */
     List unaligned;   /* of Type: pointers to these may be misaligned */
-    List entries;     /* of Function: host functions that other code calls */
+    Map entries;      /* host Function to the copy of it that other code calls, and that copy to itself */
 } Printer;
 
 /* names.c */
@@ -208,6 +208,8 @@ typedef enum {
 
 /* Defines the function, after whatever it reaches, unless that is done. Returns its name. */
 const char *define_function(Printer *printer, const Function *function);
+/* The same for a host function that code from outside the printer calls. */
+const char *define_entry(Printer *printer, const Function *function);
 /* Adds a definition in which OWN_NAME stands for its name, unless the same is there. Returns the name. */
 const char *define_once(Printer *printer, const char *name, const char *text, DefinitionKind kind);
 /* The user's function that a call or an intrinsic names, or NULL. */

@@ -309,13 +309,32 @@ static const char *first_clause(Printer *printer, const Stmt *loop)
     return join(&parts, ", ");
 }
 
+/* gcc gives all iterations the same memory for a local array, which is a dependence between them. */
+static bool reaches_local_array(const Stmt *body)
+{
+    List bodies = {0};
+    list_append(&bodies, body);
+    FOR_EACH (const Stmt, next, bodies) {
+        const Nodes nodes = nodes_of_stmt(next);
+        FOR_EACH (const Expr, expr, nodes.expressions) {
+            const Variable *array = expr->kind == EXPR_DECAY ? variable_of(expr->operands[0]) : NULL;
+            if (array && array->storage == STORAGE_AUTOMATIC)
+                return true;
+            if (callee_of(expr))
+                list_add_unique(&bodies, callee_of(expr)->body);
+        }
+    }
+    return false;
+}
+
 static void print_loop_pragma(Printer *printer, const Stmt *loop)
 {
     if (!loop->name)
         return;
     if (printer->is_cuda && strcmp(loop->name, "unroll") == 0)
         text_print(printer->frame->text, "#pragma unroll\n");
-    else if (!printer->is_cuda && strcmp(loop->name, "independent") == 0 && loop->condition)
+    else if (!printer->is_cuda && strcmp(loop->name, "independent") == 0 && loop->condition &&
+             !reaches_local_array(loop->body))
         text_print(printer->frame->text, "#pragma GCC ivdep\n");
 }
 

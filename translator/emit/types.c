@@ -8,8 +8,11 @@
 static const char *integer_name(const Printer *printer, const Type *type)
 {
     switch (type->size) {
-    case 1: /* -funsigned-char reaches only the host's compiler */
-        return !type->is_signed ? "unsigned char" : printer->is_cuda ? "char" : "signed char";
+    case 1:
+        if (!type->is_signed)
+            return "unsigned char";
+        /* CUDA's 'char' is this machine's. The host's depends on the user's flags. */
+        return printer->is_cuda && CHAR_MIN < 0 ? "char" : "signed char";
     case 2:
         return type->is_signed ? "short" : "unsigned short";
     case 4:

@@ -1,4 +1,4 @@
-// The C library's functions and gcc's built-ins that CUDA lacks, or gives another result type.
+// The C library's functions and gcc's built-ins that CUDA lacks, or gives another result.
 // 'c_NAME' stands for NAME, and for NAMEf, NAMEl and NAMEll.
 
 //@ infinity
@@ -176,6 +176,28 @@ __device__ inline unsigned c_bswap32(unsigned x)
 __device__ inline unsigned long c_bswap64(unsigned long x)
 {
     return (unsigned long)c_bswap32(x) << 32 | c_bswap32(x >> 32);
+}
+
+//@ c_pow
+// CUDA's may miss an exact result by an ulp, and then '(int)pow(10, n)' would be off by one.
+template <class T>
+__device__ inline T c_pow(T x, T y)
+{
+    if (y == 2)
+        return x * x;
+    if (x == 2 && y == trunc(y) && fabs(y) < 4096)
+        return ldexp(T(1), (int)y);
+    T power = pow(x, y);
+    return y > 0 && y == trunc(y) && x == trunc(x) ? rint(power) : power;
+}
+
+//@ c_log2
+// Exact for a power of two, as '(int)log2(n)' expects.
+template <class T>
+__device__ inline T c_log2(T x)
+{
+    T exponent = log2(x), whole = rint(exponent);
+    return x > 0 && fabs(whole) < 4096 && ldexp(T(1), (int)whole) == x ? whole : exponent;
 }
 
 //@ c_jn

@@ -1,0 +1,153 @@
+/* Prints a test's functions 'kernel' and 'report' as the translator would print generated code.
+
+       print-kernel cuda|cuda-lines|host FILE.i [LANGUAGE FLAG...]
+
+   What C cannot say, the test says with names: calls of the functions of Inputs/kernel.h are intrinsics,
+   a variable 'shared_...' is shared, and a loop whose counter is 'unroll' or 'independent' has that name. */
+#include <stdio.h>
+#include <string.h>
+
+#include "driver/files.h"
+#include "emit/print.h"
+#include "frontend/frontend.h"
+#include "ir/build.h"
+#include "ir/describe.h"
+#include "ir/device_types.h"
+#include "ir/walk.h"
+#include "transform/order_evaluation.h"
+
+static const char *const intrinsic_names[] = {
+    [INTRINSIC_THREAD_INDEX] = "thread_index", [INTRINSIC_THREAD_COUNT] = "thread_count",
+    [INTRINSIC_THREAD_RANK] = "thread_rank",   [INTRINSIC_CHECK] = "check",
+    [INTRINSIC_FIND] = "find",                 [INTRINSIC_ATOMIC] = "atomic",
+    [INTRINSIC_REDUCE] = "reduce",             [INTRINSIC_BLOCK_INDEX] = "block_index",
+    [INTRINSIC_LOCAL_INDEX] = "local_index",   [INTRINSIC_BLOCK_SIZE] = "block_size",
+    [INTRINSIC_BLOCK_COUNT] = "block_count",   [INTRINSIC_BARRIER] = "barrier",
+    [INTRINSIC_TEAM_SUM] = "team_sum",
+};
+
+static bool equal(const char *first, const char *second)
+{
+    return strcmp(first, second) == 0;
+}
+
+static Function *function_named(const Unit *unit, const char *name)
+{
+    FOR_EACH (Function, function, unit->functions)
+        if (equal(function->name, name))
+            return function;
+    return NULL;
+}
+
+static const Type *as_device_type(const Type *type)
+{
+    const Type *const types[] = {status_type(), bounds_type(), map_type()};
+    for (size_t i = 0; i < sizeof types / sizeof *types; i++)
+        if (type->kind == TYPE_RECORD && type->name && equal(type->name, types[i]->name))
+            return types[i];
+    return type;
+}
+
+static Operator take_operator(Expr *call)
+{
+    static const char signs[] = "+*&|^<>";
+    static const Operator operators[] = {OP_ADD,     OP_MULTIPLY, OP_BIT_AND, OP_BIT_OR,
+                                         OP_BIT_XOR, OP_MINIMUM,  OP_MAXIMUM};
+    const long sign = without_conversions(call->operands[0])->integer;
+    call->operands++;
+    call->operand_count--;
+    return operators[strchr(signs, (int)sign) - signs];
+}
+
+static void make_intrinsic(const Unit *unit, Expr *call, Intrinsic intrinsic)
+{
+    Expr *node = new_expr(EXPR_INTRINSIC, call->type, 0);
+    node->intrinsic = intrinsic;
+    if (intrinsic == INTRINSIC_ATOMIC || intrinsic == INTRINSIC_TEAM_SUM)
+        node->op = take_operator(call);
+    node->operands = call->operands;
+    node->operand_count = call->operand_count;
+    if (intrinsic == INTRINSIC_ATOMIC)
+        node->operands[1] = new_convert(node->operands[1], node->operands[0]->type->element);
+    else if (node->operand_count > 0 && node->operands[0]->kind == EXPR_CONVERT)
+        node->operands[0] = node->operands[0]->operands[0];
+    if (intrinsic == INTRINSIC_REDUCE)
+        node->function = function_named(unit, "combine");
+    if (intrinsic == INTRINSIC_CHECK || intrinsic == INTRINSIC_FIND || intrinsic == INTRINSIC_TEAM_SUM)
+        node->type = node->operands[0]->type;
+    *call = *new_convert(node, call->type);
+}
+
+static void adapt_expression(const Unit *unit, Expr *expr)
+{
+    expr->type = as_device_type(expr->type);
+    if (expr->kind == EXPR_MEMBER && as_device_type(expr->operands[0]->type) == status_type())
+        expr->field = device_field(status_type(), expr->field->name);
+    if (expr->kind != EXPR_CALL || expr->function->body)
+        return;
+    for (size_t i = 0; i < sizeof intrinsic_names / sizeof *intrinsic_names; i++)
+        if (intrinsic_names[i] && equal(expr->function->name, intrinsic_names[i])) {
+            make_intrinsic(unit, expr, (Intrinsic)i);
+            return;
+        }
+}
+
+static void adapt_statement(Stmt *statement)
+{
+    static const char prefix[] = "shared_";
+    if (statement->kind == STMT_DECLARE && strncmp(statement->variable->name, prefix, strlen(prefix)) == 0)
+        statement->variable->storage = STORAGE_SHARED;
+    const Stmt *first = statement->kind == STMT_FOR ? list_last(&statement->children) : NULL;
+    if (first && first->kind == STMT_DECLARE)
+        statement->name = first->variable->name;
+}
+
+static void adapt_function(const Unit *unit, Function *function)
+{
+    order_evaluation(function);
+    verify_function(function, "order_evaluation");
+    FOR_EACH (Variable, parameter, function->parameters)
+        parameter->type = as_device_type(parameter->type);
+    const Nodes nodes = nodes_of_stmt(function->body);
+    FOR_EACH (Expr, expr, nodes.expressions)
+        adapt_expression(unit, expr);
+    FOR_EACH (Stmt, statement, nodes.statements)
+        adapt_statement(statement);
+}
+
+static void print_host_program(const Unit *unit, const List *kernels)
+{
+    Text calls = {0}, output = {0};
+    HostPrinter *printer = new_host_printer(&output);
+    FOR_EACH (const Function, kernel, *kernels)
+        text_print(&calls, "    %s(status, memory, bounds, map);\n", print_host_function(printer, kernel));
+    printf("%s\n# 1 \"<printed>\"\n%s", unit->text, text_string(&output));
+    printf("void printed_kernels(struct gpcc_status status, void *memory, struct gpcc_bounds bounds,\n"
+           "                     struct gpcc_map map)\n{\n%s}\n",
+           text_string(&calls));
+}
+
+int main(int argc, char **argv)
+{
+    if (argc < 3)
+        fail("usage: print-kernel cuda|cuda-lines|host FILE.i [LANGUAGE FLAG...]");
+    const Text text = read_file(argv[2]);
+    Source source = {.path = argv[2], .text = text_string(&text), .length = text.length};
+    for (int i = 3; i < argc; i++)
+        list_append(&source.language_flags, argv[i]);
+    const Unit *unit = parse_unit(&source);
+
+    List kernels = {0};
+    FOR_EACH (Function, function, unit->functions) {
+        adapt_function(unit, function);
+        if (equal(function->name, "kernel") || equal(function->name, "report")) {
+            function->kind = FUNCTION_KERNEL;
+            list_append(&kernels, function);
+        }
+    }
+    if (equal(argv[1], "host"))
+        print_host_program(unit, &kernels);
+    else
+        fputs(print_cuda(unit, &kernels, equal(argv[1], "cuda-lines")), stdout);
+    return error_count() > 0;
+}
