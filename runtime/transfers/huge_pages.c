@@ -26,8 +26,7 @@ void gpcc_expect_download(void *host, size_t size)
 {
     if (size < MIN_ADVISED)
         return;
-    /* Advice splits a mapping where it begins and ends. Rounding outwards keeps an array's own in one piece.
-     */
+    /* Advice splits a mapping where it begins and ends. Rounding outwards keeps an array's own whole. */
     size_t page_size = (size_t)sysconf(_SC_PAGESIZE);
     size_t lead = (uintptr_t)host % page_size;
     char *pages = (char *)host - lead;
