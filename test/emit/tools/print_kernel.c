@@ -3,7 +3,8 @@
        print-kernel cuda|cuda-lines|host FILE.i [LANGUAGE FLAG...]
 
    What C cannot say, the test says with names: calls of the functions of Inputs/kernel.h are intrinsics,
-   a variable 'shared_...' is shared, and a loop whose counter is 'unroll' or 'independent' has that name. */
+   a variable 'shared_...' is shared, and a loop that starts by assigning to 'unroll' or 'independent'
+   has that name. */
 #include <stdio.h>
 #include <string.h>
 
@@ -98,8 +99,8 @@ static void adapt_statement(Stmt *statement)
     if (statement->kind == STMT_DECLARE && strncmp(statement->variable->name, prefix, strlen(prefix)) == 0)
         statement->variable->storage = STORAGE_SHARED;
     const Stmt *first = statement->kind == STMT_FOR ? list_last(&statement->children) : NULL;
-    if (first && first->kind == STMT_DECLARE)
-        statement->name = first->variable->name;
+    if (first && first->kind == STMT_EXPRESSION && first->value->kind == EXPR_ASSIGN)
+        statement->name = describe_expr(first->value->operands[0]);
 }
 
 static void adapt_function(const Unit *unit, Function *function)
