@@ -29,6 +29,7 @@ KERNEL(kernel)
     EXACT(nextafter, x, 1), EXACT(fdim, x, y), EXACT(fmax, x, NAN), EXACT(fmin, x, y), EXACT(fma, x, x, y);
     EXACT(logb, y), EXACT(ilogb, y), EXACT(ldexp, x, 3), EXACT(scalbn, x, 3), EXACT(scalbln, x, 3);
     EXACT(nan, ""), EXACT(pow, 10, 5 * one), EXACT(log2, 8 * one), EXACT(finite, x);
+    EXACT(log10, 1000 * one);
     SHOW_REAL(frexp(y, &exponent)), SHOW_REAL(frexpf(x, &exponent)), SHOW(exponent);
     SHOW_REAL(modf(y, pair)), SHOW_REAL(modff(y, single)), SHOW_REAL(pair[0] + single[0]);
     SHOW_REAL(remquo(y, x, &exponent)), SHOW_REAL(remquof(y, x, &exponent)), SHOW(exponent);

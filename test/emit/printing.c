@@ -2,6 +2,11 @@
 // RUN: %round_trip agree %s %t
 #include "Inputs/kernel.h"
 
+static char next(char *letter)
+{
+    return ++*letter;
+}
+
 KERNEL(kernel)
 {
     int one = *(int *)memory + 1;
@@ -12,6 +17,7 @@ KERNEL(kernel)
     puts("50% of a line");
     fputs("no newline", stdout);
     putchar('!'), putc('?', stdout), fputc('\n', stdout);
+    fputc(next(memory) + 'a', stdout);
     fflush(stdout);
     fprintf(stdout, "%d\n", putchar('x'));
 }

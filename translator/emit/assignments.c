@@ -1,5 +1,5 @@
 /* Spells '=', the compound assignments, '++' and '--'. */
-#include <string.h>
+#include <limits.h>
 
 #include "emit/printer.h"
 #include "ir/build.h"
@@ -18,9 +18,27 @@ static Phrase assigned(Phrase target, const char *op, Phrase value)
                     BINDS_ASSIGNMENT};
 }
 
+/* CUDA stores a bit-field's whole word, which would undo another thread's store to a member beside it. */
+static bool needs_narrow_store(const Printer *printer, const Expr *target)
+{
+    return printer->is_cuda && is_bit_field(target) && !variable_of(target) &&
+           shares_word(target->operands[0]->type, target->field);
+}
+
+static Phrase narrow_store(Printer *printer, const Expr *target, const Expr *value)
+{
+    const Field *field = target->field;
+    const char *record = argument(phrase(printer, new_address(target->operands[0])));
+    return postfix(format("gp::store_bits<%s, %ld, %d>(%s, /* %s */ %s)", type_name(printer, field->type),
+                          field->offset * CHAR_BIT + field->bit_offset, field->bit_width, record, field->name,
+                          argument(converted(printer, value))));
+}
+
 Phrase assignment_phrase(Printer *printer, const Expr *assignment)
 {
     const Expr *value = assignment->operands[1];
+    if (needs_narrow_store(printer, assignment->operands[0]))
+        return narrow_store(printer, assignment->operands[0], value);
     const Phrase target = target_phrase(printer, assignment->operands[0]);
     if (value->type->kind == TYPE_ARRAY)
         return stored(printer, target, value);
@@ -91,7 +109,8 @@ Phrase update_phrase(Printer *printer, const Expr *update, bool is_used)
     const bool is_step = (update->op == OP_ADD || update->op == OP_SUBTRACT) && is_one(update->operands[1]) &&
                          (type->kind == TYPE_REAL ? gives_old : counts);
     Phrase value;
-    if ((gives_old && !is_step) || !update_operand(printer, update, &value))
+    if ((gives_old && !is_step) || needs_narrow_store(printer, update->operands[0]) ||
+        !update_operand(printer, update, &value))
         return loose_phrase(printer, expanded(update, is_used));
 
     const Phrase target = target_phrase(printer, update->operands[0]);

@@ -124,7 +124,7 @@ bool update_operand(Printer *printer, const Expr *update, Phrase *operand)
     const Expr *target = update->operands[0], *value = update->operands[1];
     const Type *computation = update->computation;
     const Type *own = promoted_type(target);
-    if (update->op == OP_MINIMUM || update->op == OP_MAXIMUM)
+    if (update->op == OP_MINIMUM || update->op == OP_MAXIMUM || must_wrap(printer, update->op, computation))
         return false;
     if (target->type->kind == TYPE_POINTER) {
         *operand = any_integer(printer, value);

@@ -107,8 +107,36 @@ static Phrase narrowed(Printer *printer, const Type *type, Phrase value)
     return is_integer(type) && type->size < (long)sizeof(int) ? cast(printer, type, value) : value;
 }
 
+bool must_wrap(const Printer *printer, Operator op, const Type *type)
+{
+    const bool may_overflow =
+        op == OP_ADD || op == OP_SUBTRACT || op == OP_MULTIPLY || op == OP_NEGATE || op == OP_SHIFT_LEFT;
+    return printer->wraps && may_overflow && type->kind == TYPE_INTEGER && type->is_signed &&
+           type->size >= (long)sizeof(int);
+}
+
+/* The same bits, computed without a sign. */
+static Expr *without_sign(const Printer *printer, Expr *expr)
+{
+    const bool is_operation = expr->kind == EXPR_UNARY || expr->kind == EXPR_BINARY;
+    if (!is_operation || !must_wrap(printer, expr->op, expr->type))
+        return new_convert(expr, integer_type(expr->type->size, false));
+    Expr *left = without_sign(printer, expr->operands[0]);
+    if (expr->kind == EXPR_UNARY)
+        return new_unary(expr->op, left);
+    Expr *right = expr->operands[1];
+    return new_binary(expr->op, left, expr->op == OP_SHIFT_LEFT ? right : without_sign(printer, right));
+}
+
+static Phrase wrapping_phrase(Printer *printer, const Expr *expr)
+{
+    return cast(printer, expr->type, phrase(printer, without_sign(printer, (Expr *)expr)));
+}
+
 static Phrase unary_phrase(Printer *printer, const Expr *expr)
 {
+    if (must_wrap(printer, expr->op, expr->type))
+        return wrapping_phrase(printer, expr);
     const Expr *operand = expr->operands[0];
     if (expr->op == OP_NOT)
         return prefixed("!", truth(printer, operand));
@@ -129,6 +157,8 @@ static Phrase binary_phrase(Printer *printer, const Expr *expr)
     const Expr *left = expr->operands[0], *right = expr->operands[1];
     if (expr->op == OP_MINIMUM || expr->op == OP_MAXIMUM)
         return extremum_phrase(printer, expr);
+    if (must_wrap(printer, expr->op, expr->type))
+        return wrapping_phrase(printer, expr);
 
     Phrase operands[2];
     if (expr->op == OP_AND || expr->op == OP_OR) {

@@ -60,6 +60,19 @@ bool is_byte_padding(const Slot *slot)
     return !slot->field && slot->padding_bits >= CHAR_BIT;
 }
 
+bool shares_word(const Type *record, const Field *bit_field)
+{
+    const long size = bit_field->type->size;
+    if (record->is_union || record->alignment == 1 || size > (long)sizeof(long))
+        return false;
+    const long begin = bit_field->offset - bit_field->offset % size;
+    const long end = round_up(first_bit(bit_field) + bit_field->bit_width, size * CHAR_BIT) / CHAR_BIT;
+    FOR_EACH (const Field, field, record->fields)
+        if (!field->bit_width && field->offset < end && field->offset + field->type->size > begin)
+            return true;
+    return end > record->size;
+}
+
 const Layout *layout_of(Printer *printer, const Type *record)
 {
     Layout *layout = map_get(&printer->layouts, record);

@@ -18,13 +18,14 @@ static const char cuda_reserved_words[] =
     " new noexcept not not_eq operator or or_eq private protected public reinterpret_cast requires"
     " static_cast template this throw try typeid typename using virtual wchar_t xor xor_eq"
     /* What the printer spells by itself */
-    " gp main threadIdx blockIdx blockDim gridDim warpSize atomicAdd"
+    " gp main threadIdx blockIdx blockDim gridDim warpSize atomicAdd abort_program exit_program"
     /* Macros of NVRTC, and of the headers that nvcc includes unasked */
     " NULL assert offsetof va_arg va_copy va_end va_start linux unix stdin stdout stderr errno alloca EOF"
     " BUFSIZ NAN INFINITY HUGE_VAL HUGE_VALF MAXFLOAT RAND_MAX EXIT_SUCCESS EXIT_FAILURE CLOCKS_PER_SEC"
     " M_E M_LOG2E M_LOG10E M_LN2 M_LN10 M_PI M_PI_2 M_PI_4 M_1_PI M_2_PI M_2_SQRTPI M_SQRT2 M_SQRT1_2"
     " CHAR_BIT CHAR_MIN CHAR_MAX SHRT_MIN SHRT_MAX INT_MIN INT_MAX UINT_MAX LONG_MIN LONG_MAX ULONG_MAX"
-    " PATH_MAX NAME_MAX LINE_MAX MAX_INPUT NZERO BIG_ENDIAN LITTLE_ENDIAN BYTE_ORDER ";
+    " PATH_MAX NAME_MAX LINE_MAX MAX_INPUT NZERO BIG_ENDIAN LITTLE_ENDIAN BYTE_ORDER"
+    " SCHAR_MIN SCHAR_MAX UCHAR_MAX USHRT_MAX TMP_MAX WORD_BIT LONG_BIT isascii toascii issubnormal ";
 
 bool has_name(const List *names, const char *name)
 {
@@ -51,11 +52,18 @@ static const char *as_identifier(const char *name)
     return text_string(&text);
 }
 
+/* CUDA's headers have hundreds of macros such as 'cudaStreamLegacy' and 'CUDART_VERSION'. */
+static bool is_reserved_by_cuda(const char *name)
+{
+    const size_t length = strlen("cuda");
+    return strstr(cuda_reserved_words, format(" %s ", name)) || strncmp(name, "CUDA", length) == 0 ||
+           (strncmp(name, "cuda", length) == 0 && isupper((unsigned char)name[length]));
+}
+
 const char *legal_name(const Printer *printer, const char *name)
 {
     name = as_identifier(name);
-    const char *word = format(" %s ", name);
-    if (strstr(c_keywords, word) || (printer->is_cuda && strstr(cuda_reserved_words, word)))
+    if (strstr(c_keywords, format(" %s ", name)) || (printer->is_cuda && is_reserved_by_cuda(name)))
         return format("%s_", name);
     /* Macros in system headers declare names such as '__x'. CUDA's compilers have their own. */
     if (printer->is_cuda && strncmp(name, "__", 2) == 0)

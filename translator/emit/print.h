@@ -5,13 +5,21 @@
 #include "ir/ir.h"
 #include "support/text.h"
 
+enum {
+    CUDA_LINE_MARKERS = 1, /* #line directives that point into the user's C */
+    CUDA_WRAPS = 2         /* signed arithmetic wraps, as under -fwrapv */
+};
+
 /* A whole CUDA file: these kernels (of Function), and the types, constant tables, functions and
    helpers that they reach, each once. Copies of a function that come out alike are merged.
-   A function that calls a LIBRARY_PRINT or LIBRARY_STOP function has a parameter of status_type. */
-const char *print_cuda(const Unit *unit, const List *kernels, bool with_line_markers);
+   A function that calls a LIBRARY_PRINT or LIBRARY_STOP function has a parameter of status_type.
+   A kernel's pointer parameter with 'is_const' points to const, unless that would need casts.
+   A 'for' named "unroll" is unrolled. */
+const char *print_cuda(const Unit *unit, const List *kernels, unsigned options);
 
 /* GNU C for the end of the user's preprocessed file, where gpcc/runtime.h is in scope. Whatever it
-   declares at file scope is static and starts with 'gpcc_'. */
+   declares at file scope is static and starts with 'gpcc_'. A 'for' named "independent" may be
+   vectorised without tests, so its iterations must not share scratch memory either. */
 typedef struct HostPrinter HostPrinter;
 
 HostPrinter *new_host_printer(Text *output);

@@ -56,10 +56,11 @@ static void survey(Printer *printer, const List *kernels)
     find_unaligned_pointers(printer, &expressions);
 }
 
-const char *print_cuda(const Unit *unit, const List *kernels, bool with_line_markers)
+const char *print_cuda(const Unit *unit, const List *kernels, unsigned options)
 {
     Printer printer = {.is_cuda = true,
-                       .with_line_markers = with_line_markers,
+                       .with_line_markers = options & CUDA_LINE_MARKERS,
+                       .wraps = options & CUDA_WRAPS,
                        .types = NEW(Text),
                        .tables = NEW(Text),
                        .functions = NEW(Text),

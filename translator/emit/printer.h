@@ -49,6 +49,7 @@ typedef struct {
 
 typedef struct {
     bool is_cuda, with_line_markers;
+    bool wraps;                       /* signed arithmetic must wrap, and the compiler has no flag for that */
     Text *types, *tables, *functions; /* on the host, all three are the output */
     Frame *frame;
     List file_names;  /* of char *: taken at file scope */
@@ -99,6 +100,8 @@ typedef struct {
 const Layout *layout_of(Printer *printer, const Type *record);
 /* Whether the padding is an array of bytes, which takes an initializer, or unnamed bit-fields. */
 bool is_byte_padding(const Slot *slot);
+/* Whether the aligned word that holds the bit-field holds more than bit-fields. */
+bool shares_word(const Type *record, const Field *bit_field);
 
 /* alignment.c */
 
@@ -141,6 +144,8 @@ Phrase effect(Printer *printer, const Expr *expr);
 /* For a place where only zero or nonzero counts. */
 Phrase truth(Printer *printer, const Expr *expr);
 bool has_effects(const Expr *expr);
+/* Whether this operation has to be spelled in the unsigned type. */
+bool must_wrap(const Printer *printer, Operator op, const Type *type);
 
 /* conversions.c */
 

@@ -129,6 +129,34 @@ static void add_effects(Stmt *block, Expr *expr)
     }
 }
 
+/* For 'T x = ({ ...; value; })', 'x = ({ ...; value; })' and 'return ({ ...; value; })': the same as plain
+   statements, which spares CUDA a lambda. Else NULL. */
+static Stmt *without_block_value(const Stmt *statement)
+{
+    Expr *value = statement->value, *target = NULL;
+    if (statement->kind == STMT_DECLARE) {
+        target = new_reference(statement->variable);
+    } else if (statement->kind == STMT_EXPRESSION && value->kind == EXPR_ASSIGN) {
+        target = value->operands[0];
+        value = value->operands[1];
+    } else if (statement->kind != STMT_RETURN) {
+        return NULL;
+    }
+    if (!value || value->kind != EXPR_BLOCK || value->operand_count == 0 || (target && !variable_of(target)))
+        return NULL;
+    Stmt *last = new_stmt(target ? STMT_EXPRESSION : STMT_RETURN, statement->location);
+    last->value = target ? new_assign(target, value->operands[0]) : value->operands[0];
+    Stmt *inner = new_block();
+    list_extend(&inner->children, &value->statements->children);
+    append_stmt(inner, last);
+
+    Stmt *result = new_block();
+    if (statement->kind == STMT_DECLARE)
+        append_stmt(result, new_declare(statement->variable, NULL));
+    append_stmt(result, inner);
+    return result;
+}
+
 static bool declares(const List *statements)
 {
     FOR_EACH (const Stmt, statement, *statements)
@@ -141,7 +169,10 @@ static bool declares(const List *statements)
 static void add_flattened(List *flat, const List *statements)
 {
     FOR_EACH (const Stmt, statement, *statements) {
-        if (statement->kind == STMT_BLOCK && !declares(&statement->children)) {
+        const Stmt *plain = without_block_value(statement);
+        if (plain) {
+            add_flattened(flat, &plain->children);
+        } else if (statement->kind == STMT_BLOCK && !declares(&statement->children)) {
             add_flattened(flat, &statement->children);
         } else if (statement->kind != STMT_EXPRESSION) {
             list_append(flat, statement);
@@ -318,7 +349,8 @@ static bool reaches_local_array(const Stmt *body)
         const Nodes nodes = nodes_of_stmt(next);
         FOR_EACH (const Expr, expr, nodes.expressions) {
             const Variable *array = expr->kind == EXPR_DECAY ? variable_of(expr->operands[0]) : NULL;
-            if (array && array->storage == STORAGE_AUTOMATIC)
+            if ((array && array->storage == STORAGE_AUTOMATIC) ||
+                (expr->kind == EXPR_LITERAL && expr->type->kind == TYPE_ARRAY))
                 return true;
             if (callee_of(expr))
                 list_add_unique(&bodies, callee_of(expr)->body);
@@ -338,15 +370,28 @@ static void print_loop_pragma(Printer *printer, const Stmt *loop)
         text_print(printer->frame->text, "#pragma GCC ivdep\n");
 }
 
+/* A block of the loop's first clause and then the loop. A lone counter still starts in the header. */
+static Stmt *with_declarations_outside(const Stmt *loop)
+{
+    Stmt *rest = arena_copy(loop, sizeof *loop);
+    rest->children = (List){0};
+    Stmt *block = new_block();
+    const Stmt *first = loop->children.items[0];
+    if (loop->children.count == 1 && first->kind == STMT_DECLARE && first->value &&
+        is_scalar(first->variable->type)) {
+        append_stmt(block, new_declare(first->variable, NULL));
+        append_stmt(rest, new_evaluate(new_assign(new_reference(first->variable), first->value)));
+    } else {
+        list_extend(&block->children, &loop->children);
+    }
+    append_stmt(block, rest);
+    return block;
+}
+
 static void print_for(Printer *printer, const Stmt *loop)
 {
     if (!fits_in_header(printer, loop)) {
-        Stmt rest = *loop;
-        rest.children = (List){0};
-        Stmt *block = new_block();
-        list_extend(&block->children, &loop->children);
-        append_stmt(block, &rest);
-        print_statement(printer, block, false);
+        print_statement(printer, with_declarations_outside(loop), false);
         return;
     }
     const int visible = printer->frame->visible.count;

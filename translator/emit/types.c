@@ -4,6 +4,7 @@
 
 #include "emit/printer.h"
 #include "ir/device_types.h"
+#include "ir/library.h"
 
 static const char *integer_name(const Printer *printer, const Type *type)
 {
@@ -40,7 +41,9 @@ static const char *reserve_record_name(Printer *printer, const Type *record)
     const char *name = map_get(&printer->names, record);
     if (!name) {
         name = record->kind == TYPE_UNSUPPORTED ? "opaque" : record->name;
-        if (name && printer->is_cuda && has_name(&printer->inner_names, legal_name(printer, name)))
+        /* C keeps tags apart from other names. C++ does not. */
+        if (name && printer->is_cuda &&
+            (has_name(&printer->inner_names, legal_name(printer, name)) || library_function_named(name)))
             name = format("%s_type", name);
         name = new_file_name(printer, "type", name, true);
         map_put(&printer->names, record, name);

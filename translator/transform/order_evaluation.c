@@ -185,6 +185,9 @@ static void add_address_slots(List *slots, Expr *lvalue)
 static void add_argument_slots(List *slots, Expr *call)
 {
     for (int i = call->operand_count - 1; i >= 0; i--) {
+        /* The printers look for 'stdout' by its name. */
+        if (stream_number(call->operands[i]))
+            continue;
         /* A struct is copied when the call is made. */
         if (call->operands[i]->type->kind == TYPE_RECORD && is_lvalue(call->operands[i]))
             add_address_slots(slots, call->operands[i]);

@@ -22,6 +22,8 @@ void *check(void *pointer, struct gpcc_bounds bounds, struct gpcc_status status)
 void *find(void *pointer, struct gpcc_map map, long array, struct gpcc_status status);
 /* Folds with the test's function 'combine'. */
 void reduce(void *record, struct gpcc_status status);
+/* These are OP_MINIMUM and OP_MAXIMUM in the type of their first argument. */
+double minimum(), maximum();
 /* 'op' is one of + * & | ^, or < for the minimum and > for the maximum. */
 void atomic(int op, ...);            /* (op, pointer, value) */
 double team_sum(int op, ...);        /* (op, value, width) */

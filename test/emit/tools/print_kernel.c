@@ -1,10 +1,10 @@
 /* Prints a test's functions 'kernel' and 'report' as the translator would print generated code.
 
-       print-kernel cuda|cuda-lines|host FILE.i [LANGUAGE FLAG...]
+       print-kernel cuda|host FILE.i [FLAG...]
 
    What C cannot say, the test says with names: calls of the functions of Inputs/kernel.h are intrinsics,
    a variable 'shared_...' is shared, and a loop that starts by assigning to 'unroll' or 'independent'
-   has that name. */
+   has that name. The host prints a function 'launch' an expression at a time. */
 #include <stdio.h>
 #include <string.h>
 
@@ -18,12 +18,18 @@
 #include "transform/order_evaluation.h"
 
 static const char *const intrinsic_names[] = {
-    [INTRINSIC_THREAD_INDEX] = "thread_index", [INTRINSIC_THREAD_COUNT] = "thread_count",
-    [INTRINSIC_THREAD_RANK] = "thread_rank",   [INTRINSIC_CHECK] = "check",
-    [INTRINSIC_FIND] = "find",                 [INTRINSIC_ATOMIC] = "atomic",
-    [INTRINSIC_REDUCE] = "reduce",             [INTRINSIC_BLOCK_INDEX] = "block_index",
-    [INTRINSIC_LOCAL_INDEX] = "local_index",   [INTRINSIC_BLOCK_SIZE] = "block_size",
-    [INTRINSIC_BLOCK_COUNT] = "block_count",   [INTRINSIC_BARRIER] = "barrier",
+    [INTRINSIC_THREAD_INDEX] = "thread_index",
+    [INTRINSIC_THREAD_COUNT] = "thread_count",
+    [INTRINSIC_THREAD_RANK] = "thread_rank",
+    [INTRINSIC_CHECK] = "check",
+    [INTRINSIC_FIND] = "find",
+    [INTRINSIC_ATOMIC] = "atomic",
+    [INTRINSIC_REDUCE] = "reduce",
+    [INTRINSIC_BLOCK_INDEX] = "block_index",
+    [INTRINSIC_LOCAL_INDEX] = "local_index",
+    [INTRINSIC_BLOCK_SIZE] = "block_size",
+    [INTRINSIC_BLOCK_COUNT] = "block_count",
+    [INTRINSIC_BARRIER] = "barrier",
     [INTRINSIC_TEAM_SUM] = "team_sum",
 };
 
@@ -79,6 +85,12 @@ static void make_intrinsic(const Unit *unit, Expr *call, Intrinsic intrinsic)
     *call = *new_convert(node, call->type);
 }
 
+static void make_extremum(Expr *call, Operator op)
+{
+    Expr *first = without_conversions(call->operands[0]);
+    *call = *new_convert(new_binary(op, first, new_convert(call->operands[1], first->type)), call->type);
+}
+
 static void adapt_expression(const Unit *unit, Expr *expr)
 {
     expr->type = as_device_type(expr->type);
@@ -86,6 +98,10 @@ static void adapt_expression(const Unit *unit, Expr *expr)
         expr->field = device_field(status_type(), expr->field->name);
     if (expr->kind != EXPR_CALL || expr->function->body)
         return;
+    if (equal(expr->function->name, "minimum") || equal(expr->function->name, "maximum")) {
+        make_extremum(expr, equal(expr->function->name, "minimum") ? OP_MINIMUM : OP_MAXIMUM);
+        return;
+    }
     for (size_t i = 0; i < sizeof intrinsic_names / sizeof *intrinsic_names; i++)
         if (intrinsic_names[i] && equal(expr->function->name, intrinsic_names[i])) {
             make_intrinsic(unit, expr, (Intrinsic)i);
@@ -116,12 +132,29 @@ static void adapt_function(const Unit *unit, Function *function)
         adapt_statement(statement);
 }
 
+/* A function's declarations and expressions one by one, as the launch code has them printed. */
+static void print_loosely(HostPrinter *printer, const Function *function, Text *text)
+{
+    forget_host_names(printer);
+    FOR_EACH (const Variable, parameter, function->parameters)
+        host_name(printer, parameter);
+    FOR_EACH (const Stmt, statement, function->body->children) {
+        const Variable *variable = statement->variable;
+        if (variable)
+            text_print(text,
+                       "    %s =", host_declaration(printer, variable->type, host_name(printer, variable)));
+        text_print(text, "    %s;\n", host_expression(printer, statement->value));
+    }
+}
+
 static void print_host_program(const Unit *unit, const List *kernels)
 {
     Text calls = {0}, output = {0};
     HostPrinter *printer = new_host_printer(&output);
     FOR_EACH (const Function, kernel, *kernels)
         text_print(&calls, "    %s(status, memory, bounds, map);\n", print_host_function(printer, kernel));
+    if (function_named(unit, "launch"))
+        print_loosely(printer, function_named(unit, "launch"), &calls);
     printf("%s\n# 1 \"<printed>\"\n%s", unit->text, text_string(&output));
     printf("void printed_kernels(struct gpcc_status status, void *memory, struct gpcc_bounds bounds,\n"
            "                     struct gpcc_map map)\n{\n%s}\n",
@@ -131,11 +164,18 @@ static void print_host_program(const Unit *unit, const List *kernels)
 int main(int argc, char **argv)
 {
     if (argc < 3)
-        fail("usage: print-kernel cuda|cuda-lines|host FILE.i [LANGUAGE FLAG...]");
+        fail("usage: print-kernel cuda|host FILE.i [FLAG...]");
     const Text text = read_file(argv[2]);
     Source source = {.path = argv[2], .text = text_string(&text), .length = text.length};
-    for (int i = 3; i < argc; i++)
-        list_append(&source.language_flags, argv[i]);
+    unsigned options = 0;
+    for (int i = 3; i < argc; i++) {
+        if (equal(argv[i], "-g"))
+            options |= CUDA_LINE_MARKERS;
+        else if (equal(argv[i], "-fwrapv"))
+            options |= CUDA_WRAPS;
+        else
+            list_append(&source.language_flags, argv[i]);
+    }
     const Unit *unit = parse_unit(&source);
 
     List kernels = {0};
@@ -149,6 +189,6 @@ int main(int argc, char **argv)
     if (equal(argv[1], "host"))
         print_host_program(unit, &kernels);
     else
-        fputs(print_cuda(unit, &kernels, equal(argv[1], "cuda-lines")), stdout);
+        fputs(print_cuda(unit, &kernels, options), stdout);
     return error_count() > 0;
 }

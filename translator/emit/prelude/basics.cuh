@@ -77,6 +77,20 @@ struct same_as {
     typedef T type;
 };
 
+//@ minimum
+template <class T>
+__device__ inline T minimum(T first, T second)
+{
+    return second < first ? second : first;
+}
+
+//@ maximum
+template <class T>
+__device__ inline T maximum(T first, T second)
+{
+    return second > first ? second : first;
+}
+
 //@ store
 // An assignment that works for arrays too.
 template <class T>
@@ -84,6 +98,27 @@ __device__ inline T &store(T &target, const typename same_as<T>::type &value)
 {
     memcpy(&target, &value, sizeof(T));
     return target;
+}
+
+//@ store_bits
+// Assigns to a bit-field. Unlike '=', it leaves the other bytes of the word to other threads.
+template <class T, long first, int width>
+__device__ inline auto store_bits(void *record, T value)
+{
+    unsigned char *bytes = (unsigned char *)record;
+    for (int done = 0; done < width;) {
+        int shift = (first + done) % 8, count = minimum(8 - shift, width - done);
+        unsigned mask = ((1 << count) - 1) << shift;
+        unsigned char &byte = bytes[(first + done) / 8];
+        byte = (byte & ~mask) | ((unsigned long)value >> done << shift & mask);
+        done += count;
+    }
+    unsigned long top = (unsigned long)value << (64 - width);
+    T stored = (T)-1 < 0 ? (long)top >> (64 - width) : top >> (64 - width);
+    if constexpr (width < 32 && sizeof(T) <= 4)
+        return (int)stored;
+    else
+        return stored;
 }
 
 //@ zeroed
@@ -106,20 +141,6 @@ template <class T>
 __device__ inline packed_value<T> *unaligned(T *pointer)
 {
     return (packed_value<T> *)pointer;
-}
-
-//@ minimum
-template <class T>
-__device__ inline T minimum(T first, T second)
-{
-    return second < first ? second : first;
-}
-
-//@ maximum
-template <class T>
-__device__ inline T maximum(T first, T second)
-{
-    return second > first ? second : first;
 }
 
 //@ to_integer

@@ -200,6 +200,20 @@ __device__ inline T c_log2(T x)
     return x > 0 && fabs(whole) < 4096 && ldexp(T(1), (int)whole) == x ? whole : exponent;
 }
 
+//@ c_log10
+// Exact for a power of ten, as '(int)log10(n)' expects.
+template <class T>
+__device__ inline T c_log10(T x)
+{
+    T exponent = log10(x), whole = rint(exponent);
+    if (!(whole > 0 && whole <= 22 && fabs(exponent - whole) < T(1e-5)))
+        return exponent;
+    double power = 1;
+    for (int i = (int)whole; i > 0; i--)
+        power *= 10;
+    return power == x ? whole : exponent;
+}
+
 //@ c_jn
 // CUDA's gives NaN for a negative order.
 template <class T>
