@@ -30,7 +30,7 @@ KERNEL(kernel)
     SHOW(b->small > -1), SHOW(b->small / -2), SHOW((unsigned)b->small - 6), SHOW(b->wide * 3L);
     SHOW(one ? b->small : -1), SHOW((one ? b->small : b->small) - 6), SHOW((one, b->small) - 6);
     SHOW((b->small = 9) - 2), SHOW((b->small += 15) - 1), SHOW(b->small-- - 1), SHOW(++b->small - 1);
-    SHOW(+(b->negative /= -2)), SHOW(+(b->last *= 1.5)), SHOW(+(b[at++].crossing >>= 3)), SHOW(at);
+    SHOW(+(b->negative /= -2)), SHOW(+(b->last *= 0.7)), SHOW(+(b[at++].crossing >>= 3)), SHOW(at);
     b->small = 6;
     SHOW(+(b->small /= -2)), SHOW(+(b->negative <<= 2)), SHOW(+(b->narrow_long /= -1));
     printf("%d %u %ld\n", b->negative, b->full, (long)b->wide);

@@ -41,5 +41,6 @@ out:
     inside:
         k = one;
     }
-    SHOW(({ int n = 0; more: if (++n < 4) goto more; n; }));
+    int counted = 2 * ({ int n = 0; more: if (++n < 4) goto more; n; });
+    SHOW(counted);
 }

@@ -7,7 +7,7 @@
 #define KERNEL(name) void name(struct gpcc_status status, void *memory, struct gpcc_bounds bounds, struct gpcc_map map)
 
 /* The value, and the size of its type. */
-#define SHOW(value) printf("%d: %ld (%d)\n", __LINE__, (long)(value), (int)sizeof(value))
+#define SHOW(...) printf("%d: %ld (%d)\n", __LINE__, (long)(__VA_ARGS__), (int)sizeof(__VA_ARGS__))
 #define SHOW_REAL(value) printf("%d: %a (%d)\n", __LINE__, (double)(value), (int)sizeof(value))
 
 long thread_index(int axis);
