@@ -5,16 +5,14 @@
    as far as the level's largest allocation could reach. */
 #include "objects/allocations.h"
 
-#include <gpcc/runtime.h>
 #include <stdatomic.h>
 #include <sys/mman.h>
-
-const char gpcc_track_allocations = 0;
 
 enum {
     ADDRESS_BITS = 48,
     REGION_BITS = 28, /* slots are made for this much address space at a time */
     SMALL_BITS = 4,   /* malloc's alignment */
+    MARGIN = 1 << 16, /* whole pages on any system */
     LEVELS = 3        /* besides the small allocations */
 };
 
@@ -40,14 +38,16 @@ static void *map_once(_Atomic(void *) *place, size_t size)
     void *memory = atomic_load_explicit(place, memory_order_acquire);
     if (memory)
         return memory;
-    void *fresh = mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
-    if (fresh == MAP_FAILED)
+    /* Unreadable margins keep the table out of the extent of a neighbouring mapping. */
+    size_t whole = size + 2 * MARGIN;
+    char *mapping = mmap(NULL, whole, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
+    if (mapping == MAP_FAILED)
         return NULL;
-    /* This also keeps the kernel from merging the mapping with the program's own. */
+    char *fresh = mapping + MARGIN;
     madvise(fresh, size, MADV_NOHUGEPAGE);
-    if (atomic_compare_exchange_strong(place, &memory, fresh))
+    if (mprotect(fresh, size, PROT_READ | PROT_WRITE) == 0 && atomic_compare_exchange_strong(place, &memory, fresh))
         return fresh;
-    munmap(fresh, size);
+    munmap(mapping, whole);
     return memory;
 }
 
@@ -155,7 +155,7 @@ static Range scan_back(int level, uintptr_t address)
     return (Range){0};
 }
 
-Range gpcc_look_up_allocation(uintptr_t address)
+Range gpcc_look_up_allocation(uintptr_t address, bool is_thorough)
 {
     /* Most pointers are at or near the start of their allocation. */
     for (int level = -1; level < LEVELS; level++) {
@@ -163,7 +163,7 @@ Range gpcc_look_up_allocation(uintptr_t address)
         if (holds(found, address))
             return found;
     }
-    for (int level = -1; level < LEVELS; level++) {
+    for (int level = -1; is_thorough && level < LEVELS; level++) {
         Range found = scan_back(level, address);
         if (holds(found, address))
             return found;

@@ -1,13 +1,13 @@
-/* The table of live allocations. It is linked only into programs that name gpcc_track_allocations, so
-   these functions may be null. */
+/* The table of live allocations. */
 #ifndef GPCC_OBJECTS_ALLOCATIONS_H
 #define GPCC_OBJECTS_ALLOCATIONS_H
 
 #include "support/ranges.h"
 
-__attribute__((weak)) void gpcc_record_allocation(uintptr_t begin, size_t size);
+void gpcc_record_allocation(uintptr_t begin, size_t size);
 /* Returns the size that was recorded, or 0. */
-__attribute__((weak)) size_t gpcc_erase_allocation(uintptr_t begin);
-__attribute__((weak)) Range gpcc_look_up_allocation(uintptr_t address);
+size_t gpcc_erase_allocation(uintptr_t begin);
+/* Unless it is thorough, the search may miss an allocation that does not begin at 'address'. */
+Range gpcc_look_up_allocation(uintptr_t address, bool is_thorough);
 
 #endif

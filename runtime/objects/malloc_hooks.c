@@ -7,9 +7,12 @@
 
 #include <dlfcn.h>
 #include <errno.h>
+#include <gpcc/runtime.h>
 #include <pthread.h>
 #include <stdlib.h>
 #include <string.h>
+
+const char gpcc_track_allocations = 0;
 
 /* These run before a sanitizer is ready. */
 #define EARLY __attribute__((no_sanitize("address", "thread", "undefined")))
@@ -68,7 +71,7 @@ EARLY static inline void find_allocator(void)
 #if defined(__SANITIZE_ADDRESS__) || defined(__SANITIZE_THREAD__)
 #define IS_TRACKING false
 #else
-#define IS_TRACKING (gpcc_record_allocation != NULL)
+#define IS_TRACKING true
 #endif
 
 EARLY static void *recorded(void *memory, size_t size)
@@ -135,15 +138,15 @@ static void test_hooks(void)
 {
     char *(*volatile duplicate)(const char *) = strdup;
     char *probe = duplicate("probe");
-    sees_everything = probe && !is_empty(gpcc_look_up_allocation((uintptr_t)probe));
+    sees_everything = probe && !is_empty(gpcc_look_up_allocation((uintptr_t)probe, false));
     free(probe);
 }
 
-Range gpcc_find_allocation(uintptr_t address)
+Range gpcc_find_allocation(uintptr_t address, bool is_thorough)
 {
     static pthread_once_t once = PTHREAD_ONCE_INIT;
     if (!IS_TRACKING)
         return (Range){0};
     pthread_once(&once, test_hooks);
-    return sees_everything ? gpcc_look_up_allocation(address) : (Range){0};
+    return sees_everything ? gpcc_look_up_allocation(address, is_thorough) : (Range){0};
 }

@@ -16,7 +16,8 @@ enum {
     /* An origin shifted to count from 1 lies this far, at most, before its allocation. */
     MAX_SHIFT = 32,
     /* Asking about a page costs a system call; reading the list of mappings costs hundreds. */
-    MAX_PAGES_PROBED = 64
+    MAX_PAGES_PROBED = 64,
+    REMEMBERED_EXTENTS = 16
 };
 
 /* AddressSanitizer's, if the program has it. */
@@ -32,6 +33,11 @@ static __thread struct {
     Ranges mappings; /* the readable ones, sorted; neighbours may touch */
     size_t pages_probed;
     uintptr_t readable_page; /* the one probed last, or 0 */
+    struct {
+        uintptr_t address;
+        Range range;
+    } extents[REMEMBERED_EXTENTS];
+    size_t extent_count;
 } known;
 
 bool gpcc_may_read_between_objects(void)
@@ -99,6 +105,13 @@ void gpcc_forget_mappings(void)
     known.readable_page = 0;
 }
 
+void gpcc_forget_extents(void)
+{
+    if (known.extent_count > 0)
+        memset(known.extents, 0, sizeof known.extents);
+    known.extent_count = 0;
+}
+
 void gpcc_free_mappings(void)
 {
     gpcc_forget_mappings();
@@ -114,16 +127,47 @@ static Range find_sanitized_object(uintptr_t address)
     return range_at(begin, size);
 }
 
+static Range find_object(uintptr_t address, bool is_thorough)
+{
+    Range object = {0};
+    if (sanitizer_locate)
+        object = find_sanitized_object(address);
+    else if (gpcc_find_allocation)
+        object = gpcc_find_allocation(address, is_thorough);
+    if (is_empty(object))
+        object = gpcc_find_variable(address);
+    return holds(object, address) ? object : (Range){0};
+}
+
 Range gpcc_find_object(uintptr_t address)
 {
-    if (sanitizer_locate)
-        return find_sanitized_object(address);
-    if (holds(gpcc_live_stack(), address))
-        return (Range){0};
-    Range object = gpcc_find_variable(address);
-    for (size_t shift = 0; is_empty(object) && shift <= MAX_SHIFT; shift += 16)
-        object = gpcc_find_allocation(address + shift);
-    return object;
+    return find_object(address, true);
+}
+
+Range gpcc_object_beginning_at(uintptr_t address)
+{
+    Range object = find_object(address, false);
+    return object.begin == address ? object : (Range){0};
+}
+
+Extent gpcc_find_extent(uintptr_t pointer)
+{
+    Range object = gpcc_object_beginning_at(pointer);
+    if (!is_empty(object))
+        return (Extent){EXTENT_OBJECT, object};
+    if (holds(gpcc_live_stack(), pointer))
+        return gpcc_find_surroundings(pointer);
+    object = gpcc_find_object(pointer);
+    if (is_empty(object))
+        object = gpcc_find_object(pointer - 1);
+    Range next = {0};
+    if (object.end <= pointer + MAX_SHIFT) {
+        for (size_t shift = 1; is_empty(next) && shift <= MAX_SHIFT; shift++)
+            next = gpcc_object_beginning_at(pointer + shift);
+    }
+    if (is_empty(object) && is_empty(next))
+        return gpcc_find_surroundings(pointer);
+    return (Extent){is_empty(object) || is_empty(next) ? EXTENT_OBJECT : EXTENT_MAPPING, join(object, next)};
 }
 
 Extent gpcc_find_surroundings(uintptr_t address)
@@ -131,6 +175,10 @@ Extent gpcc_find_surroundings(uintptr_t address)
     Range stack = gpcc_live_stack();
     if (holds(stack, address))
         return (Extent){EXTENT_STACK, stack};
+    for (size_t k = 0; k < REMEMBERED_EXTENTS; k++) {
+        if (known.extents[k].address == address && !is_empty(known.extents[k].range))
+            return (Extent){EXTENT_MAPPING, known.extents[k].range};
+    }
     const Ranges *all = mappings();
     size_t i = gpcc_ranges_find(all, address);
     if (i == all->count || all->items[i].begin > address + PAGE_BYTES)
@@ -142,6 +190,9 @@ Extent gpcc_find_surroundings(uintptr_t address)
         range.end = all->items[k].end;
     for (size_t k = i; k > 0 && all->items[k - 1].end == range.begin; k--)
         range.begin = all->items[k - 1].begin;
+    size_t slot = known.extent_count++ % REMEMBERED_EXTENTS;
+    known.extents[slot].address = address;
+    known.extents[slot].range = range;
     return (Extent){EXTENT_MAPPING, range};
 }
 
@@ -209,7 +260,7 @@ static bool is_known_readable(Range range)
     /* Large objects are not taken on trust: the program may have protected pages of them. */
     if (contains(gpcc_live_stack(), range))
         return true;
-    return range_size(range) < PAGE_BYTES && contains(gpcc_find_allocation(range.begin), range);
+    return range_size(range) < PAGE_BYTES && contains(find_object(range.begin, false), range);
 }
 
 void gpcc_readable_parts(Range range, Ranges *list)

@@ -16,8 +16,12 @@ typedef struct {
     Range range;
 } Extent;
 
-/* The variable or allocation at 'address', or the allocation just after it; else an empty range. */
+/* The variable or allocation that holds 'address', or an empty range. */
 Range gpcc_find_object(uintptr_t address);
+/* The same, but quick, and only if it begins there. */
+Range gpcc_object_beginning_at(uintptr_t address);
+/* All that a pointer may be used to reach, also if it was shifted a little out of its object. */
+Extent gpcc_find_extent(uintptr_t pointer);
 /* The readable mapping, or the stack, around 'address'. */
 Extent gpcc_find_surroundings(uintptr_t address);
 /* The frames of the program that called the runtime. */
@@ -30,12 +34,15 @@ void gpcc_readable_parts(Range range, Ranges *list);
 bool gpcc_is_readable(Range range);
 /* The list of mappings is kept until this says that the program may have changed it. */
 void gpcc_forget_mappings(void);
+/* The surroundings of recent addresses are kept longer: until this says that an object may have died. */
+void gpcc_forget_extents(void);
 void gpcc_free_mappings(void);
 /* Under AddressSanitizer, reading between objects is an error. */
 bool gpcc_may_read_between_objects(void);
 
-/* The allocation that holds 'address', or an empty range. */
-Range gpcc_find_allocation(uintptr_t address);
+/* The allocation that holds 'address', or an empty range. A quick search may only find one that begins
+   there. Null in a program that does not track its allocations. */
+__attribute__((weak)) Range gpcc_find_allocation(uintptr_t address, bool is_thorough);
 /* The global or static variable that holds 'address', or an empty range. */
 Range gpcc_find_variable(uintptr_t address);
 

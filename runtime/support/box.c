@@ -4,7 +4,10 @@
 
 enum {
     /* Where strides prove nothing, boxes of up to this many pieces are compared piece by piece. */
-    MAX_PIECES_COMPARED = 16384
+    MAX_PIECES_COMPARED = 16384,
+    /* Skipping the gap between two pieces costs about as much as copying this. */
+    FINE_STRIDE = 192,
+    FEW_PIECES = 16
 };
 
 /* From the first byte to the last of the innermost 'levels' dimensions. */
@@ -180,26 +183,32 @@ bool gpcc_box_meets(const Box *box, Range range)
     return last > first || gpcc_box_meets(&edge, range);
 }
 
-Box gpcc_box_fill(const Box *box, int levels)
+uintptr_t gpcc_box_piece(const Box *box, size_t number)
 {
-    Box filled = {.begin = box->begin, .size = span(box, levels)};
-    for (int d = levels; d < box->rank; d++)
-        filled.dimensions[filled.rank++] = box->dimensions[d];
-    return filled;
+    uintptr_t begin = box->begin;
+    for (int d = 0; d < box->rank; d++) {
+        begin += number % box->dimensions[d].count * box->dimensions[d].stride;
+        number /= box->dimensions[d].count;
+    }
+    return begin;
 }
 
-Box gpcc_box_gaps(const Box *box, int dimension)
+void gpcc_box_fill_narrow_gaps(Box *box)
 {
-    size_t inner = span(box, dimension);
-    Box gaps = {.begin = box->begin + inner, .size = box->dimensions[dimension].stride - inner};
-    if (gaps.size == 0)
-        return gaps;
-    for (int d = dimension; d < box->rank; d++) {
-        size_t count = box->dimensions[d].count - (d == dimension);
-        if (count > 1)
-            insert_dimension(&gaps, count, box->dimensions[d].stride);
+    while (box->rank > 0) {
+        size_t stride = box->dimensions[0].stride, gap = stride - box->size;
+        if (gap >= PAGE_BYTES || (stride > FINE_STRIDE && gap > box->size / 4))
+            return;
+        box->size = span(box, 1);
+        box->rank--;
+        for (int d = 0; d < box->rank; d++)
+            box->dimensions[d] = box->dimensions[d + 1];
     }
-    return gaps;
+}
+
+bool gpcc_box_is_fine_grained(const Box *box)
+{
+    return box->rank > 0 && box->dimensions[0].stride <= FINE_STRIDE && gpcc_box_pieces(box) > FEW_PIECES;
 }
 
 static bool have_same_dimensions(const Box *a, const Box *b)
@@ -243,29 +252,6 @@ static size_t folded_span(const Box *box, size_t period)
             bytes += (box->dimensions[d].count - 1) * box->dimensions[d].stride;
     }
     return bytes;
-}
-
-/* The box with all its steps of a multiple of 'period' laid on the first. */
-static Box fold(const Box *box, size_t period, uintptr_t begin)
-{
-    Box folded = {.begin = begin, .size = box->size};
-    for (int d = 0; d < box->rank; d++) {
-        if (box->dimensions[d].stride % period != 0)
-            folded.dimensions[folded.rank++] = box->dimensions[d];
-    }
-    return folded;
-}
-
-bool gpcc_box_within(const Box *inner, const Box *outer)
-{
-    if (!contains(gpcc_box_hull(outer), gpcc_box_hull(inner)))
-        return false;
-    if (outer->rank == 0)
-        return true;
-    size_t period = outer->dimensions[outer->rank - 1].stride;
-    Box folded = fold(inner, period, outer->begin + (inner->begin - outer->begin) % period);
-    Box step = slice(outer, 0, 1);
-    return gpcc_box_within(&folded, &step);
 }
 
 /* Whether one of a's strides shows that the boxes take different parts of each period. */

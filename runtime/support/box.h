@@ -38,17 +38,18 @@ size_t gpcc_box_bytes(const Box *box);
 void gpcc_box_list(const Box *box, Ranges *list);
 /* Appends the part of the box that is inside 'range', as a few boxes, in order. */
 void gpcc_box_clip(const Box *box, Range range, Boxes *list);
-/* The box with its innermost 'levels' dimensions filled in. */
-Box gpcc_box_fill(const Box *box, int levels);
-/* The bytes between the steps of one dimension. */
-Box gpcc_box_gaps(const Box *box, int dimension);
+/* The address of a piece, by its number. */
+uintptr_t gpcc_box_piece(const Box *box, size_t number);
+/* Fills the gaps that cost more to skip than to copy. They are all mapped if the pieces are. */
+void gpcc_box_fill_narrow_gaps(Box *box);
+/* Whether the pieces are too many and too close to keep track of one by one. */
+bool gpcc_box_is_fine_grained(const Box *box);
 /* Extends 'box' by 'next' if the two make a box together, as neighbouring columns do. */
 bool gpcc_box_extend(Box *box, const Box *next);
 
 bool gpcc_box_equal(const Box *a, const Box *b);
 bool gpcc_box_meets(const Box *box, Range range);
-/* These two answer false where a proof would be costly. */
-bool gpcc_box_within(const Box *inner, const Box *outer);
+/* Answers false where a proof would be costly. */
 bool gpcc_box_disjoint(const Box *a, const Box *b);
 
 #endif

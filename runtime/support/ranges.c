@@ -122,7 +122,7 @@ void gpcc_ranges_add(Ranges *set, Range range)
 
 void gpcc_ranges_add_all(Ranges *set, const Ranges *sorted)
 {
-    if (sorted->count <= 4) {
+    if (sorted->count <= 4 || set->count == 0 || sorted->items[0].begin >= ranges_hull(set).end) {
         for (size_t i = 0; i < sorted->count; i++)
             gpcc_ranges_add(set, sorted->items[i]);
         return;
@@ -153,4 +153,42 @@ void gpcc_ranges_remove(Ranges *set, Range range)
     if (set->items[last - 1].end > range.end)
         kept[count++] = (Range){range.end, set->items[last - 1].end};
     replace(set, first, last, kept, count);
+}
+
+void gpcc_ranges_remove_all(Ranges *set, const Ranges *removed)
+{
+    if (removed->count <= 4) {
+        for (size_t i = 0; i < removed->count; i++)
+            gpcc_ranges_remove(set, removed->items[i]);
+        return;
+    }
+    if (!gpcc_ranges_meet(set, ranges_hull(removed)))
+        return;
+    Ranges rest = {0};
+    for (size_t i = 0; i < set->count; i++)
+        gpcc_ranges_outside(removed, set->items[i], &rest);
+    gpcc_ranges_free(set);
+    *set = rest;
+}
+
+Ranges gpcc_ranges_common(const Ranges *set, const Ranges *other)
+{
+    if (set->count > other->count)
+        return gpcc_ranges_common(other, set);
+    Ranges common = {0};
+    for (size_t i = 0; i < set->count; i++)
+        gpcc_ranges_inside(other, set->items[i], &common);
+    return common;
+}
+
+void gpcc_ranges_bridge(Ranges *set, size_t gap)
+{
+    size_t kept = 0;
+    for (size_t i = 0; i < set->count; i++) {
+        if (kept > 0 && set->items[i].begin - set->items[kept - 1].end <= gap)
+            set->items[kept - 1].end = set->items[i].end;
+        else
+            set->items[kept++] = set->items[i];
+    }
+    set->count = kept;
 }

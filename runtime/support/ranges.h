@@ -87,5 +87,21 @@ void gpcc_ranges_add(Ranges *set, Range range);
 /* Linear in both sizes. 'sorted' is a list in order of 'begin'. */
 void gpcc_ranges_add_all(Ranges *set, const Ranges *sorted);
 void gpcc_ranges_remove(Ranges *set, Range range);
+/* These two take another set, and are linear in both sizes. */
+void gpcc_ranges_remove_all(Ranges *set, const Ranges *removed);
+Ranges gpcc_ranges_common(const Ranges *set, const Ranges *other);
+/* Joins neighbours that are at most 'gap' bytes apart. */
+void gpcc_ranges_bridge(Ranges *set, size_t gap);
+
+/* A set that borrows its one range, and must not be changed. */
+static inline Ranges only_range(Range *range)
+{
+    return (Ranges){.items = range, .count = !is_empty(*range)};
+}
+
+static inline Range ranges_hull(const Ranges *set)
+{
+    return set->count ? (Range){set->items[0].begin, set->items[set->count - 1].end} : (Range){0};
+}
 
 #endif

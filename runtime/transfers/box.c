@@ -171,3 +171,17 @@ DeviceStatus gpcc_transfer(DeviceStream *stream, TransferKind kind, void *host, 
     const TransferBox box = {.host = host, .device = device, .size = size};
     return gpcc_transfer_box(stream, kind, &box);
 }
+
+DeviceStatus gpcc_upload_carefully(DeviceStream *stream, void *host, void *device, size_t size)
+{
+    TransferBox box = {.host = host, .device = device, .size = size};
+    put_longest_first(&box);
+    Staging staging = {.stream = stream,
+                       .kind = TRANSFER_UP,
+                       .is_careful = true,
+                       .layout = &box_layout,
+                       .items = &box,
+                       .item_count = 1,
+                       .bytes = size};
+    return gpcc_stage(&staging);
+}

@@ -1,8 +1,13 @@
 #include "host_copies.h"
 
+#include "support/ranges.h"
+
 #include <endian.h>
+#include <errno.h>
 #include <stdint.h>
 #include <string.h>
+#include <sys/uio.h>
+#include <unistd.h>
 
 #ifdef __x86_64__
 #include <immintrin.h>
@@ -85,4 +90,18 @@ void gpcc_copy_past_cache(char *to, const char *from, size_t size)
         done = stream_lines(to, from, size);
 #endif
     memcpy(to + done, from + done, size - done);
+}
+
+void gpcc_copy_carefully(char *to, const char *from, size_t size)
+{
+    for (size_t done = 0; done < size;) {
+        const struct iovec target = {to + done, size - done}, source = {(char *)from + done, size - done};
+        ssize_t copied = process_vm_readv(getpid(), &target, 1, &source, 1, 0);
+        if (copied < 0 && errno != EFAULT) {
+            /* Some containers forbid the call. */
+            memcpy(to + done, from + done, size - done);
+            return;
+        }
+        done += copied > 0 ? (size_t)copied : PAGE_BYTES - (uintptr_t)(from + done) % PAGE_BYTES;
+    }
 }

@@ -9,5 +9,7 @@ void gpcc_apply_flips(char *host, const char *flips, size_t size);
 
 /* Like memcpy, but leaves nothing of 'to' in this core's cache. */
 void gpcc_copy_past_cache(char *to, const char *from, size_t size);
+/* Skips the pages of 'from' that cannot be read. */
+void gpcc_copy_carefully(char *to, const char *from, size_t size);
 
 #endif

@@ -40,7 +40,9 @@ void gpcc_stage_on_host(const Staging *staging, char *host, char *buffer, size_t
     TransferKind kind = staging->kind;
     /* Small buffers fit in the cores' own caches, from where they upload only half as fast. */
     bool is_medium = staging->bytes >= 2 * (size_t)BYTES_PER_THREAD && staging->bytes < LARGE_TRANSFER;
-    if (kind == TRANSFER_UP && is_medium && size >= MIN_UNCACHED_COPY)
+    if (staging->is_careful)
+        gpcc_copy_carefully(buffer, host, size);
+    else if (kind == TRANSFER_UP && is_medium && size >= MIN_UNCACHED_COPY)
         gpcc_copy_past_cache(buffer, host, size);
     else if (kind == TRANSFER_UP)
         memcpy(buffer, host, size);

@@ -27,6 +27,7 @@ typedef struct {
 struct Staging {
     DeviceStream *stream;
     TransferKind kind;
+    bool is_careful; /* an upload whose source may be unmapped */
     const Layout *layout;
     const void *items; /* the layout's */
     size_t item_count;

@@ -40,6 +40,9 @@ DeviceStatus gpcc_transfer_box(DeviceStream *stream, TransferKind kind, const Tr
 DeviceStatus gpcc_transfer_list(DeviceStream *stream, TransferKind kind, const TransferInterval *intervals,
                                 size_t count);
 
+/* Uploads memory of which parts may be unmapped at any moment. Those parts arrive as garbage. */
+DeviceStatus gpcc_upload_carefully(DeviceStream *stream, void *host, void *device, size_t size);
+
 /* Says that all these host bytes are about to be downloaded, so that untouched ones can get huge pages.
    A large transfer does this itself; it is for a caller that downloads one range in several parts. */
 void gpcc_expect_download(void *host, size_t size);

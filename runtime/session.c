@@ -1,0 +1,128 @@
+#include "session.h"
+
+#include "objects/objects.h"
+#include "reports/profile.h"
+#include "support/message.h"
+#include "support/settings.h"
+
+#include <pthread.h>
+#include <stdatomic.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+__thread int gpcc_resident, gpcc_in_scope;
+
+static __thread Session *current;
+static pthread_key_t key;
+static atomic_bool has_key;
+
+static void end_session(void *argument)
+{
+    Session *session = argument;
+    if (session->device && session->device->operations->is_usable(session->device)) {
+        /* Only arrays that no other code can reach are left, and they die with the thread. */
+        gpcc_discard_mirrors(session, ALL_MEMORY);
+        gpcc_go_home(session);
+        gpcc_free_status(session);
+        gpcc_free_timings(session);
+        gpcc_pool_retired_blocks(session);
+    }
+    gpcc_free_mirrors(&session->mirrors);
+    gpcc_free_footprint(&session->footprint);
+    gpcc_forget_reaches(&session->reaches, ALL_MEMORY);
+    gpcc_free_mappings();
+    free(session->retired.items);
+    free(session);
+    current = NULL;
+}
+
+/* The child cannot reach the device, so it must inherit everything in host memory. */
+static void prepare_fork(void)
+{
+    if (current && gpcc_resident)
+        gpcc_go_home(current);
+}
+
+/* Ranks that the launcher did not bind to cores all see the whole machine. */
+static void share_cores(void)
+{
+    int cores = gpcc_core_count();
+    if (gpcc_settings.local_size > 1 && cores >= sysconf(_SC_NPROCESSORS_ONLN))
+        gpcc_limit_cores(cores / gpcc_settings.local_size);
+}
+
+static void start_process(void)
+{
+    gpcc_read_settings();
+    share_cores();
+    gpcc_start_profile();
+    has_key = pthread_key_create(&key, end_session) == 0;
+    pthread_atfork(prepare_fork, NULL, NULL);
+}
+
+/* A thread that ends after dlclose must not call into this code. */
+__attribute__((destructor)) static void stop_ending_sessions(void)
+{
+    if (atomic_exchange(&has_key, false))
+        pthread_key_delete(key);
+}
+
+Session *gpcc_session(void)
+{
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    if (current)
+        return current;
+    pthread_once(&once, start_process);
+    current = gpcc_allocate(sizeof *current);
+    if (has_key)
+        pthread_setspecific(key, current);
+    return current;
+}
+
+Session *gpcc_serve(const struct gpcc_site *site, const void *frame)
+{
+    if (site && site->format > GPCC_FORMAT)
+        gpcc_fatal(NULL,
+                   "this program has code in format %ld, but its runtime knows only format %d" NOTE
+                   "link it with the newest gpcc that compiled any of its files",
+                   site->format, GPCC_FORMAT);
+    Session *session = gpcc_session();
+    session->site = site;
+    gpcc_set_stack_floor(frame);
+    gpcc_forget_mappings();
+    return session;
+}
+
+void gpcc_check(Session *session, DeviceStatus status)
+{
+    if (status == DEVICE_OK)
+        return;
+    /* A kernel that was cut short may have left the garbage that a later one failed on. */
+    gpcc_report_faults(session);
+    const struct gpcc_site *launched = session->status.last_launched;
+    if (session->is_busy && launched && launched != session->site)
+        gpcc_fatal(launched, "the device failed in this loop or one queued before it: %s",
+                   gpcc_device_message());
+    gpcc_fatal(session->site ? session->site : launched, "the device failed: %s", gpcc_device_message());
+}
+
+void gpcc_settle(Session *session)
+{
+    if (!session->is_busy)
+        return;
+    gpcc_check(session, session->device->operations->wait(session->stream));
+    session->is_busy = false;
+    gpcc_report_faults(session);
+    gpcc_collect_timings(session);
+    gpcc_pool_retired_blocks(session);
+}
+
+void gpcc_go_home(Session *session)
+{
+    gpcc_evict_mirrors(session, ALL_MEMORY);
+    gpcc_settle(session);
+    gpcc_pool_retired_blocks(session);
+    gpcc_forget_reaches(&session->reaches, ALL_MEMORY);
+    gpcc_forget_extents();
+    gpcc_resident = 0;
+}
