@@ -50,10 +50,8 @@ Interval interval_of(const Nest *nest, const Stmt *statement)
 
 Level *level_of(const Nest *nest, const Stmt *loop)
 {
-    FOR_EACH (Level, level, nest->levels)
-        if (level->loop == loop)
-            return level;
-    return NULL;
+    Level *level = map_get(&nest->levels_by_key, loop);
+    return level && level->domain ? level : NULL;
 }
 
 bool is_inside(const Level *level, const Level *outer)

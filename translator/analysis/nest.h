@@ -24,14 +24,12 @@ typedef struct {
     const Path *path;
     const Condition *when;
     const Access *via; /* in a reached region: the load of the pointer, if it is known */
-    bool is_widened;   /* the offset is only right if some 32-bit unsigned arithmetic did not wrap */
 } Target;
 
 typedef struct Value {
     const Type *type;
     Polynomial number; /* of a pointer, its address; of a real, a symbol that stands for it */
     bool wraps;        /* 'number' is only right modulo the type's range */
-    bool is_widened;   /* as for a target */
     List targets;      /* of Target */
     bool is_wild;      /* a pointer that may also point somewhere else */
     List members;      /* of an aggregate, of Value: one for each of scalar_members */
@@ -57,10 +55,12 @@ struct Region {
     const Stmt *declaration;
     Polynomial length; /* of a local variable-length array, in elements */
     const Condition *declared_when;
+    const struct Value *first_value; /* of a scalar variable declared outside */
     bool escapes;  /* the nest keeps or compares its address, which must therefore be the host's */
     List accesses; /* of Access */
     List slots;    /* of Slot */
     List stored;   /* of Region: those that pointers stored here point into */
+    bool holds_wild_pointers;
 };
 
 /* A scalar at a fixed place in a variable, whose value the trace follows. */
@@ -79,7 +79,7 @@ struct Access {
     const Type *type;
     const Path *path;
     const Access *via;
-    bool is_write, is_widened;
+    bool is_write;
     bool is_partial;         /* a write that may leave some of its bytes as they were */
     bool is_ambiguous;       /* its node may touch another region instead */
     const Condition *domain; /* it happens exactly when this holds */
@@ -124,6 +124,7 @@ struct Level {
     List inductions; /* of Induction */
     long weight;     /* the operations directly in it */
     List changes;    /* the trace's own */
+    Map change_of;
 };
 
 /* Something the host checks before the loop. */
@@ -160,9 +161,9 @@ typedef struct {
     List regions, levels, accesses;
     List guards;      /* of Guard: what the trace took for granted */
     List effects;     /* of Interval: calls that print or stop */
+    Map levels_by_key; /* from a loop, or whatever else repeats, to its Level */
     Map intervals;    /* from Stmt to Interval */
     Map region_of;    /* from Variable */
-    Map first_values; /* from Slot to Value: before the nest */
     Map last_values;  /* from Slot to Value: after it, if invariant */
     Map is_certain;   /* of Symbol: loads that the nest does whenever it runs */
     Refusal refusal;

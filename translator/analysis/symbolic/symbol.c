@@ -64,7 +64,8 @@ void limit_to_type(Symbol *symbol, const Type *type)
 {
     if (!is_integer(type))
         return;
-    if (!type->is_signed && !symbol->has_low)
+    /* Polynomials see the upper half of an unsigned long as negative. */
+    if (!type->is_signed && type->size < (long)sizeof(long))
         symbol->has_low = true;
     /* The range of a wider type says nothing useful about a subscript. */
     if (type->size > 1 || symbol->has_high)

@@ -1,0 +1,406 @@
+/* Regions, and the loads and stores that touch them. */
+#include <stdint.h>
+
+#include "analysis/trace/tracer.h"
+#include "ir/describe.h"
+#include "support/arena.h"
+#include "support/intern.h"
+
+enum {
+    MAX_SLOTS = 96 /* of one region */
+};
+
+static Region *new_region(Tracer *tracer, RegionKind kind, const char *name, const Symbol *base)
+{
+    Region *region = NEW(Region);
+    *region = (Region){.kind = kind, .name = name, .base = base};
+    list_append(&tracer->nest->regions, region);
+    return region;
+}
+
+Region *region_of_variable(Tracer *tracer, Variable *variable)
+{
+    Nest *nest = tracer->nest;
+    Region *region = map_get(&nest->region_of, variable);
+    if (region)
+        return region;
+    const bool is_local = map_get(&nest->is_local, variable) != NULL;
+    Symbol *base = new_unknown(0, 0);
+    region = new_region(tracer, is_local ? REGION_LOCAL : REGION_VARIABLE, variable->name, base);
+    region->variable = variable;
+    if (!is_local) {
+        const bool is_array = variable->type->kind == TYPE_ARRAY;
+        give_variable(base, variable->name, pointer_type(is_array ? variable->type->element : variable->type));
+        base->region = region;
+    }
+    map_put(&nest->region_of, variable, region);
+    return region;
+}
+
+Region *literal_region(Tracer *tracer, const Expr *string)
+{
+    if (!map_get(&tracer->region_by_key, string))
+        map_put(&tracer->region_by_key, string, new_region(tracer, REGION_LOCAL, "a string", new_unknown(0, 0)));
+    return map_get(&tracer->region_by_key, string);
+}
+
+static Region *pointee_region(Tracer *tracer, const Symbol *pointer, const char *name)
+{
+    if (!map_get(&tracer->region_by_key, pointer))
+        map_put(&tracer->region_by_key, pointer, new_region(tracer, REGION_POINTEE, name, pointer));
+    return map_get(&tracer->region_by_key, pointer);
+}
+
+static Region *reached_region(Tracer *tracer, const Access *load)
+{
+    const void *link = load->path ? (const void *)load->path->field : load->type;
+    /* A list or a tree leads back to where it came from. */
+    for (Region *ancestor = load->region; ancestor; ancestor = ancestor->parent) {
+        const bool is_same_kind = ancestor->first_value && ancestor->first_value->type == load->type && load->path &&
+                                  load->path->record == load->type->element;
+        if (ancestor->link == link || (ancestor->link && is_same_kind))
+            return ancestor;
+    }
+    FOR_EACH (Region, child, load->region->children)
+        if (child->link == link)
+            return child;
+    Region *region = new_region(tracer, REGION_REACHED, describe_access(load), new_unknown(0, 0));
+    region->parent = load->region;
+    region->link = link;
+    region->first_value = number_value(load->type, constant(0));
+    list_append(&load->region->children, region);
+    return region;
+}
+
+/* The value that the host reads before the loop. */
+static const Value *parameter_value(Tracer *tracer, Region *region, Polynomial offset, const Type *type,
+                                    const Path *path, const Expr *node)
+{
+    bool is_new;
+    const char *key = format("load %p %s %p", (void *)region, polynomial_key(offset), (const void *)type);
+    Symbol *symbol = keyed_symbol(key, &is_new);
+    const bool is_whole = region->variable && region->variable->type == type;
+    if (is_new) {
+        const char *whole_name = region->variable ? region->variable->name : region->base->variable->name;
+        const char *name = path ? path->field->name : format("%s_element", whole_name);
+        give_variable(symbol, is_whole ? whole_name : name, type);
+        symbol->region = region;
+        symbol->is_load = true;
+        symbol->offset = offset;
+    }
+    if (type->kind != TYPE_POINTER)
+        return number_value(type, of_symbol(symbol));
+    const bool is_named = node && node->type == type && node->kind != EXPR_VARIABLE;
+    return pointer_to(type, pointee_region(tracer, symbol, is_named ? describe_expr(node) : symbol->variable->name));
+}
+
+const Value *first_value(Tracer *tracer, const Slot *slot)
+{
+    if (slot->region->kind == REGION_VARIABLE)
+        return parameter_value(tracer, slot->region, constant(slot->offset), slot->type, slot->path, NULL);
+    Value *unset = unknown_value(slot->type, current_depth(tracer), 0);
+    unset->is_wild = false;
+    return unset;
+}
+
+static const Slot *find_slot(Tracer *tracer, Region *region, Polynomial offset, const Type *type, const Path *path)
+{
+    const bool is_table = region->variable && region->variable->storage == STORAGE_CONSTANT;
+    if (!region->variable || is_table || !is_constant(offset) || !is_scalar(type))
+        return NULL;
+    const long at = constant_term(offset);
+    FOR_EACH (const Slot, slot, region->slots)
+        if (slot->offset == at && slot->type == type)
+            return slot;
+    if (region->slots.count >= MAX_SLOTS || at < 0)
+        return NULL;
+    Slot *slot = NEW(Slot);
+    *slot = (Slot){region, at, type, path, tracer->slots.count};
+    list_append(&region->slots, slot);
+    list_append(&tracer->slots, slot);
+    /* Stores that came earlier in this pass did not know of it. */
+    tracer->was_too_hopeful |= region->accesses.count > 0;
+    return slot;
+}
+
+const Slot *slot_of_variable(Tracer *tracer, Variable *variable)
+{
+    return find_slot(tracer, region_of_variable(tracer, variable), constant(0), variable->type, NULL);
+}
+
+Place place_of_variable(Tracer *tracer, Variable *variable)
+{
+    Region *region = region_of_variable(tracer, variable);
+    return (Place){.pointer = pointer_to(pointer_type(variable->type), region), .type = variable->type};
+}
+
+static Access *record(Tracer *tracer, const Place *place, const Target *target, bool is_write)
+{
+    Access *access = NEW(Access);
+    const Expr *written_as = place->node ? place->node : place->argument;
+    *access = (Access){
+        .region = target->region,
+        .offset = target->offset,
+        .size = place->type->size,
+        .type = place->type,
+        .path = target->path,
+        .via = target->via,
+        .is_write = is_write,
+        .is_ambiguous = place->pointer->targets.count > 1,
+        .domain = both(tracer->state.domain, target->when),
+        .level = tracer->level,
+        .time = tracer->time++,
+        .node = place->node,
+        .pointer = place->argument,
+        .location = written_as ? written_as->location : tracer->nest->original->location,
+    };
+    list_append(&target->region->accesses, access);
+    list_append(&tracer->nest->accesses, access);
+    return access;
+}
+
+static void check_pointer(Tracer *tracer, const Place *place)
+{
+    const Expr *node = place->node ? place->node : place->argument;
+    Refusal *refusal = &tracer->nest->refusal;
+    if (!place->pointer->is_wild || !refuse(refusal, "it is not known what '%s' points into", describe_expr(node)))
+        return;
+    add_note(refusal, node->location, "this pointer was made from an integer, or copied as bytes");
+    add_note(refusal, node->location, "derive it from another pointer by adding an offset");
+}
+
+static int defined_at(Tracer *tracer, const Access *read)
+{
+    /* A read is defined if slots cover all its bytes, as in a struct that was set member by member. */
+    const List members = scalar_members(read->type, read->path);
+    int earliest = members.count > 0 ? read->time : 0;
+    FOR_EACH (const Member, member, members) {
+        const Slot *slot = find_slot(tracer, read->region, add_constant(read->offset, member->offset), member->type, member->path);
+        const int time = slot ? content_of(&tracer->state, slot)->defined_at : 0;
+        earliest = time < earliest ? time : earliest;
+    }
+    return earliest;
+}
+
+static Value *loaded_value(Tracer *tracer, Access *read, LoadKind kind)
+{
+    const Polynomial via = read->via ? read->via->value->number : constant(0);
+    const bool is_placed = read->region->kind != REGION_REACHED || read->via;
+    Symbol *symbol = NULL;
+    if (kind != LOAD_CHANGING && is_placed && (read->region->kind != REGION_LOCAL || read->region->declared_at == 0))
+        symbol = unknown_function(format("load %p %p", (void *)read->region, (const void *)read->type), read->offset, via);
+    else
+        symbol = new_unknown(current_depth(tracer), sources_of(read->offset) | sources_of(via));
+    if (read->region->kind == REGION_LOCAL && read->region->declared_at > 0)
+        symbol->sources = ~(Sources)0;
+    symbol->loaded_from = read->region;
+    limit_to_type(symbol, read->type);
+    Value *value = number_value(read->type, of_symbol(symbol));
+    if (read->type->kind != TYPE_POINTER)
+        return value;
+
+    const List *stored = &read->region->stored;
+    const bool may_be_stored = kind == LOAD_CHANGING || read->region->kind == REGION_LOCAL;
+    if (read->region->kind != REGION_LOCAL) {
+        read->leads_to = reached_region(tracer, read);
+        const Condition *when = may_be_stored && stored->count > 0 ? unknown_condition(symbol->depth) : always();
+        const Target target = {.region = read->leads_to, .when = when, .via = read};
+        list_append(&value->targets, arena_copy(&target, sizeof target));
+    }
+    if (may_be_stored)
+        add_vague_targets(value, stored, symbol->depth, symbol->sources);
+    value->is_wild = may_be_stored && read->region->holds_wild_pointers;
+    return value;
+}
+
+static const Value *read_scalar(Tracer *tracer, Access *read, LoadKind kind)
+{
+    const Slot *slot = find_slot(tracer, read->region, read->offset, read->type, read->path);
+    if (slot) {
+        const Content *content = content_of(&tracer->state, slot);
+        read->defined_at = content->defined_at;
+        /* The kernel would read a host address where the value is a device address. */
+        const bool is_pointer_in_memory = read->type->kind == TYPE_POINTER && read->region->kind == REGION_VARIABLE &&
+                                          !read->is_hoisted && read->region->variable->type != read->type;
+        const Value *value = value_in(tracer, &tracer->state, slot);
+        if (is_pointer_in_memory)
+            let_escape(value);
+        return value;
+    }
+    if (read->is_hoisted)
+        return parameter_value(tracer, read->region, read->offset, read->type, read->path, read->node);
+    return loaded_value(tracer, read, kind);
+}
+
+static const Value *read_aggregate(Tracer *tracer, Access *read, LoadKind kind)
+{
+    Value *value = loaded_value(tracer, read, kind);
+    const List members = scalar_members(read->type, read->path);
+    read->defined_at = defined_at(tracer, read);
+    FOR_EACH (const Member, member, members) {
+        Access *part = arena_copy(read, sizeof *read);
+        part->offset = add_constant(read->offset, member->offset);
+        part->type = member->type;
+        part->size = member->type->size;
+        part->path = member->path;
+        part->node = part->pointer = NULL;
+        part->value = read_scalar(tracer, part, kind);
+        list_append(&value->members, part->value);
+        if (part->leads_to) {
+            list_append(&read->region->accesses, part);
+            list_append(&tracer->nest->accesses, part);
+        }
+    }
+    if (members.count == 0 && contains_pointer(read->type)) {
+        value->is_wild = true;
+        FOR_EACH (Region, region, read->region->stored)
+            region->escapes = true;
+    }
+    return value;
+}
+
+static bool can_hoist(const Access *read, const Place *place)
+{
+    const RegionKind kind = read->region->kind;
+    const bool has_value = is_scalar(read->type) || scalar_members(read->type, NULL).count > 0;
+    return (kind == REGION_VARIABLE || kind == REGION_POINTEE) && is_invariant(read->offset) && has_value &&
+           !read->is_ambiguous && place->node && !place->bit_field;
+}
+
+/* Whether the read happens whenever the nest's outermost loop runs at all. */
+static bool is_certain(const Tracer *tracer, const Access *read)
+{
+    const Level *outermost = tracer->level;
+    return read->domain == always() || (!tracer->nest->is_for_host && outermost && outermost->depth == 1 &&
+                                        outermost->is_counted && read->domain == outermost->domain);
+}
+
+const Value *load(Tracer *tracer, Place place)
+{
+    check_pointer(tracer, &place);
+    const void *key = place.node ? place.node : place.argument;
+    const LoadKind kind = key ? (LoadKind)(intptr_t)map_get(&tracer->load_kinds, key) : LOAD_CHANGING;
+    const Value *result = NULL;
+    FOR_EACH (const Target, target, place.pointer->targets) {
+        if (both(tracer->state.domain, target->when) == never())
+            continue;
+        Access *read = record(tracer, &place, target, false);
+        read->is_hoisted = kind == LOAD_INVARIANT && can_hoist(read, &place);
+        read->value = is_scalar(place.type) ? read_scalar(tracer, read, kind) : read_aggregate(tracer, read, kind);
+        if (read->is_hoisted && is_certain(tracer, read) && as_symbol(read->value->number))
+            map_put(&tracer->nest->is_certain, as_symbol(read->value->number), read);
+        result = result ? chosen_value(target->when, read->value, result) : read->value;
+    }
+    if (!result) {
+        Value *nothing = unknown_value(place.type, current_depth(tracer), 0);
+        nothing->is_wild = false;
+        result = nothing;
+    }
+    if (!place.bit_field)
+        return result;
+    Symbol *bits = unknown_function(format("bits %p", (const void *)place.bit_field), result->number, constant(0));
+    return number_value(place.bit_field->type, of_symbol(bits));
+}
+
+/* The part of a written value that fills the slot exactly, or NULL. */
+static const Value *part_for_slot(const Access *write, const Slot *slot)
+{
+    if (!is_constant(write->offset) || write->is_partial)
+        return NULL;
+    const long inner = slot->offset - constant_term(write->offset);
+    if (inner == 0 && slot->type == write->type)
+        return write->value;
+    const List members = scalar_members(write->type, NULL);
+    if (members.count == write->value->members.count)
+        FOR_EACH (const Member, member, members)
+            if (member->offset == inner && member->type == slot->type)
+                return write->value->members.items[member_index];
+    return NULL;
+}
+
+static const Value *overwritten_value(Tracer *tracer, const Access *write, const Slot *slot)
+{
+    const Value *old = value_in(tracer, &tracer->state, slot);
+    const Sources sources = sources_of(write->value->number) | sources_of(old->number);
+    Value *value = unknown_value(slot->type, current_depth(tracer), sources);
+    if (slot->type->kind == TYPE_POINTER) {
+        List regions = regions_of(old);
+        FOR_EACH (const Region, region, slot->region->stored)
+            list_add_unique(&regions, region);
+        add_vague_targets(value, &regions, current_depth(tracer), sources);
+        value->is_wild = old->is_wild || slot->region->holds_wild_pointers;
+    }
+    return value;
+}
+
+static void update_slots(Tracer *tracer, const Access *write, const Condition *when)
+{
+    const List members = scalar_members(write->type, write->path);
+    (void)find_slot(tracer, write->region, write->offset, write->type, write->path);
+    if (write->type->kind == TYPE_RECORD)
+        FOR_EACH (const Member, member, members)
+            (void)find_slot(tracer, write->region, add_constant(write->offset, member->offset), member->type, member->path);
+
+    FOR_EACH (const Slot, slot, write->region->slots) {
+        const Access place = {.offset = constant(slot->offset), .size = slot->type->size, .path = slot->path};
+        if (are_apart(write, &place))
+            continue;
+        const Value *value = part_for_slot(write, slot);
+        if (!value)
+            value = overwritten_value(tracer, write, slot);
+        set_slot(tracer, slot, when == always() ? value : chosen_value(when, value, value_in(tracer, &tracer->state, slot)));
+        const long inner = slot->offset - constant_term(write->offset);
+        const bool is_covered = is_constant(write->offset) && inner >= 0 && inner + slot->type->size <= write->size;
+        if (is_covered && when == always() && !write->is_partial)
+            content_of(&tracer->state, slot)->defined_at = write->time;
+    }
+}
+
+static void note_stored_pointers(Tracer *tracer, const Access *write)
+{
+    Region *region = write->region;
+    const List targets = regions_of(write->value);
+    FOR_EACH (const Region, target, targets)
+        tracer->has_learnt |= list_add_unique(&region->stored, target);
+    bool is_wild = write->value->is_wild;
+    FOR_EACH (const Value, member, write->value->members)
+        is_wild |= member->is_wild;
+    tracer->has_learnt |= is_wild && !region->holds_wild_pointers;
+    region->holds_wild_pointers |= is_wild;
+    /* Whether a plain pointer variable is seen after the loop is decided later. */
+    const bool is_variable = region->variable && region->variable->type->kind == TYPE_POINTER;
+    if (region->kind != REGION_LOCAL && !is_variable)
+        let_escape(write->value);
+}
+
+void store(Tracer *tracer, Place place, const Value *value, Expr *cause)
+{
+    check_pointer(tracer, &place);
+    if (place.bit_field) {
+        Value *record = unknown_value(place.type, current_depth(tracer), sources_of(value->number));
+        record->is_wild = false;
+        value = record;
+    }
+    FOR_EACH (const Target, target, place.pointer->targets) {
+        if (both(tracer->state.domain, target->when) == never())
+            continue;
+        Access *write = record(tracer, &place, target, true);
+        write->value = value;
+        write->cause = cause;
+        write->is_partial = place.bit_field != NULL;
+        note_stored_pointers(tracer, write);
+        update_slots(tracer, write, write->is_ambiguous ? target->when : always());
+    }
+}
+
+void declare(Tracer *tracer, Variable *variable, const Value *value)
+{
+    map_put(&tracer->nest->is_local, variable, variable);
+    Region *region = region_of_variable(tracer, variable);
+    region->declared_at = tracer->time++;
+    region->declared_when = tracer->state.domain;
+    FOR_EACH (const Slot, slot, region->slots)
+        *content_of(&tracer->state, slot) = (Content){0};
+    if (value)
+        store(tracer, place_of_variable(tracer, variable), value, NULL);
+}

@@ -1,0 +1,116 @@
+#include <limits.h>
+#include <stdint.h>
+
+#include "analysis/trace/tracer.h"
+
+enum {
+    MAX_PASSES = 60
+};
+
+static LoadKind kind_of_load(const Access *read, const List *writes, bool has_varying_access)
+{
+    FOR_EACH (const Access, write, *writes)
+        if (read->region->kind == REGION_REACHED ? !are_paths_apart(read->path, write->path) : !are_apart(read, write))
+            return LOAD_CHANGING;
+    /* No address depends on a real, and the host would have to wait for an array that is on the device. */
+    const bool is_real = read->type->kind == TYPE_REAL || read->type->kind == TYPE_COMPLEX;
+    return is_real && has_varying_access ? LOAD_STABLE : LOAD_INVARIANT;
+}
+
+static void review_loads(Tracer *tracer, const Region *region)
+{
+    List writes = {0};
+    bool has_varying_access = false;
+    FOR_EACH (const Access, access, region->accesses) {
+        if (access->is_write)
+            list_append(&writes, access);
+        has_varying_access |= !is_invariant(access->offset);
+    }
+    FOR_EACH (const Access, access, region->accesses) {
+        const void *key = access->node ? access->node : access->pointer;
+        if (access->is_write || !key)
+            continue;
+        const LoadKind known = (LoadKind)(intptr_t)map_get(&tracer->load_kinds, key);
+        const LoadKind found = known == LOAD_CHANGING ? known : kind_of_load(access, &writes, has_varying_access);
+        if (found > known) {
+            /* NOLINTNEXTLINE(performance-no-int-to-ptr) */
+            map_put(&tracer->load_kinds, key, (void *)(intptr_t)found);
+            tracer->was_too_hopeful = true;
+        }
+    }
+}
+
+static void forget_pointers_and_steps(const Nest *nest)
+{
+    FOR_EACH (Region, region, nest->regions) {
+        region->stored = (List){0};
+        region->holds_wild_pointers = false;
+    }
+    FOR_EACH (const Level, level, nest->levels)
+        FOR_EACH (Change, change, level->changes)
+            *change = (Change){.slot = change->slot};
+}
+
+static void begin_pass(Tracer *tracer)
+{
+    Nest *nest = tracer->nest;
+    if (tracer->was_too_hopeful)
+        forget_pointers_and_steps(nest);
+    FOR_EACH (Region, region, nest->regions) {
+        region->accesses = (List){0};
+        region->escapes = false;
+    }
+    FOR_EACH (Level, level, nest->levels)
+        level->domain = NULL;
+    nest->levels = nest->accesses = nest->guards = nest->effects = (List){0};
+    nest->intervals = nest->is_certain = tracer->known_exact = (Map){0};
+    nest->refusal = (Refusal){0};
+    tracer->state = (State){.domain = always()};
+    tracer->jumps = (List){0};
+    tracer->time = 1;
+    tracer->last_stop = 0;
+    tracer->oldest_arrival = INT_MAX;
+    tracer->has_learnt = tracer->was_too_hopeful = false;
+}
+
+static void keep_last_values(Tracer *tracer)
+{
+    FOR_EACH (const Slot, slot, tracer->slots) {
+        if (slot->region->kind != REGION_VARIABLE)
+            continue;
+        const Value *value = content_of(&tracer->state, slot)->value;
+        if (value && is_invariant(value->number) && is_reachable(tracer))
+            map_put(&tracer->nest->last_values, slot, value);
+        if (slot->type == slot->region->variable->type)
+            slot->region->first_value = first_value(tracer, slot);
+    }
+}
+
+static void refuse_jumps_out(const Tracer *tracer)
+{
+    Nest *nest = tracer->nest;
+    const Jump *jump = list_last(&tracer->jumps);
+    if (!jump || nest->is_for_host || !refuse(&nest->refusal, "an iteration can end the whole loop"))
+        return;
+    add_note(&nest->refusal, jump->statement->location, "this leaves the loop, so later iterations depend on it");
+    add_note(&nest->refusal, jump->statement->location,
+             "let the loop run to its end: set a flag, or keep the least index, and act on it afterwards");
+}
+
+void trace(Nest *nest)
+{
+    Tracer tracer = {.nest = nest};
+    for (int pass = 0; pass < MAX_PASSES; pass++) {
+        begin_pass(&tracer);
+        trace_stmt(&tracer, nest->root);
+        FOR_EACH (const Region, region, nest->regions)
+            review_loads(&tracer, region);
+        if (!tracer.has_learnt && !tracer.was_too_hopeful) {
+            keep_last_values(&tracer);
+            refuse_jumps_out(&tracer);
+            return;
+        }
+    }
+    if (refuse(&nest->refusal, "its variables depend on each other in too many ways to follow"))
+        add_note(&nest->refusal, nest->original->location, "split the loop, or mark the loops inside it");
+}

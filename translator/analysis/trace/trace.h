@@ -1,0 +1,20 @@
+/* Runs a nest on symbols in place of values, to find its loops and the address of each access. */
+#ifndef GPCC_ANALYSIS_TRACE_TRACE_H
+#define GPCC_ANALYSIS_TRACE_TRACE_H
+
+#include "analysis/nest.h"
+
+/* Fills in the regions, levels and accesses of an isolated nest, or its refusal. */
+void trace(Nest *nest);
+
+/* A scalar inside an aggregate. */
+typedef struct {
+    long offset;
+    const Type *type;
+    const Path *path;
+} Member;
+
+/* Of Member, in order. Empty for a scalar, and for a large aggregate or one with unions or bit-fields. */
+List scalar_members(const Type *type, const Path *path);
+
+#endif
