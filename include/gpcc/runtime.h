@@ -177,7 +177,8 @@ enum {
     GPCC_PRINTS = 4,
     GPCC_USES_COPIES = 8, /* its grid may have at most as many threads as there are copies */
     GPCC_FINISHES = 16,   /* it folds the copies into their array: once, after all iterations */
-    GPCC_RECURSES = 32    /* it needs a deep stack */
+    GPCC_RECURSES = 32,   /* it needs a deep stack */
+    GPCC_STOPS = 64       /* with GPCC_MAY_FAULT: it may call exit or abort, so the host must not run ahead */
 };
 
 struct gpcc_kernel {

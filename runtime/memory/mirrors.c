@@ -67,9 +67,6 @@ static void remove_mirrors(Session *session, Range range, unsigned long time, bo
         mirrors->items[kept++] = mirror;
     }
     replace(mirrors, kept, last, NULL);
-    /* Writes to pointers that are no longer on the device may go unannounced. */
-    if (kept != last)
-        session->reaches.is_outdated = true;
 }
 
 void gpcc_evict_mirrors(Session *session, Range range)

@@ -72,6 +72,19 @@ bool gpcc_ranges_meet(const Ranges *set, Range range)
     return i < set->count && overlap(set->items[i], range);
 }
 
+bool gpcc_ranges_share(const Ranges *set, const Ranges *other)
+{
+    if (set->count > other->count)
+        return gpcc_ranges_share(other, set);
+    if (!gpcc_ranges_meet(set, ranges_hull(other)))
+        return false;
+    for (size_t i = 0; i < set->count; i++) {
+        if (gpcc_ranges_meet(other, set->items[i]))
+            return true;
+    }
+    return false;
+}
+
 size_t gpcc_ranges_bytes(const Ranges *ranges)
 {
     size_t bytes = 0;

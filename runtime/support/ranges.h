@@ -78,6 +78,7 @@ void gpcc_ranges_normalize(Ranges *list);
 size_t gpcc_ranges_find(const Ranges *set, uintptr_t address);
 bool gpcc_ranges_cover(const Ranges *set, Range range);
 bool gpcc_ranges_meet(const Ranges *set, Range range);
+bool gpcc_ranges_share(const Ranges *set, const Ranges *other);
 size_t gpcc_ranges_bytes(const Ranges *ranges);
 /* These append to 'list' the parts of 'range' that are in the set, or are not. */
 void gpcc_ranges_inside(const Ranges *set, Range range, Ranges *list);

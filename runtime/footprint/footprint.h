@@ -1,0 +1,80 @@
+/* The host memory that a statement touches, worked out from its accesses. */
+#ifndef GPCC_FOOTPRINT_FOOTPRINT_H
+#define GPCC_FOOTPRINT_FOOTPRINT_H
+
+#include "footprint/reach.h"
+#include "memory/mirror.h"
+#include "objects/objects.h"
+
+typedef struct {
+    long begin, end;
+} Window;
+
+/* One access, or several that adjoin, to an array that is not reached through memory. */
+typedef struct {
+    Box box;
+    long array;
+    long flags;       /* as for an access; GPCC_AT_MOST goes with GPCC_UNBOUNDED */
+    ExtentKind kind;  /* of what a vague box was fitted to; EXTENT_NONE if it may spill out of its object */
+    uintptr_t anchor; /* an address that is in its object, or near it */
+    bool is_windowed; /* its box depends on the window */
+} Use;
+
+/* One for each array. */
+typedef struct {
+    Range copied;           /* from its first byte to its last on the device */
+    Range touched, written; /* likewise, for the test for overlap */
+    Mirror *mirror;
+} Hull;
+
+typedef struct {
+    const struct gpcc_array *arrays;
+    struct {
+        Use *items;
+        size_t count, capacity;
+    } uses;
+    struct {
+        Hull *items;
+        size_t count, capacity;
+    } hulls;
+    Reach *reach; /* null if no pointers are followed; the session's cache owns it */
+    /* An unbounded use was cut short of an array that it conflicts with. Only a range check can tell whether
+       that was right. Doubtful means that there is reason to think not. */
+    bool is_narrowed, is_doubtful;
+} Footprint;
+
+static inline bool is_vague(const Use *use)
+{
+    return use->flags & GPCC_AT_MOST;
+}
+
+/* Whether kernels touch the array itself through this use. */
+static inline bool is_copied(const Use *use)
+{
+    return !(use->flags & GPCC_ON_HOST) && (use->flags & (GPCC_READ | GPCC_WRITE));
+}
+
+/* The use that an access makes of the memory at 'base'. Its box may be empty. */
+void gpcc_resolve_access(Use *use, const void *base, long object_size, const struct gpcc_access *access);
+/* Fits a vague use more closely to its object, at the price of system calls. */
+void gpcc_refine_use(Use *use);
+
+/* Fills in session->footprint, for the iterations in 'window', or all if that is null. */
+void gpcc_trace_footprint(Session *session, const struct gpcc_call *call, const Window *window);
+/* The same, but follows no pointers. */
+void gpcc_trace_uses(Footprint *footprint, const struct gpcc_call *call, const Window *window);
+void gpcc_measure_hulls(Footprint *footprint);
+void gpcc_free_footprint(Footprint *footprint);
+
+/* Drops the answers that rest on pointers which the footprint may write; perhaps its own. */
+void gpcc_forget_overwritten_reaches(Reaches *reaches, const Footprint *footprint);
+
+/* Two arrays, which may be the same, that overlap where one is written. */
+typedef struct {
+    const char *first, *second; /* null if there are none */
+} Conflict;
+
+/* May narrow the footprint. */
+Conflict gpcc_find_conflict(Footprint *footprint, const struct gpcc_call *call, bool may_narrow);
+
+#endif

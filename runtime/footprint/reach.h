@@ -1,0 +1,54 @@
+/* The memory that a statement reaches through pointers stored in memory: rows, members, lists and trees. */
+#ifndef GPCC_FOOTPRINT_REACH_H
+#define GPCC_FOOTPRINT_REACH_H
+
+#include "memory/mirror.h"
+
+/* What the pointers that lead to one array point at. */
+typedef struct {
+    Ranges touched, written;  /* for the test for overlap: where a use is rough, only its first byte */
+    unsigned long signature;  /* of the pointers, in order */
+    bool overlaps_itself;     /* two of the pointers lead to the same bytes */
+} Reached;
+
+typedef struct {
+    Reached *arrays; /* one for each of the call's */
+    Ranges slots;    /* where the pointers were read */
+    Ranges sure_reads, vague_reads, sure_writes, vague_writes;
+    Ranges rough; /* those parts of the vague ones that are whole mappings or stacks */
+
+    /* Set by gpcc_plan_reach */
+    bool is_planned;
+    Ranges sources[SOURCE_ROUGH + 1]; /* what the device must hold first */
+    Ranges clusters;                  /* the ranges that get a mirror each */
+    Range on_stack;
+
+    /* The question that all this answers */
+    void **bases;
+    struct gpcc_access *accesses;
+    long array_count, access_count;
+    const struct gpcc_site *site;
+} Reach;
+
+enum {
+    CACHED_REACHES = 16
+};
+
+/* Following pointers takes far longer than a kernel does, so a time loop does it once. The cache holds while
+   gpcc_resident is set, since only then does the host announce its writes. */
+typedef struct {
+    Reach *items[CACHED_REACHES]; /* the newest last */
+    size_t count;
+} Reaches;
+
+/* Null if the call follows no pointers. Fetches those that are not current on the host. */
+Reach *gpcc_follow_pointers(Session *session, const struct gpcc_call *call);
+/* Works out what a device needs. */
+void gpcc_plan_reach(Reach *reach);
+/* Drops the answers that rest on pointers in this range. */
+void gpcc_forget_reaches(Reaches *reaches, Range range);
+
+/* For reach_cache.c */
+void gpcc_walk_pointers(Session *session, const struct gpcc_call *call, Reach *reach);
+
+#endif

@@ -1,0 +1,297 @@
+/* Scopes, and the calls by which host code inside one announces what it touches. */
+#include "residency.h"
+
+#include "session.h"
+#include "support/message.h"
+
+#include <errno.h>
+#include <malloc.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum {
+    /* Host code that goes through an array element by element gets ever more of it at a time. */
+    READS_BEFORE_READING_AHEAD = 8,
+    MAX_READ_AHEAD_BITS = 28,
+    /* After this many separate writes, the host gets the array to itself. */
+    WRITES_BEFORE_EVICTION = 1024,
+    FEW_MIRRORS = 64
+};
+
+static void fetch(Session *session, Mirror *mirror, const Ranges *set)
+{
+    Range hull = ranges_hull(set);
+    if (!gpcc_is_ahead(mirror, hull))
+        return;
+    if (++mirror->host_reads <= READS_BEFORE_READING_AHEAD) {
+        gpcc_fetch(session, mirror, set);
+        return;
+    }
+    unsigned bits = mirror->host_reads - READS_BEFORE_READING_AHEAD + 5;
+    size_t ahead = (size_t)1 << (bits < MAX_READ_AHEAD_BITS ? bits : MAX_READ_AHEAD_BITS);
+    hull = intersect(mirror->range, (Range){hull.begin > ahead ? hull.begin - ahead : 0, hull.end + ahead});
+    /* Sparse accesses, such as the faces of a grid, do not announce a pass over all of it. */
+    const Ranges wider = only_range(&hull);
+    gpcc_fetch(session, mirror, set->count == 1 ? &wider : set);
+}
+
+/* 'set' lies inside the mirror. */
+static void touch_mirror(Session *session, Mirror *mirror, const Ranges *set, long flags)
+{
+    if (flags & (GPCC_READ | GPCC_AT_MOST))
+        fetch(session, mirror, set);
+    if (!(flags & GPCC_WRITE) || set->count == 0)
+        return;
+    gpcc_note_host_write(mirror, set);
+    mirror->last_write = session->site;
+    if (++mirror->host_writes > WRITES_BEFORE_EVICTION && mirror->stale.count > WRITES_BEFORE_EVICTION) {
+        const Ranges whole = only_range(&mirror->range);
+        gpcc_fetch(session, mirror, &whole);
+        gpcc_forget(mirror, mirror->range);
+    }
+}
+
+static void touch_set(Session *session, const Ranges *set, long flags)
+{
+    const Mirrors *mirrors = &session->mirrors;
+    Range hull = ranges_hull(set);
+    FOR_MIRRORS_IN(i, mirrors, hull) {
+        Mirror *mirror = mirrors->items[i];
+        if (contains(mirror->range, hull)) {
+            touch_mirror(session, mirror, set, flags);
+            continue;
+        }
+        Ranges inside = {0};
+        gpcc_ranges_inside(set, mirror->range, &inside);
+        touch_mirror(session, mirror, &inside, flags);
+        gpcc_ranges_free(&inside);
+    }
+}
+
+static void touch_box(Session *session, const Box *box, long flags)
+{
+    Range hull = gpcc_box_hull(box);
+    if (!gpcc_ranges_meet(&session->mirrors.ranges, hull))
+        return;
+    Box coarse = *box;
+    if (gpcc_box_is_fine_grained(box)) {
+        gpcc_box_fill_narrow_gaps(&coarse);
+        flags |= GPCC_AT_MOST;
+    }
+    if (coarse.rank == 0) {
+        const Ranges set = only_range(&hull);
+        touch_set(session, &set, flags);
+        return;
+    }
+    Ranges pieces = {0};
+    Boxes clipped = {0};
+    FOR_MIRRORS_IN(i, &session->mirrors, hull) {
+        gpcc_box_clip(&coarse, session->mirrors.ranges.items[i], &clipped);
+    }
+    for (size_t i = 0; i < clipped.count; i++)
+        gpcc_box_list(&clipped.items[i], &pieces);
+    gpcc_ranges_normalize(&pieces);
+    touch_set(session, &pieces, flags);
+    gpcc_ranges_free(&pieces);
+    free(clipped.items);
+}
+
+void gpcc_host_reads(Session *session, const Box *box)
+{
+    touch_box(session, box, GPCC_READ);
+}
+
+/* The host does not check ranges, so an origin shifted far out of its array must be allowed for. */
+static void touch_by_origin(Session *session, uintptr_t origin, const Box *done, long flags)
+{
+    const Mirrors *mirrors = &session->mirrors;
+    for (size_t i = 0; i < mirrors->ranges.count && mirrors->ranges.count <= FEW_MIRRORS; i++) {
+        const Box box = box_of_range(mirrors->ranges.items[i]);
+        if (mirrors->items[i]->origin == origin && gpcc_box_disjoint(&box, done))
+            touch_box(session, &box, flags);
+    }
+}
+
+static void touch_uses(Session *session, const Footprint *footprint, bool is_writing)
+{
+    for (size_t i = 0; i < footprint->uses.count; i++) {
+        const Use *use = &footprint->uses.items[i];
+        long flags = use->flags & (is_writing ? GPCC_WRITE | GPCC_AT_MOST : GPCC_READ);
+        if (!(flags & (GPCC_READ | GPCC_WRITE)))
+            continue;
+        touch_box(session, &use->box, flags);
+        if (use->flags & GPCC_UNBOUNDED)
+            touch_by_origin(session, (uintptr_t)footprint->arrays[use->array].base, &use->box, flags);
+    }
+}
+
+void gpcc_host_touches(Session *session, const Footprint *footprint)
+{
+    const Reach *reach = footprint->reach;
+    touch_uses(session, footprint, false);
+    if (reach) {
+        touch_set(session, &reach->sure_reads, GPCC_READ);
+        touch_set(session, &reach->vague_reads, GPCC_READ);
+        touch_set(session, &reach->vague_writes, GPCC_WRITE | GPCC_AT_MOST);
+        touch_set(session, &reach->sure_writes, GPCC_WRITE);
+    }
+    touch_uses(session, footprint, true);
+    gpcc_forget_overwritten_reaches(&session->reaches, footprint);
+}
+
+static void touch_range(Session *session, Range range, long flags)
+{
+    const Ranges set = only_range(&range);
+    touch_set(session, &set, flags);
+    if (flags & GPCC_WRITE)
+        gpcc_forget_reaches(&session->reaches, range);
+}
+
+void gpcc_touch(struct gpcc_site *site, const struct gpcc_array *arrays, const struct gpcc_access *accesses,
+                long access_count)
+{
+    if (!gpcc_resident)
+        return;
+    int saved_errno = errno;
+    Session *session = gpcc_serve(site, __builtin_frame_address(0));
+    struct gpcc_call call = {
+        .site = site, .arrays = (struct gpcc_array *)arrays, .accesses = accesses, .access_count = access_count};
+    for (long i = 0; i < access_count; i++) {
+        long highest = accesses[i].array > accesses[i].target ? accesses[i].array : accesses[i].target;
+        if (highest >= call.array_count)
+            call.array_count = highest + 1;
+    }
+    gpcc_trace_footprint(session, &call, NULL);
+    gpcc_host_touches(session, &session->footprint);
+    errno = saved_errno;
+}
+
+static Range bytes_at(const void *address, long size)
+{
+    return intersect(range_at(address, (size_t)size), ALL_MEMORY);
+}
+
+void gpcc_touch_bytes(struct gpcc_site *site, const void *address, long size, long flags)
+{
+    if (!gpcc_resident || !address)
+        return;
+    int saved_errno = errno;
+    Session *session = gpcc_serve(site, __builtin_frame_address(0));
+    if (flags & GPCC_UNBOUNDED)
+        touch_range(session, gpcc_find_extent((uintptr_t)address).range, flags | GPCC_AT_MOST);
+    else if (size > 0)
+        touch_range(session, bytes_at(address, size), flags);
+    errno = saved_errno;
+}
+
+void gpcc_load(struct gpcc_site *site, void *value, const void *address, long size, long flags)
+{
+    gpcc_touch_bytes(site, address, size, GPCC_READ);
+    if (flags & GPCC_AT_MOST) {
+        int saved_errno = errno;
+        gpcc_forget_mappings();
+        Range range = bytes_at(address, size);
+        bool is_readable = !is_empty(range) && gpcc_is_readable(range);
+        errno = saved_errno;
+        if (!is_readable) {
+            memset(value, 0, (size_t)size);
+            return;
+        }
+    }
+    memcpy(value, address, (size_t)size);
+}
+
+void gpcc_store(struct gpcc_site *site, void *address, const void *value, long size)
+{
+    gpcc_touch_bytes(site, address, size, GPCC_WRITE);
+    memcpy(address, value, (size_t)size);
+}
+
+void gpcc_discard(const void *address, long size)
+{
+    if (!gpcc_resident || !address)
+        return;
+    int saved_errno = errno;
+    Session *session = gpcc_session();
+    Range range = range_at(address, size < 0 ? malloc_usable_size((void *)address) : (size_t)size);
+    gpcc_discard_mirrors(session, range);
+    gpcc_forget_reaches(&session->reaches, size < 0 ? ALL_MEMORY : range);
+    if (size < 0)
+        gpcc_forget_extents();
+    errno = saved_errno;
+}
+
+void gpcc_wait(void)
+{
+    if (!gpcc_resident)
+        return;
+    int saved_errno = errno;
+    gpcc_settle(gpcc_session());
+    errno = saved_errno;
+}
+
+static bool is_spared(const Mirror *mirror, void *const *spared, long spared_count)
+{
+    for (long i = 0; i < spared_count && !mirror->is_mixed; i++) {
+        uintptr_t pointer = (uintptr_t)spared[i];
+        if (holds(mirror->range, pointer))
+            return true;
+        /* Loops may have left out the start of the array, but a shifted origin could be another's start. */
+        if (pointer == mirror->origin && pointer < mirror->range.begin &&
+            mirror->range.begin - pointer <= range_size(mirror->range) / 4 &&
+            !holds(gpcc_live_stack(), pointer)) {
+            Range object = gpcc_find_object(pointer);
+            if (is_empty(object) || contains(object, mirror->range))
+                return true;
+        }
+    }
+    return false;
+}
+
+static void evict_unspared(Session *session, void *const *spared, long spared_count)
+{
+    Mirrors *mirrors = &session->mirrors;
+    mirrors->clock++;
+    for (size_t i = 0; i < mirrors->ranges.count; i++) {
+        if (is_spared(mirrors->items[i], spared, spared_count))
+            mirrors->items[i]->last_use = mirrors->clock;
+    }
+    gpcc_evict_older(session, mirrors->clock);
+    /* The code may read a clock, or end the program. */
+    gpcc_settle(session);
+    gpcc_forget_reaches(&session->reaches, ALL_MEMORY);
+    gpcc_forget_extents();
+}
+
+void gpcc_escape(struct gpcc_site *site, void *const *spared, long spared_count)
+{
+    gpcc_in_scope = 0;
+    if (!gpcc_resident) {
+        gpcc_end_stay(spared_count > 0);
+        return;
+    }
+    int saved_errno = errno;
+    Session *session = gpcc_serve(site, __builtin_frame_address(0));
+    if (spared_count > 0)
+        evict_unspared(session, spared, spared_count);
+    if (spared_count == 0 || session->mirrors.ranges.count == 0) {
+        gpcc_go_home(session);
+        gpcc_end_stay(false);
+    }
+    errno = saved_errno;
+}
+
+int gpcc_enter(void)
+{
+    int outer = gpcc_in_scope;
+    gpcc_in_scope = 1;
+    return outer;
+}
+
+void gpcc_leave(const int *outer)
+{
+    if (*outer)
+        gpcc_in_scope = 1;
+    else
+        gpcc_escape(NULL, NULL, 0);
+}
