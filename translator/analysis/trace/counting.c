@@ -19,7 +19,7 @@ typedef struct {
 
 static void require(Tracer *tracer, const Condition *condition, const char *failure)
 {
-    const Condition *holds = either(negation(may_hold(tracer->level->entry_domain)), condition);
+    const Condition *holds = one_holds(fails(may_hold(tracer->level->entry_domain)), condition);
     add_guard(&tracer->nest->guards, host_condition(holds), failure);
 }
 

@@ -231,6 +231,52 @@ static void keep_definitions(Tracer *tracer, const Level *level, State *finished
         content_of(finished, change->slot)->defined_at = content_of(&tracer->state, change->slot)->defined_at;
 }
 
+/* What the last iteration leaves, given the value at the end of any one. Returns false if that is not known. */
+static bool last_number(const Level *level, const Change *change, Polynomial first, Polynomial *number)
+{
+    const Symbol *symbol = as_symbol(*number);
+    if (are_equal(*number, change->at_head->number)) {
+        *number = first;
+        return true;
+    }
+    if (follows_counter(*number, level)) {
+        const Polynomial factor = coefficient_of(*number, level->counter);
+        if (!is_invariant(factor) || !can_multiply(factor, level->count))
+            return false;
+        *number = substitute(*number, level->counter, add_constant(level->count, -1));
+        return true;
+    }
+    if (!symbol || symbol->kind != SYMBOL_CHOICE || symbol->condition->depth >= level->depth)
+        return false;
+    Polynomial left = symbol->left;
+    Polynomial right = symbol->right;
+    if (!last_number(level, change, first, &left) || !last_number(level, change, first, &right))
+        return false;
+    *number = choice_of(symbol->condition, left, right);
+    return true;
+}
+
+/* Such as the index of an inner loop, once the outer one has ended. */
+static void keep_last_numbers(Tracer *tracer, const Level *level, State *before, State *finished)
+{
+    if (!level->is_counted || level->leaves_early || !is_reachable(tracer))
+        return;
+    const Condition *runs = not_negative(add_constant(level->count, -1));
+    FOR_EACH (const Change, change, level->changes) {
+        if (change->has_step || !change->at_head || !is_integer(change->slot->type) ||
+            content_of(finished, change->slot)->value != change->at_head)
+            continue;
+        const Value *first = value_in(tracer, before, change->slot);
+        const Value *last = value_in(tracer, &tracer->state, change->slot);
+        Value *after = number_value(change->slot->type, last->number);
+        after->wraps = last->wraps || first->wraps;
+        if (!last_number(level, change, first->number, &after->number))
+            continue;
+        after->number = choice_of(runs, after->number, first->number);
+        content_of(finished, change->slot)->value = after;
+    }
+}
+
 void trace_loop(Tracer *tracer, Stmt *loop)
 {
     if (loop->kind == STMT_DO) {
@@ -242,6 +288,7 @@ void trace_loop(Tracer *tracer, Stmt *loop)
     }
     FOR_EACH (Stmt, first, loop->children)
         trace_stmt(tracer, first);
+    State before = copy_state(&tracer->state);
     Level *level = enter_level(tracer, loop, loop);
     const Condition *goes_on = loop->condition ? trace_loop_condition(tracer, loop->condition) : always();
     State finished = copy_state(&tracer->state);
@@ -255,6 +302,7 @@ void trace_loop(Tracer *tracer, Stmt *loop)
         (void)trace_expr(tracer, loop->step);
     find_steps(tracer, level);
     keep_definitions(tracer, level, &finished);
+    keep_last_numbers(tracer, level, &before, &finished);
     tracer->state = finished;
     arrive_at_end(tracer, level);
 }

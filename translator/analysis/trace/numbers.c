@@ -76,7 +76,7 @@ bool require_fit(Tracer *tracer, Polynomial number, const Type *type, const Cond
     if (fits == never())
         return false;
     if (fits != always())
-        add_guard(&tracer->nest->guards, host_condition(either(negation(may_hold(domain)), fits)),
+        add_guard(&tracer->nest->guards, host_condition(one_holds(fails(may_hold(domain)), fits)),
                   "an integer in a subscript or a bound wraps around");
     return true;
 }
@@ -130,7 +130,7 @@ static bool is_ordered(Tracer *tracer, const Value *value, Polynomial exact)
         return value->wraps && is_made_of_counters(exact, INT_MAX);
     if (is_constant(exact))
         return false;
-    const Condition *is_small = either(negation(may_hold(tracer->state.domain)), not_negative(exact));
+    const Condition *is_small = one_holds(fails(may_hold(tracer->state.domain)), not_negative(exact));
     add_guard(&tracer->nest->guards, host_condition(is_small), "an unsigned bound is above 2^63");
     return true;
 }

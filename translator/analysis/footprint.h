@@ -1,0 +1,26 @@
+/* The bytes that an access touches over a whole nest, as a box that the host can compute. */
+#ifndef GPCC_ANALYSIS_FOOTPRINT_H
+#define GPCC_ANALYSIS_FOOTPRINT_H
+
+#include "analysis/nest.h"
+#include "gpcc/runtime.h"
+
+/* As struct gpcc_access. */
+typedef struct {
+    long flags;
+    const Condition *when; /* invariant; the box is empty otherwise */
+    Polynomial offset;
+    long size;
+    int rank;
+    Polynomial counts[GPCC_MAX_RANK], strides[GPCC_MAX_RANK];
+    bool follows_window; /* its first dimension is the counter of 'window' */
+    Polynomial first_iteration;
+    const Region *leads_to;
+} Box;
+
+/* 'window' is the level that the runtime may run in pieces, or NULL. */
+Box footprint(const Access *access, const Level *window);
+/* Appends the box to the list (of Box), unless one there covers it or can grow to do so. */
+void add_box(List *boxes, Box box);
+
+#endif
