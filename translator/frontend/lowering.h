@@ -122,7 +122,8 @@ const Type *lower_record(Lowering *lowering, CXType type);
 List path_to_field(const Type *record, const char *name);
 
 /* type_names.c: type names that libclang does not show. */
-Expr *lower_generic_selection(Lowering *lowering, CXCursor cursor);
+/* The expression that a '_Generic' selects; a null cursor if that cannot be told. */
+CXCursor generic_choice(Lowering *lowering, CXCursor selection);
 /* The size of the type that plain words such as 'unsigned long' name, or zero. */
 long size_of_words(const Outline *outline, Span words);
 
@@ -145,9 +146,10 @@ void share_extents(Lowering *lowering, const void *to, const void *from);
 /* Appends the hidden variables of a variable or typedef to the block, and gives an array its 'length'.
    Returns false if they cannot be found. */
 bool declare_extents(Lowering *lowering, CXCursor declaration, Stmt *block, Expr **length);
-void note_cast_extents(Lowering *lowering, CXCursor cast, const Expr *result);
+/* Returns false if the cast's type has side effects. */
+bool note_cast_extents(Lowering *lowering, CXCursor cast, const Expr *result);
 /* 'count' objects of the type, in elements of its flattened form. NULL if the extents are unknown. */
-Expr *scale_by_extents(Lowering *lowering, Expr *count, CXType type, const Expr *owner);
+Expr *scale_by_extents(Lowering *lowering, Expr *count, CXType type, const void *owner);
 Expr *lower_variable_size(Lowering *lowering, CXCursor cursor);
 
 /* expressions.c */

@@ -1,0 +1,238 @@
+/* One Variable or Function for all the declarations of a name, made when the name is first used. */
+#include <string.h>
+
+#include "frontend/lowering.h"
+#include "ir/library.h"
+#include "ir/walk.h"
+#include "support/arena.h"
+#include "support/intern.h"
+
+enum {
+    LONGEST_TABLE = 16 << 20 /* bytes of an initializer's text; a longer one is copied like any array */
+};
+
+Symbol *symbol_named(Lowering *lowering, const char *name)
+{
+    name = intern(name);
+    Symbol *symbol = map_get(&lowering->symbols, name);
+    if (!symbol) {
+        symbol = NEW(Symbol);
+        *symbol = (Symbol){.name = name, .definition = clang_getNullCursor()};
+        map_put(&lowering->symbols, name, symbol);
+    }
+    return symbol;
+}
+
+Span initializer_span(const Lowering *lowering, CXCursor declaration)
+{
+    const Outline *outline = &lowering->outline;
+    const int end = find_punctuation(outline, offset_of(declaration), "=,;");
+    if (outline->code[end] != '=')
+        return (Span){end, end};
+    return trimmed(outline, (Span){end + 1, find_punctuation(outline, end + 1, ",;")});
+}
+
+void index_symbols(Lowering *lowering)
+{
+    lowering->symbols = (Map){0};
+    for (int i = 0; i < lowering->top_level.count; i++) {
+        const CXCursor cursor = lowering->top_level.items[i];
+        if (cursor.kind != CXCursor_VarDecl && cursor.kind != CXCursor_FunctionDecl && cursor.kind != CXCursor_TypedefDecl)
+            continue;
+        Symbol *symbol = symbol_named(lowering, name_of(cursor));
+        append_cursor(&symbol->declarations, cursor);
+        if (cursor.kind == CXCursor_FunctionDecl && clang_isCursorDefinition(cursor))
+            symbol->definition = cursor;
+        if (cursor.kind == CXCursor_VarDecl)
+            assume_addressed(lowering, initializer_span(lowering, cursor));
+    }
+}
+
+static enum CXChildVisitResult find_weakness(CXCursor cursor, CXCursor parent, CXClientData data)
+{
+    (void)parent;
+    const Lowering *lowering = data;
+    const bool is_weak = clang_isAttribute(cursor.kind) &&
+                         token_is_any(&lowering->outline, token_at(&lowering->outline, offset_of(cursor)), "weak __weak__");
+    return is_weak ? CXChildVisit_Break : CXChildVisit_Continue;
+}
+
+/* Whether the link may put another definition in its place. */
+static bool is_weak(Lowering *lowering, const Symbol *symbol)
+{
+    for (int i = 0; i < symbol->declarations.count; i++) {
+        const CXCursor declaration = symbol->declarations.items[i];
+        if (clang_Cursor_hasAttrs(declaration) && clang_visitChildren(declaration, find_weakness, lowering))
+            return true;
+    }
+    return symbol->is_weak;
+}
+
+static Variable *describe_variable(Lowering *lowering, CXCursor declaration)
+{
+    const CXType type = canonical_type_of(declaration);
+    Variable *variable = new_variable(name_of(declaration), NULL);
+    variable->location = location_at(&lowering->outline, offset_of(declaration));
+    variable->unit = lowering->unit;
+    variable->is_register = clang_Cursor_getStorageClass(declaration) == CX_SC_Register;
+    variable->is_thread_local = clang_getCursorTLSKind(declaration) != CXTLS_None;
+    const bool is_parameter = declaration.kind == CXCursor_ParmDecl;
+    variable->type = is_parameter ? lower_value_type(lowering, type) : lower_type(lowering, type);
+    if (is_parameter && is_array_type(type)) {
+        /* The pointer's own qualifiers stand in the first brackets. */
+        const Outline *outline = &lowering->outline;
+        const Span next = group_at(outline, token_at(outline, offset_of(declaration)).end);
+        const Span brackets = outline->code[next.begin] == '[' ? next : (Span){0};
+        variable->is_restrict = span_has_word(outline, brackets, "restrict __restrict __restrict__");
+        variable->is_volatile = span_has_word(outline, brackets, "volatile __volatile__");
+    } else {
+        variable->is_const = clang_isConstQualifiedType(type);
+        variable->is_volatile = is_volatile_type(type);
+        variable->is_restrict = variable->type->kind == TYPE_POINTER && clang_isRestrictQualifiedType(type);
+    }
+    return variable;
+}
+
+static bool holds_only_numbers(const Expr *value)
+{
+    const Nodes nodes = nodes_of_expr(value);
+    FOR_EACH (const Expr, node, nodes.expressions) {
+        const bool is_arithmetic_step = node->kind == EXPR_CONVERT || node->kind == EXPR_UNARY || node->kind == EXPR_BINARY;
+        if (!is_constant(node) && !is_arithmetic_step && node->kind != EXPR_AGGREGATE && node->kind != EXPR_STRING)
+            return false;
+    }
+    return true;
+}
+
+void set_constant_initializer(Lowering *lowering, Variable *variable, CXCursor declaration)
+{
+    const Span span = initializer_span(lowering, declaration);
+    if (!variable->is_const || variable->is_volatile || contains_pointer(variable->type) || span.begin == span.end ||
+        span.end - span.begin > LONGEST_TABLE)
+        return;
+    Expr *value = lower_whole(lowering, clang_Cursor_getVarDeclInitializer(declaration), span, variable->type);
+    if (value->type == variable->type && holds_only_numbers(value))
+        variable->initializer = value;
+}
+
+/* The last at file scope, which has all that the earlier ones say about the type. */
+static CXCursor fullest_declaration(const Symbol *symbol, CXCursor seen)
+{
+    const Cursors *all = &symbol->declarations;
+    return all->count > 0 && all->items[all->count - 1].kind == seen.kind ? all->items[all->count - 1] : seen;
+}
+
+static Variable *global_variable(Lowering *lowering, CXCursor declaration)
+{
+    Symbol *symbol = symbol_named(lowering, name_of(declaration));
+    if (symbol->variable)
+        return symbol->variable;
+    Variable *variable = describe_variable(lowering, fullest_declaration(symbol, declaration));
+    variable->storage = clang_getCursorLinkage(declaration) == CXLinkage_Internal ? STORAGE_INTERNAL : STORAGE_EXTERNAL;
+    symbol->variable = variable;
+    list_append(&lowering->used, symbol);
+    list_append(&lowering->unit->variables, variable);
+    for (int i = 0; i < symbol->declarations.count; i++) {
+        const CXCursor each = symbol->declarations.items[i];
+        const bool has_value = !clang_Cursor_isNull(clang_Cursor_getVarDeclInitializer(each));
+        variable->is_defined |= has_value || clang_Cursor_getStorageClass(each) != CX_SC_Extern;
+        if (has_value && !is_weak(lowering, symbol))
+            set_constant_initializer(lowering, variable, each);
+    }
+    return variable;
+}
+
+Variable *variable_for(Lowering *lowering, CXCursor declaration)
+{
+    if (clang_getCursorLinkage(declaration) > CXLinkage_NoLinkage)
+        return global_variable(lowering, declaration);
+    return map_get(&lowering->locals, lowering->outline.code + offset_of(declaration));
+}
+
+Variable *visible_variable(Lowering *lowering, const char *name)
+{
+    for (int i = lowering->scope.visible.count - 1; i >= 0; i--) {
+        Variable *variable = lowering->scope.visible.items[i];
+        if (strcmp(variable->name, name) == 0)
+            return variable;
+    }
+    const Cursors *declarations = &symbol_named(lowering, name)->declarations;
+    const bool is_variable = declarations->count > 0 && declarations->items[0].kind == CXCursor_VarDecl;
+    return is_variable ? global_variable(lowering, declarations->items[0]) : NULL;
+}
+
+Variable *new_local(Lowering *lowering, CXCursor declaration)
+{
+    Variable *variable = describe_variable(lowering, declaration);
+    map_put(&lowering->locals, lowering->outline.code + offset_of(declaration), variable);
+    return variable;
+}
+
+static void add_parameters(Lowering *lowering, Function *function, CXCursor declaration, bool is_definition)
+{
+    const CXType type = canonical_type_of(declaration);
+    const int count = is_definition ? clang_Cursor_getNumArguments(declaration) : clang_getNumArgTypes(type);
+    for (int i = 0; i < count; i++) {
+        Variable *parameter = is_definition ? new_local(lowering, clang_Cursor_getArgument(declaration, (unsigned)i))
+                                            : new_variable("", lower_value_type(lowering, clang_getArgType(type, (unsigned)i)));
+        if (!*parameter->name)
+            parameter->name = format("parameter%d", i + 1);
+        list_append(&function->parameters, parameter);
+    }
+    function->is_variadic = type.kind == CXType_FunctionProto ? clang_isFunctionTypeVariadic(type) : !is_definition;
+}
+
+/* libclang makes up a prototype for each function of the C library that the text names. */
+static bool is_built_in(const Lowering *lowering, CXCursor declaration)
+{
+    const CXCursor first = clang_getCanonicalCursor(declaration);
+    const bool is_made_up = same_span(span_of(first), token_at(&lowering->outline, offset_of(first)));
+    return is_made_up && canonical_type_of(first).kind == CXType_FunctionProto;
+}
+
+/* A system header's definitions stand in for library functions, unless they are static. */
+static bool has_wanted_body(const Lowering *lowering, const Symbol *symbol)
+{
+    if (clang_Cursor_isNull(symbol->definition))
+        return false;
+    return !is_in_system_header(&lowering->outline, offset_of(symbol->definition)) ||
+           (clang_getCursorLinkage(symbol->definition) == CXLinkage_Internal && !library_function_named(symbol->name));
+}
+
+Symbol *function_symbol(Lowering *lowering, CXCursor declaration)
+{
+    Symbol *symbol = symbol_named(lowering, name_of(declaration));
+    if (symbol->function)
+        return symbol;
+    const bool has_body = has_wanted_body(lowering, symbol);
+    const int first = offset_of(symbol->declarations.count > 0 ? symbol->declarations.items[0] : declaration);
+    declaration = has_body ? symbol->definition : fullest_declaration(symbol, declaration);
+    Function *function = new_function(symbol->name, lower_type(lowering, clang_getCursorResultType(declaration)));
+    function->location = location_at(&lowering->outline, has_body ? offset_of(declaration) : first);
+    function->unit = lowering->unit;
+    function->is_static = clang_getCursorLinkage(declaration) == CXLinkage_Internal;
+    function->is_inline = clang_Cursor_isFunctionInlined(declaration);
+    function->is_system = is_in_system_header(&lowering->outline, first) || strncmp(symbol->name, "__builtin_", strlen("__builtin_")) == 0 ||
+                          (!has_body && is_built_in(lowering, declaration));
+    add_parameters(lowering, function, declaration, has_body);
+    symbol->function = function;
+    symbol->is_weak = has_body && is_weak(lowering, symbol);
+    list_append(&lowering->used, symbol);
+    if (has_body)
+        list_append(&lowering->pending, symbol);
+    return symbol;
+}
+
+void finish_symbols(Lowering *lowering)
+{
+    FOR_EACH (const Symbol, symbol, lowering->used) {
+        if (symbol->variable) {
+            symbol->variable->is_addressed |= symbol->is_addressed;
+            symbol->variable->is_thread_local |= symbol->is_thread_private;
+        }
+        if (symbol->function) {
+            symbol->function->is_addressed = symbol->is_addressed;
+            symbol->function->is_routine = symbol->is_routine;
+        }
+    }
+}
