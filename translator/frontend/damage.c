@@ -1,7 +1,6 @@
 /* libclang refuses some C that gcc accepts, and then guesses. Code that holds such an error is never
    lowered, and neither is code that names something whose declaration holds one. Names are matched
    by spelling, which may distrust too much but never too little. */
-#include <stdint.h>
 #include <string.h>
 
 #include "frontend/lowering.h"
@@ -40,13 +39,10 @@ const Damage *damage_within(const Lowering *lowering, Span span)
     return damage && damage->at < span.end ? damage : NULL;
 }
 
-/* FNV-1a, which spares copying each word. A collision only distrusts one more name. */
+/* A hash spares copying each word. A collision only distrusts one more name. */
 static const void *name_key(const char *name, size_t length)
 {
-    uintptr_t hash = 0xcbf29ce484222325U;
-    for (size_t i = 0; i < length; i++)
-        hash = (hash ^ (unsigned char)name[i]) * 0x100000001b3U;
-    return (const void *)(hash | 1);
+    return (const void *)(hash_text(name, length) | 1);
 }
 
 const char *why_unreadable(const Lowering *lowering, Span span)
@@ -96,8 +92,7 @@ static Span deciding_span(const Lowering *lowering, CXCursor declaration)
         const Cursors children = children_of(declaration);
         if (children.count > 0 && children.items[children.count - 1].kind == CXCursor_CompoundStmt)
             span.end = offset_of(children.items[children.count - 1]);
-    } else if (declaration.kind == CXCursor_VarDecl && !is_array_type(canonical_type_of(declaration)) &&
-               clang_getCursorType(declaration).kind != CXType_Auto) {
+    } else if (declaration.kind == CXCursor_VarDecl && has_type_of_its_own(lowering, declaration)) {
         span.end = initializer_span(lowering, declaration).begin;
     } else {
         span.end = find_punctuation(outline, span.end, ",;{"); /* past any attributes */

@@ -138,6 +138,9 @@ void set_constant_initializer(Lowering *lowering, Variable *variable, CXCursor d
 Symbol *function_symbol(Lowering *lowering, CXCursor declaration);
 /* What follows the '=' of a variable's declarator; empty, at the declarator's end, if it has none. */
 Span initializer_span(const Lowering *lowering, CXCursor declaration);
+/* Whether a variable's type is what it is whatever its initial value. */
+bool has_type_of_its_own(const Lowering *lowering, CXCursor declaration);
+bool has_attribute(const Lowering *lowering, CXCursor declaration, const char *spellings);
 void finish_symbols(Lowering *lowering);
 
 /* extents.c: variable-length arrays. An lvalue of such a type is lowered to a pointer to its start. */
@@ -154,7 +157,8 @@ Expr *lower_variable_size(Lowering *lowering, CXCursor cursor);
 
 /* expressions.c */
 Expr *lower_expr(Lowering *lowering, CXCursor cursor);
-/* The expression that should fill the span; unsupported, of 'type', if the cursor is not all of it. */
+/* The expression that should fill the span; unsupported if the cursor is not all of it.
+   With a 'type', it is the initial value of an object of that type. */
 Expr *lower_whole(Lowering *lowering, CXCursor cursor, Span span, const Type *type);
 Expr *new_unsupported(const char *reason, const Type *type, const List *operands);
 /* Keeps the cursor's subexpressions as operands. */
@@ -225,7 +229,7 @@ bool lower_clauses(Lowering *lowering, const Pragma *pragma, Cursors *arguments,
 /* Whether it is a statement by itself, as 'barrier' is. */
 bool is_standalone_openmp(const Lowering *lowering, const Pragma *pragma);
 void append_standalone_openmp(Lowering *lowering, int at, Stmt *block);
-void note_thread_private(Lowering *lowering, const Pragma *pragma);
+void note_thread_private(Lowering *lowering);
 void attach_openmp(Lowering *lowering, const Pragma *pragma, Stmt *statement);
 
 #endif

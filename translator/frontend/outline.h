@@ -66,6 +66,9 @@ int label_end(const Outline *outline, int at);
 int statement_end(const Outline *outline, int at);
 /* The name of the function whose definition starts here; empty if none does. */
 Span nested_function_name(const Outline *outline, int at);
+/* libclang leaves a leading '__extension__' or '[[...]]' out of a declaration that it begins at 'at'. */
+int declaration_begin(const Outline *outline, int at);
+unsigned long hash_text(const char *text, size_t length);
 /* From 'text'. */
 const char *span_text(const Outline *outline, Span span);
 

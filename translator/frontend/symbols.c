@@ -48,24 +48,28 @@ void index_symbols(Lowering *lowering)
     }
 }
 
-static enum CXChildVisitResult find_weakness(CXCursor cursor, CXCursor parent, CXClientData data)
+bool has_type_of_its_own(const Lowering *lowering, CXCursor declaration)
 {
-    (void)parent;
-    const Lowering *lowering = data;
-    const bool is_weak = clang_isAttribute(cursor.kind) &&
-                         token_is_any(&lowering->outline, token_at(&lowering->outline, offset_of(cursor)), "weak __weak__");
-    return is_weak ? CXChildVisit_Break : CXChildVisit_Continue;
+    const Span head = {span_of(declaration).begin, offset_of(declaration)};
+    return !is_array_type(canonical_type_of(declaration)) && !span_has_word(&lowering->outline, head, "__auto_type auto");
+}
+
+bool has_attribute(const Lowering *lowering, CXCursor declaration, const char *spellings)
+{
+    const Cursors children = clang_Cursor_hasAttrs(declaration) ? children_of(declaration) : (Cursors){0};
+    for (int i = 0; i < children.count; i++)
+        if (clang_isAttribute(children.items[i].kind) && span_has_word(&lowering->outline, span_of(children.items[i]), spellings))
+            return true;
+    return false;
 }
 
 /* Whether the link may put another definition in its place. */
-static bool is_weak(Lowering *lowering, const Symbol *symbol)
+static bool is_weak(const Lowering *lowering, const Symbol *symbol)
 {
-    for (int i = 0; i < symbol->declarations.count; i++) {
-        const CXCursor declaration = symbol->declarations.items[i];
-        if (clang_Cursor_hasAttrs(declaration) && clang_visitChildren(declaration, find_weakness, lowering))
+    for (int i = 0; i < symbol->declarations.count; i++)
+        if (has_attribute(lowering, symbol->declarations.items[i], "weak __weak__"))
             return true;
-    }
-    return symbol->is_weak;
+    return false;
 }
 
 static Variable *describe_variable(Lowering *lowering, CXCursor declaration)

@@ -149,6 +149,36 @@ int statement_end(const Outline *outline, int at)
     return has_else ? statement_end(outline, next.end) : end;
 }
 
+int declaration_begin(const Outline *outline, int at)
+{
+    static const char keyword[] = "__extension__";
+    const int length = sizeof keyword - 1;
+    const char *code = outline->code;
+    for (;;) {
+        int end = at;
+        while (end > 0 && isspace((unsigned char)code[end - 1]))
+            end--;
+        if (end >= length && strncmp(code + end - length, keyword, (size_t)length) == 0) {
+            at = end - length;
+            continue;
+        }
+        if (end == 0 || code[end - 1] != ']')
+            return at;
+        at = end - 1;
+        for (int depth = -1; depth < 0 && at > 0;)
+            depth += depth_change(code[--at]);
+    }
+}
+
+/* FNV-1a. */
+unsigned long hash_text(const char *text, size_t length)
+{
+    unsigned long hash = 0xcbf29ce484222325U;
+    for (size_t i = 0; i < length; i++)
+        hash = (hash ^ (unsigned char)text[i]) * 0x100000001b3U;
+    return hash;
+}
+
 const char *span_text(const Outline *outline, Span span)
 {
     return copy_string(outline->text + span.begin, (size_t)(span.end - span.begin));

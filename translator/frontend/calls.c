@@ -1,0 +1,99 @@
+/* Lowers calls. Built-ins that are only hints or constants leave no call behind. */
+#include <math.h>
+#include <string.h>
+
+#include "frontend/lowering.h"
+#include "ir/walk.h"
+
+/* A null cursor unless the expression is a function's name, however it is dressed. */
+static CXCursor named_function(Lowering *lowering, CXCursor callee)
+{
+    callee = as_written(callee);
+    const enum CXUnaryOperatorKind kind = clang_getCursorUnaryOperatorKind(callee);
+    if (kind == CXUnaryOperator_Deref || kind == CXUnaryOperator_AddrOf || kind == CXUnaryOperator_Extension)
+        return named_function(lowering, children_of(callee).items[0]);
+    if (callee.kind == CXCursor_GenericSelectionExpr)
+        return named_function(lowering, generic_choice(lowering, callee));
+    const CXCursor declaration = callee.kind == CXCursor_DeclRefExpr ? clang_getCursorReferenced(callee) : callee;
+    return declaration.kind == CXCursor_FunctionDecl ? declaration : clang_getNullCursor();
+}
+
+static bool is_empty_string(const Expr *expr)
+{
+    expr = without_conversions(expr);
+    return expr->kind == EXPR_DECAY && expr->operands[0]->kind == EXPR_STRING && expr->operands[0]->bytes[0] == '\0';
+}
+
+/* The arguments from number 'first' on. */
+static bool are_pure(const List *arguments, int first)
+{
+    for (int i = first; i < arguments->count; i++)
+        if (!is_pure(arguments->items[i]))
+            return false;
+    return true;
+}
+
+/* NULL for an ordinary call. */
+static Expr *lower_built_in(Lowering *lowering, CXCursor cursor, Span name, const List *arguments)
+{
+    const Outline *outline = &lowering->outline;
+    const Type *type = type_of_value(lowering, cursor);
+    if (token_is_any(outline, name, "__builtin_inf __builtin_inff __builtin_huge_val __builtin_huge_valf"))
+        return new_real(type, INFINITY);
+    if (token_is_any(outline, name, "__builtin_nan __builtin_nanf") && is_empty_string(arguments->items[0]))
+        return new_real(type, NAN);
+    if (token_is(outline, name, "__builtin_complex") && type->kind == TYPE_COMPLEX)
+        return new_expr_from_list(EXPR_AGGREGATE, type, arguments);
+    if (token_is_any(outline, name, "__builtin_expect __builtin_expect_with_probability __builtin_assume_aligned") && are_pure(arguments, 1))
+        return convert_to(arguments->items[0], type);
+    if (token_is_any(outline, name, "__builtin_prefetch __builtin_unreachable") && are_pure(arguments, 0))
+        return convert_to(new_integer(int_type(), 0), void_type());
+    return NULL;
+}
+
+/* Without a prototype in sight, arguments are only promoted. False if they do not suit the definition. */
+static bool fit_arguments(const Function *function, List *arguments)
+{
+    const int wanted = function->parameters.count;
+    if (arguments->count < wanted || (arguments->count > wanted && !function->is_variadic))
+        return false;
+    FOR_EACH (const Variable, parameter, function->parameters) {
+        Expr *argument = arguments->items[parameter_index];
+        const Type *given = argument->type;
+        const bool is_alike = is_integer(given) ? is_integer(parameter->type) : given->kind == parameter->type->kind;
+        if (!is_alike)
+            return false;
+        arguments->items[parameter_index] = convert_to(argument, parameter->type);
+    }
+    return true;
+}
+
+Expr *lower_call(Lowering *lowering, CXCursor cursor)
+{
+    const Cursors children = children_of(cursor);
+    const CXCursor declaration = named_function(lowering, children.items[0]);
+    if (clang_Cursor_isNull(declaration))
+        return lower_unsupported(lowering, cursor, "a call through a pointer");
+    List arguments = {0};
+    for (int i = 1; i < children.count; i++)
+        list_append(&arguments, lower_expr(lowering, children.items[i]));
+    Expr *built_in = lower_built_in(lowering, cursor, span_of(as_written(children.items[0])), &arguments);
+    if (built_in)
+        return built_in;
+
+    const Symbol *symbol = function_symbol(lowering, declaration);
+    Function *function = symbol->function;
+    const Type *type = type_of_value(lowering, cursor);
+    const char *problem = NULL;
+    if (symbol->is_weak)
+        problem = "which is weak, so that another file may replace it";
+    else if (type->kind == TYPE_UNSUPPORTED)
+        problem = format("which returns %s", unsupported_type_reason(type));
+    else if (type != function->result || !fit_arguments(function, &arguments))
+        problem = function->is_system ? "which gpcc does not know" : "which does not match its definition";
+    if (!problem)
+        return new_call(function, &arguments);
+    /* No call node shows that it runs. */
+    symbol_named(lowering, symbol->name)->is_addressed = true;
+    return new_unsupported(format("a call of '%s', %s", function->name, problem), type, &arguments);
+}
