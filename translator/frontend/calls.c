@@ -14,14 +14,16 @@ static CXCursor named_function(Lowering *lowering, CXCursor callee)
         return named_function(lowering, children_of(callee).items[0]);
     if (callee.kind == CXCursor_GenericSelectionExpr)
         return named_function(lowering, generic_choice(lowering, callee));
-    const CXCursor declaration = callee.kind == CXCursor_DeclRefExpr ? clang_getCursorReferenced(callee) : callee;
+    const CXCursor declaration =
+        callee.kind == CXCursor_DeclRefExpr ? clang_getCursorReferenced(callee) : callee;
     return declaration.kind == CXCursor_FunctionDecl ? declaration : clang_getNullCursor();
 }
 
 static bool is_empty_string(const Expr *expr)
 {
     expr = without_conversions(expr);
-    return expr->kind == EXPR_DECAY && expr->operands[0]->kind == EXPR_STRING && expr->operands[0]->bytes[0] == '\0';
+    return expr->kind == EXPR_DECAY && expr->operands[0]->kind == EXPR_STRING &&
+           expr->operands[0]->bytes[0] == '\0';
 }
 
 /* The arguments from number 'first' on. */
@@ -44,7 +46,9 @@ static Expr *lower_built_in(Lowering *lowering, CXCursor cursor, Span name, cons
         return new_real(type, NAN);
     if (token_is(outline, name, "__builtin_complex") && type->kind == TYPE_COMPLEX)
         return new_expr_from_list(EXPR_AGGREGATE, type, arguments);
-    if (token_is_any(outline, name, "__builtin_expect __builtin_expect_with_probability __builtin_assume_aligned") && are_pure(arguments, 1))
+    if (token_is_any(outline, name,
+                     "__builtin_expect __builtin_expect_with_probability __builtin_assume_aligned") &&
+        are_pure(arguments, 1))
         return convert_to(arguments->items[0], type);
     if (token_is_any(outline, name, "__builtin_prefetch __builtin_unreachable") && are_pure(arguments, 0))
         return convert_to(new_integer(int_type(), 0), void_type());
@@ -60,7 +64,8 @@ static bool fit_arguments(const Function *function, List *arguments)
     FOR_EACH (const Variable, parameter, function->parameters) {
         Expr *argument = arguments->items[parameter_index];
         const Type *given = argument->type;
-        const bool is_alike = is_integer(given) ? is_integer(parameter->type) : given->kind == parameter->type->kind;
+        const bool is_alike =
+            is_integer(given) ? is_integer(parameter->type) : given->kind == parameter->type->kind;
         if (!is_alike)
             return false;
         arguments->items[parameter_index] = convert_to(argument, parameter->type);

@@ -75,7 +75,8 @@ static long check_integer(const Checker *checker, Span span, const char *role, l
         return least;
     const Type *type = type_of_value(checker->lowering, cursor);
     if (!is_integer(type))
-        error(location_of(checker, span), "%s must be an integer, but '%s' has type '%s'", role, text_of(checker, span), describe_type(type));
+        error(location_of(checker, span), "%s must be an integer, but '%s' has type '%s'", role,
+              text_of(checker, span), describe_type(type));
     else if (evaluate_integer(cursor, &value) && value < least)
         error(location_of(checker, span), "%s must be at least %ld, but is %ld", role, least, value);
     return value < least ? least : value;
@@ -88,8 +89,10 @@ static void check_reduction(const Clause *clause)
     const Operator op = clause->op;
     const bool needs_integer = op == OP_BIT_AND || op == OP_BIT_OR || op == OP_BIT_XOR;
     const bool needs_order = op == OP_MINIMUM || op == OP_MAXIMUM;
-    if (needs_integer ? !is_integer(type) : !is_arithmetic(type) || (needs_order && type->kind == TYPE_COMPLEX))
-        error(clause->location, "cannot reduce '%s' with '%s': it holds '%s'", clause->target_text, operator_spelling(op), describe_type(type));
+    if (needs_integer ? !is_integer(type)
+                      : !is_arithmetic(type) || (needs_order && type->kind == TYPE_COMPLEX))
+        error(clause->location, "cannot reduce '%s' with '%s': it holds '%s'", clause->target_text,
+              operator_spelling(op), describe_type(type));
 }
 
 static bool is_private_copy(const Clause *clause)
@@ -101,8 +104,10 @@ static void check_conflicts(const Clause *clause, const List *earlier)
 {
     FOR_EACH (const Clause, other, *earlier) {
         const bool are_sections = clause->count && other->count;
-        if ((is_private_copy(clause) || is_private_copy(other)) && !are_sections && same_expr(clause->target, other->target)) {
-            error(clause->location, "'%s' is in two clauses that contradict or repeat each other", clause->target_text);
+        if ((is_private_copy(clause) || is_private_copy(other)) && !are_sections &&
+            same_expr(clause->target, other->target)) {
+            error(clause->location, "'%s' is in two clauses that contradict or repeat each other",
+                  clause->target_text);
             note(other->location, "the other one is here");
             return;
         }
@@ -129,9 +134,11 @@ static void lower_clause(const Checker *checker, const ClauseSyntax *syntax, Dir
     const Type *type = clause->target->type;
     const bool is_sequence = type->kind == TYPE_POINTER || type->kind == TYPE_ARRAY;
     if (!is_lvalue(clause->target) || !is_pure(clause->target))
-        error(clause->location, "expected a variable or a member, as in 'a' or 'grid->cells', not '%s'", clause->target_text);
+        error(clause->location, "expected a variable or a member, as in 'a' or 'grid->cells', not '%s'",
+              clause->target_text);
     else if (clause->count && !is_sequence)
-        error(clause->location, "'%s' has type '%s', but a section needs an array or a pointer", clause->target_text, describe_type(type));
+        error(clause->location, "'%s' has type '%s', but a section needs an array or a pointer",
+              clause->target_text, describe_type(type));
     else if (clause->kind == CLAUSE_REDUCTION)
         check_reduction(clause);
     check_integer(checker, syntax->start, "a section's start", LONG_MIN);
@@ -146,12 +153,14 @@ static void lower_block_shape(const Checker *checker, const Span *sizes, Directi
     for (int axis = 0; axis < 3; axis++) {
         const long size = check_integer(checker, sizes[axis], "a size in 'block'", 1);
         if (axis == 2 && size > MOST_BLOCK_DEPTH)
-            error(location_of(checker, sizes[axis]), "the third size in 'block' must be at most %d", MOST_BLOCK_DEPTH);
+            error(location_of(checker, sizes[axis]), "the third size in 'block' must be at most %d",
+                  MOST_BLOCK_DEPTH);
         threads *= (double)size;
         directive->block[axis] = text_of(checker, sizes[axis]);
     }
     if (threads > MOST_BLOCK_THREADS)
-        error(location_of(checker, sizes[0]), "a block has at most %d threads, but this one would have %.0f", MOST_BLOCK_THREADS, threads);
+        error(location_of(checker, sizes[0]), "a block has at most %d threads, but this one would have %.0f",
+              MOST_BLOCK_THREADS, threads);
 }
 
 static void lower_collapse(const Checker *checker, Span span, Directive *directive)
@@ -170,7 +179,8 @@ static void lower_if_clause(const Checker *checker, Span span, Directive *direct
     const CXCursor cursor = argument_at(checker, span);
     const Type *type = clang_Cursor_isNull(cursor) ? int_type() : type_of_value(checker->lowering, cursor);
     if (!is_scalar(type))
-        error(location_of(checker, span), "'if' needs a condition, but '%s' has type '%s'", text_of(checker, span), describe_type(type));
+        error(location_of(checker, span), "'if' needs a condition, but '%s' has type '%s'",
+              text_of(checker, span), describe_type(type));
     directive->condition = text_of(checker, span);
 }
 

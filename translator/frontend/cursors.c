@@ -70,7 +70,8 @@ int offset_of(CXCursor cursor)
 Span span_of(CXCursor cursor)
 {
     const CXSourceRange range = clang_getCursorExtent(cursor);
-    return (Span){offset_of_location(clang_getRangeStart(range)), offset_of_location(clang_getRangeEnd(range))};
+    return (Span){offset_of_location(clang_getRangeStart(range)),
+                  offset_of_location(clang_getRangeEnd(range))};
 }
 
 bool same_span(Span left, Span right)

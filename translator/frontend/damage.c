@@ -28,7 +28,8 @@ void add_damage(Lowering *lowering, int at, const char *message)
     *damage = (Damage){at, message};
     List *list = &lowering->damage;
     list_append(list, damage);
-    memmove(list->items + position + 1, list->items + position, (size_t)(list->count - 1 - position) * sizeof *list->items);
+    memmove(list->items + position + 1, list->items + position,
+            (size_t)(list->count - 1 - position) * sizeof *list->items);
     list->items[position] = damage;
 }
 
@@ -53,7 +54,8 @@ const char *why_unreadable(const Lowering *lowering, Span span)
     if (lowering->unreadable.count == 0 && lowering->scope.unreadable.count == 0)
         return NULL;
     const Outline *outline = &lowering->outline;
-    for (Span token = token_at(outline, span.begin); token.begin < span.end; token = token_after(outline, token)) {
+    for (Span token = token_at(outline, span.begin); token.begin < span.end;
+         token = token_after(outline, token)) {
         const void *key = name_key(outline->code + token.begin, (size_t)(token.end - token.begin));
         if (map_get(&lowering->unreadable, key) || map_get(&lowering->scope.unreadable, key))
             return format("a use of '%s', whose declaration gpcc cannot read", span_text(outline, token));
@@ -104,7 +106,8 @@ void distrust_damaged_declarations(Lowering *lowering)
 {
     for (int i = 0; i < lowering->top_level.count && lowering->damage.count > 0; i++) {
         const CXCursor declaration = lowering->top_level.items[i];
-        if (clang_isInvalidDeclaration(declaration) || why_unreadable(lowering, deciding_span(lowering, declaration)))
+        if (clang_isInvalidDeclaration(declaration) ||
+            why_unreadable(lowering, deciding_span(lowering, declaration)))
             distrust_declaration(lowering, declaration);
     }
 }
@@ -112,7 +115,8 @@ void distrust_damaged_declarations(Lowering *lowering)
 void assume_addressed(Lowering *lowering, Span span)
 {
     const Outline *outline = &lowering->outline;
-    for (Span token = token_at(outline, span.begin); token.begin < span.end; token = token_after(outline, token)) {
+    for (Span token = token_at(outline, span.begin); token.begin < span.end;
+         token = token_after(outline, token)) {
         if (!is_word_token(outline, token))
             continue;
         const char *name = span_text(outline, token);

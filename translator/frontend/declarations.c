@@ -3,7 +3,8 @@
 #include "support/arena.h"
 
 /* An error in a plain variable's initial value spoils only that value. */
-static const char *why_declaration_unreadable(const Lowering *lowering, const Cursors *declarations, Span span)
+static const char *why_declaration_unreadable(const Lowering *lowering, const Cursors *declarations,
+                                              Span span)
 {
     for (int i = 0; i < declarations->count; i++) {
         const CXCursor declaration = declarations->items[i];
@@ -42,7 +43,8 @@ static void lower_variable(Lowering *lowering, CXCursor declaration, Span span, 
         Stmt *statement = new_declare(variable, NULL);
         statement->length = length;
         if (value.begin < value.end)
-            statement->value = lower_whole(lowering, clang_Cursor_getVarDeclInitializer(declaration), value, variable->type);
+            statement->value =
+                lower_whole(lowering, clang_Cursor_getVarDeclInitializer(declaration), value, variable->type);
         append_stmt(block, statement);
     }
     if (has_attribute(lowering, declaration, "cleanup __cleanup__")) {
@@ -55,7 +57,8 @@ static void lower_declarator(Lowering *lowering, CXCursor declaration, Span span
 {
     if (declaration.kind == CXCursor_FunctionDecl)
         attach_routine(lowering, declaration);
-    else if (declaration.kind == CXCursor_VarDecl && clang_getCursorLinkage(declaration) == CXLinkage_NoLinkage)
+    else if (declaration.kind == CXCursor_VarDecl &&
+             clang_getCursorLinkage(declaration) == CXLinkage_NoLinkage)
         lower_variable(lowering, declaration, span, block);
     else if (declaration.kind == CXCursor_TypedefDecl && !declare_extents(lowering, declaration, block, NULL))
         append_unsupported(lowering, block, span, "a variable-length array whose extents gpcc cannot tell");
@@ -111,7 +114,8 @@ void lower_function(Lowering *lowering, const Symbol *symbol)
     const Cursors children = children_of(symbol->definition);
     const CXCursor body = children.count > 0 ? children.items[children.count - 1] : clang_getNullCursor();
     const bool has_block = body.kind == CXCursor_CompoundStmt;
-    const Span braces = group_at(outline, has_block ? offset_of(body) : find_punctuation(outline, offset_of(symbol->definition), "{"));
+    const Span braces = group_at(
+        outline, has_block ? offset_of(body) : find_punctuation(outline, offset_of(symbol->definition), "{"));
     function->span = (Span){declaration_begin(outline, span_of(symbol->definition).begin), braces.end};
     lowering->scope = (Scope){.function = function};
 

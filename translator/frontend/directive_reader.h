@@ -7,12 +7,12 @@
 typedef struct {
     const char *text;
     DirectiveSyntax *syntax;
-    int at;           /* the offset that the scanner has reached */
-    int depth;        /* of brackets; words are keywords only outside them */
-    bool has_name;    /* the directive's name is behind us */
-    bool lacks_name;  /* the text is clauses alone */
-    ClauseKind kind;  /* of the list being read */
-    Operator op;      /* likewise */
+    int at;          /* the offset that the scanner has reached */
+    int depth;       /* of brackets; words are keywords only outside them */
+    bool has_name;   /* the directive's name is behind us */
+    bool lacks_name; /* the text is clauses alone */
+    ClauseKind kind; /* of the list being read */
+    Operator op;     /* likewise */
 } DirectiveReader;
 
 /* Keeps only the first fault. */

@@ -34,8 +34,8 @@ static const Keyword clause_words[] = {
 
 /* What people who know OpenACC or OpenMP will write. */
 static const char *const borrowed_words[][2] = {
-    {"parallel", "offload"}, {"kernels", "offload"},    {"target", "offload"},  {"data", "resident"},
-    {"copyin", "in"},        {"copyout", "out"},        {"copy", "inout"},      {"map", "inout"},
+    {"parallel", "offload"}, {"kernels", "offload"},     {"target", "offload"}, {"data", "resident"},
+    {"copyin", "in"},        {"copyout", "out"},         {"copy", "inout"},     {"map", "inout"},
     {"num_gangs", "grid"},   {"vector_length", "block"}, {"num_teams", "grid"}, {"thread_limit", "block"},
 };
 
@@ -89,7 +89,8 @@ static const char *advice(const char *word, const Keyword *keywords)
     for (size_t i = 0; i < sizeof borrowed_words / sizeof *borrowed_words; i++)
         if (strcmp(word, borrowed_words[i][0]) == 0 && has_string(&known, borrowed_words[i][1]))
             nearest = borrowed_words[i][1];
-    return nearest ? format("did you mean '%s'?", nearest) : format("expected one of '%s'", join(&known, "', '"));
+    return nearest ? format("did you mean '%s'?", nearest)
+                   : format("expected one of '%s'", join(&known, "', '"));
 }
 
 int keyword_token(DirectiveReader *reader, Span word)
@@ -112,8 +113,9 @@ int keyword_token(DirectiveReader *reader, Span word)
         }
         return keyword->token;
     }
-    reject_directive(reader, word.begin,
-                     format("unknown %s '%s'; %s", is_clause ? "clause" : "directive", text, advice(text, keywords)));
+    reject_directive(
+        reader, word.begin,
+        format("unknown %s '%s'; %s", is_clause ? "clause" : "directive", text, advice(text, keywords)));
     return TOKEN_STRAY;
 }
 
@@ -137,8 +139,9 @@ void set_reduction_operator(DirectiveReader *reader, Span spelling)
         if (strcmp(text, operators[i].spelling) == 0)
             reader->op = operators[i].op;
     if (reader->op == OP_NONE)
-        reject_directive(reader, spelling.begin,
-                         format("expected one of + * min max & | ^ && || before '%s', as in 'reduction(+: sum)'", text));
+        reject_directive(
+            reader, spelling.begin,
+            format("expected one of + * min max & | ^ && || before '%s', as in 'reduction(+: sum)'", text));
 }
 
 void set_argument(DirectiveReader *reader, Span keyword, Span *slot, Span argument)

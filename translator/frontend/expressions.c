@@ -52,7 +52,8 @@ Expr *convert_to(Expr *value, const Type *type)
     else if (type->kind == TYPE_UNSUPPORTED)
         result = unsupported_use(value, unsupported_type_reason(type), type);
     else
-        result = unsupported_use(value, format("a conversion from '%s' to '%s'", describe_type(from), describe_type(type)), type);
+        result = unsupported_use(
+            value, format("a conversion from '%s' to '%s'", describe_type(from), describe_type(type)), type);
     result->location = value->location;
     result->span = value->span;
     return result;
@@ -76,8 +77,9 @@ bool is_pure(const Expr *expr)
 {
     const Nodes nodes = nodes_of_expr(expr);
     FOR_EACH (const Expr, node, nodes.expressions)
-        if (node->is_volatile || node->kind == EXPR_ASSIGN || node->kind == EXPR_UPDATE || node->kind == EXPR_CALL ||
-            node->kind == EXPR_BLOCK || node->kind == EXPR_LITERAL || node->kind == EXPR_UNSUPPORTED)
+        if (node->is_volatile || node->kind == EXPR_ASSIGN || node->kind == EXPR_UPDATE ||
+            node->kind == EXPR_CALL || node->kind == EXPR_BLOCK || node->kind == EXPR_LITERAL ||
+            node->kind == EXPR_UNSUPPORTED)
             return false;
     return true;
 }
@@ -95,21 +97,25 @@ static Expr *lower_name(Lowering *lowering, CXCursor cursor)
 {
     const CXCursor declaration = clang_getCursorReferenced(cursor);
     if (declaration.kind == CXCursor_EnumConstantDecl)
-        return new_integer(type_of_value(lowering, cursor), (long)clang_getEnumConstantDeclValue(declaration));
+        return new_integer(type_of_value(lowering, cursor),
+                           (long)clang_getEnumConstantDeclValue(declaration));
     if (declaration.kind == CXCursor_FunctionDecl) {
         function_symbol(lowering, declaration)->is_addressed = true;
-        return lower_unsupported(lowering, cursor, format("the address of the function '%s'", name_of(declaration)));
+        return lower_unsupported(lowering, cursor,
+                                 format("the address of the function '%s'", name_of(declaration)));
     }
     const bool is_variable = declaration.kind == CXCursor_VarDecl || declaration.kind == CXCursor_ParmDecl;
     Variable *variable = is_variable ? variable_for(lowering, declaration) : NULL;
     if (!variable)
-        return lower_unsupported(lowering, cursor, format("a use of '%s', whose declaration gpcc cannot read", name_of(cursor)));
+        return lower_unsupported(
+            lowering, cursor, format("a use of '%s', whose declaration gpcc cannot read", name_of(cursor)));
     if (variable->storage == STORAGE_STATIC_LOCAL)
         list_add_unique(&lowering->unit->variables, variable);
     Expr *reference = placed(lowering, new_reference(variable), span_of(cursor));
     reference->is_volatile = variable->is_volatile;
     share_extents(lowering, reference, variable);
-    const bool has_variable_length = variable->type->kind == TYPE_ARRAY && canonical_type_of(cursor).kind == CXType_VariableArray;
+    const bool has_variable_length =
+        variable->type->kind == TYPE_ARRAY && canonical_type_of(cursor).kind == CXType_VariableArray;
     return has_variable_length ? decay(lowering, reference) : reference;
 }
 
@@ -127,7 +133,8 @@ static Expr *lower_member(Lowering *lowering, CXCursor cursor)
     }
     const List path = path_to_field(record->type, name);
     if (path.count == 0)
-        return unsupported_use(record, unsupported_type_reason(record->type), type_of_value(lowering, cursor));
+        return unsupported_use(record, unsupported_type_reason(record->type),
+                               type_of_value(lowering, cursor));
     FOR_EACH (const Field, field, path)
         record = new_member(record, field);
     record->is_volatile = is_volatile_type(clang_getCursorType(cursor));
@@ -151,7 +158,9 @@ static Expr *lower_conversion(Lowering *lowering, CXCursor cursor, CXCursor oper
     if (count_extents(clang_getCursorType(cursor)) == 0)
         return result;
     if (cursor.kind == CXCursor_CStyleCastExpr)
-        return note_cast_extents(lowering, cursor, result) ? result : unsupported_text(lowering, span_of(cursor), "a side effect in the type of a cast", type);
+        return note_cast_extents(lowering, cursor, result)
+                   ? result
+                   : unsupported_text(lowering, span_of(cursor), "a side effect in the type of a cast", type);
     share_extents(lowering, result, value);
     return result;
 }
@@ -160,7 +169,8 @@ static Expr *lower_compound_literal(Lowering *lowering, CXCursor cursor)
 {
     const Cursors children = expression_children(cursor);
     const Type *type = lower_type(lowering, clang_getCursorType(cursor));
-    Expr *literal = new_expr(EXPR_LITERAL, type, 1, lower_initializer(lowering, children.items[children.count - 1], type));
+    Expr *literal = new_expr(EXPR_LITERAL, type, 1,
+                             lower_initializer(lowering, children.items[children.count - 1], type));
     literal->variable = new_variable("literal", type);
     literal->variable->location = location_at(&lowering->outline, span_of(cursor).begin);
     literal->variable->unit = lowering->unit;
@@ -181,7 +191,9 @@ static Expr *lower_literal(Lowering *lowering, CXCursor cursor)
     if (cursor.kind == CXCursor_CharacterLiteral && lowering->has_foreign_charset)
         return lower_unsupported(lowering, cursor, "a character under '-fexec-charset'");
     Expr *constant = lower_constant(lowering, cursor);
-    return constant ? constant : lower_unsupported(lowering, cursor, unsupported_type_reason(type_of_value(lowering, cursor)));
+    return constant ? constant
+                    : lower_unsupported(lowering, cursor,
+                                        unsupported_type_reason(type_of_value(lowering, cursor)));
 }
 
 /* What libclang has no cursor kind for is known by its first word. */
@@ -193,20 +205,25 @@ static Expr *lower_unexposed(Lowering *lowering, CXCursor cursor, Span span)
         return lower_conversion(lowering, cursor, operand);
     const Span word = token_at(outline, span.begin);
     const Cursors children = expression_children(cursor);
-    const Span after_first = token_at(outline, children.count > 0 ? span_of(children.items[0]).end : span.end);
+    const Span after_first =
+        token_at(outline, children.count > 0 ? span_of(children.items[0]).end : span.end);
     if (children.count > 1 && after_first.begin < span.end && token_is(outline, after_first, "?"))
         return lower_short_conditional(lowering, cursor);
     long choice = 0;
-    if (token_is(outline, word, "__builtin_choose_expr") && children.count == 3 && evaluate_integer(children.items[0], &choice))
+    if (token_is(outline, word, "__builtin_choose_expr") && children.count == 3 &&
+        evaluate_integer(children.items[0], &choice))
         return lower_expr(lowering, children.items[choice ? 1 : 2]);
-    Expr *constant = token_is_any(outline, word, "__builtin_offsetof __builtin_types_compatible_p") ? lower_constant(lowering, cursor) : NULL;
+    Expr *constant = token_is_any(outline, word, "__builtin_offsetof __builtin_types_compatible_p")
+                         ? lower_constant(lowering, cursor)
+                         : NULL;
     if (constant)
         return constant;
     if (token_is(outline, word, "__builtin_va_arg"))
         return lower_unsupported(lowering, cursor, "a use of 'va_arg'");
     const char *text = span_text(outline, word);
     const bool is_atomic = strncmp(text, "__atomic_", strlen("__atomic_")) == 0;
-    return unsupported_text(lowering, span, is_atomic ? "an atomic operation" : format("a use of '%s'", text), type_of_value(lowering, cursor));
+    return unsupported_text(lowering, span, is_atomic ? "an atomic operation" : format("a use of '%s'", text),
+                            type_of_value(lowering, cursor));
 }
 
 static Expr *lower_by_kind(Lowering *lowering, CXCursor cursor, Span span)
@@ -257,7 +274,8 @@ static Expr *lower_by_kind(Lowering *lowering, CXCursor cursor, Span span)
         choice = generic_choice(lowering, cursor);
         if (!clang_Cursor_isNull(choice))
             return lower_expr(lowering, choice);
-        return unsupported_text(lowering, span, "a '_Generic' whose choice gpcc cannot tell", type_of_value(lowering, cursor));
+        return unsupported_text(lowering, span, "a '_Generic' whose choice gpcc cannot tell",
+                                type_of_value(lowering, cursor));
     case CXCursor_AddrLabelExpr:
         return lower_unsupported(lowering, cursor, "the address of a label");
     default:
@@ -275,8 +293,11 @@ Expr *lower_expr(Lowering *lowering, CXCursor cursor)
 {
     const Span span = span_of(cursor);
     if (lowering->depth == EXPRESSION_LIMIT)
-        return unsupported_text(lowering, span, format("an expression more than %d operators deep", EXPRESSION_LIMIT), type_of_value(lowering, cursor));
-    if (is_array_type(canonical_type_of(cursor)) && token_is_any(&lowering->outline, span, "__func__ __FUNCTION__"))
+        return unsupported_text(lowering, span,
+                                format("an expression more than %d operators deep", EXPRESSION_LIMIT),
+                                type_of_value(lowering, cursor));
+    if (is_array_type(canonical_type_of(cursor)) &&
+        token_is_any(&lowering->outline, span, "__func__ __FUNCTION__"))
         return placed(lowering, function_name_string(lowering), span);
     lowering->depth++;
     Expr *expr = lower_by_kind(lowering, cursor, span);

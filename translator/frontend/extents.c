@@ -7,7 +7,8 @@
 int count_extents(CXType type)
 {
     int count = 0;
-    for (type = clang_getCanonicalType(type); type.kind == CXType_Pointer || is_array_type(type); type = target_type(type))
+    for (type = clang_getCanonicalType(type); type.kind == CXType_Pointer || is_array_type(type);
+         type = target_type(type))
         count += type.kind == CXType_VariableArray;
     return count;
 }
@@ -36,7 +37,8 @@ static bool append_written_extents(Lowering *lowering, CXType type, Cursors *par
 {
     for (int count = count_extents(type); count > 0; count = count_extents(type)) {
         if (type.kind == CXType_Elaborated || type.kind == CXType_Typedef)
-            return append_extents_of(lowering, lowering->outline.code + offset_of(clang_getTypeDeclaration(type)), count, extents);
+            return append_extents_of(
+                lowering, lowering->outline.code + offset_of(clang_getTypeDeclaration(type)), count, extents);
         const bool has_part = type.kind != CXType_Pointer && type.kind != CXType_IncompleteArray;
         if (has_part && parts->count == 0)
             return false;
@@ -47,7 +49,8 @@ static bool append_written_extents(Lowering *lowering, CXType type, Cursors *par
             /* typeof(expression), or __auto_type with its initial value */
             const Expr *model = lower_expr(lowering, part);
             const bool is_model = clang_equalTypes(target_type(clang_getCursorType(part)), target_type(type));
-            return is_model && (type.kind == CXType_Auto || is_pure(model)) && append_extents_of(lowering, model, count, extents);
+            return is_model && (type.kind == CXType_Auto || is_pure(model)) &&
+                   append_extents_of(lowering, model, count, extents);
         }
         type = type.kind == CXType_Pointer ? clang_getPointeeType(type) : clang_getArrayElementType(type);
     }
@@ -82,11 +85,13 @@ static const char *spell_extent(const char *array, CXType type)
 {
     const char *quotient = format("sizeof(%s) / sizeof(%s[0])", array, array);
     /* Rows may be empty. */
-    const bool has_sized_rows = target_type(type).kind != CXType_VariableArray && clang_Type_getSizeOf(target_type(type)) > 0;
+    const bool has_sized_rows =
+        target_type(type).kind != CXType_VariableArray && clang_Type_getSizeOf(target_type(type)) > 0;
     return has_sized_rows ? quotient : format("(sizeof(%s[0]) ? %s : 0)", array, quotient);
 }
 
-static Expr *hide_extent(Lowering *lowering, CXCursor declaration, Expr *extent, const char *spelling, Stmt *block)
+static Expr *hide_extent(Lowering *lowering, CXCursor declaration, Expr *extent, const char *spelling,
+                         Stmt *block)
 {
     if (extent->kind == EXPR_INTEGER)
         return new_long(extent->integer);
@@ -112,7 +117,8 @@ static Cursors parts_of_declarator(CXCursor declaration, CXType type)
 bool declare_extents(Lowering *lowering, CXCursor declaration, Stmt *block, Expr **length)
 {
     const bool is_typedef = declaration.kind == CXCursor_TypedefDecl;
-    const CXType written = is_typedef ? clang_getTypedefDeclUnderlyingType(declaration) : clang_getCursorType(declaration);
+    const CXType written =
+        is_typedef ? clang_getTypedefDeclUnderlyingType(declaration) : clang_getCursorType(declaration);
     if (count_extents(written) == 0)
         return true;
     Cursors parts = parts_of_declarator(declaration, written);
@@ -128,7 +134,8 @@ bool declare_extents(Lowering *lowering, CXCursor declaration, Stmt *block, Expr
         if (type.kind == CXType_VariableArray) {
             Expr *extent = extents->items[i];
             if (!is_really_pointer)
-                extents->items[i] = hide_extent(lowering, declaration, extent, spell_extent(object, type), block);
+                extents->items[i] =
+                    hide_extent(lowering, declaration, extent, spell_extent(object, type), block);
             else if (!is_pure(extent))
                 append_stmt(block, new_evaluate(extent));
             i++;
@@ -173,12 +180,15 @@ static Expr *size_of_written_type(Lowering *lowering, Span inside, const Cursors
     Expr *size = NULL;
     if (span_has_word(outline, (Span){inside.begin, words_end}, "*"))
         size = new_long(sizeof(void *));
-    else if (named.kind == CXCursor_TypeRef && !span_has_word(outline, (Span){inside.begin, words_end}, "_Atomic"))
-        size = size_in_bytes(lowering, canonical_type_of(named), outline->code + offset_of(clang_getCursorReferenced(named)));
+    else if (named.kind == CXCursor_TypeRef &&
+             !span_has_word(outline, (Span){inside.begin, words_end}, "_Atomic"))
+        size = size_in_bytes(lowering, canonical_type_of(named),
+                             outline->code + offset_of(clang_getCursorReferenced(named)));
     else if (size_of_words(outline, (Span){inside.begin, words_end}))
         size = new_long(size_of_words(outline, (Span){inside.begin, words_end}));
 
-    for (Span brackets = group_at(outline, words_end); size && brackets.begin < inside.end; brackets = group_at(outline, brackets.end)) {
+    for (Span brackets = group_at(outline, words_end); size && brackets.begin < inside.end;
+         brackets = group_at(outline, brackets.end)) {
         const Span wanted = trimmed(outline, (Span){brackets.begin + 1, brackets.end - 1});
         int found = parts->count - 1;
         while (found >= 0 && !same_span(span_of(parts->items[found]), wanted))
@@ -207,5 +217,6 @@ Expr *lower_variable_size(Lowering *lowering, CXCursor cursor)
             size = size_in_bytes(lowering, canonical_type_of(last), array);
     }
     const Type *type = type_of_value(lowering, cursor);
-    return size ? convert_to(size, type) : unsupported_text(lowering, span, "this form of 'sizeof' on a variable-length array", type);
+    return size ? convert_to(size, type)
+                : unsupported_text(lowering, span, "this form of 'sizeof' on a variable-length array", type);
 }

@@ -109,7 +109,8 @@ static Expr *fold_integers(Operator op, const Type *type, long left, long right)
     case OP_SHIFT_LEFT:
         return can_shift ? new_integer(type, (long)(first << second)) : NULL;
     case OP_SHIFT_RIGHT:
-        return can_shift ? new_integer(type, type->is_signed ? left >> second : (long)(first >> second)) : NULL;
+        return can_shift ? new_integer(type, type->is_signed ? left >> second : (long)(first >> second))
+                         : NULL;
     case OP_BIT_AND:
         return new_integer(type, left & right);
     case OP_BIT_OR:

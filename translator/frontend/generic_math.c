@@ -88,8 +88,10 @@ static const char *right_choice(Lowering *lowering, const GenericCall *call, CXC
     for (int i = 0; i < clang_Cursor_getNumArguments(cursor); i++) {
         if (!is_generic_parameter(lowering, call, i))
             continue;
-        const Rank rank = rank_of(clang_getCursorType(as_written(clang_Cursor_getArgument(cursor, (unsigned)i))));
-        wanted = (Rank){rank.size > wanted.size ? rank.size : wanted.size, rank.is_complex || wanted.is_complex};
+        const Rank rank =
+            rank_of(clang_getCursorType(as_written(clang_Cursor_getArgument(cursor, (unsigned)i))));
+        wanted =
+            (Rank){rank.size > wanted.size ? rank.size : wanted.size, rank.is_complex || wanted.is_complex};
         generic = i;
     }
     FOR_EACH (const char, candidate, call->candidates) {
@@ -105,7 +107,9 @@ static enum CXChildVisitResult correct_call(CXCursor cursor, CXCursor parent, CX
     (void)parent;
     Search *search = data;
     Outline *outline = &search->lowering->outline;
-    GenericCall *call = cursor.kind == CXCursor_CallExpr ? map_get(&search->calls, outline->code + span_of(cursor).begin) : NULL;
+    GenericCall *call = cursor.kind == CXCursor_CallExpr
+                            ? map_get(&search->calls, outline->code + span_of(cursor).begin)
+                            : NULL;
     const char *choice = call && call->choice ? right_choice(search->lowering, call, cursor) : NULL;
     if (choice) {
         call->is_settled = choice == call->choice;

@@ -17,7 +17,7 @@ typedef struct {
 
 typedef struct {
     Lowering *lowering;
-    List frames;        /* of Frame: the braces' own aggregate, then those entered without braces */
+    List frames; /* of Frame: the braces' own aggregate, then those entered without braces */
 } Filler;
 
 static bool has_members(const Type *type)
@@ -72,7 +72,8 @@ static void push_frame(Filler *filler, Expr *aggregate)
 
 static bool has_room(const Frame *frame)
 {
-    return frame->next >= 0 && frame->next < member_count(frame->aggregate->type) && frame->next < MOST_MEMBERS;
+    return frame->next >= 0 && frame->next < member_count(frame->aggregate->type) &&
+           frame->next < MOST_MEMBERS;
 }
 
 /* Goes into the next member. */
@@ -146,7 +147,8 @@ static bool fill(Filler *filler, CXCursor cursor, long copies)
     }
     if (!has_room(frame))
         return false;
-    value = value ? fitted(value, next_type(frame)) : lower_initializer(filler->lowering, cursor, next_type(frame));
+    value = value ? fitted(value, next_type(frame))
+                  : lower_initializer(filler->lowering, cursor, next_type(frame));
     *next_slot(frame) = value;
     for (const bool can_copy = copies > 1 && is_pure(value); copies > 1; copies--) {
         frame->next++;
@@ -168,7 +170,8 @@ static bool fill(Filler *filler, CXCursor cursor, long copies)
 static bool designate_element(Filler *filler, Cursors *indices, Span brackets, long *copies)
 {
     Frame *frame = list_last(&filler->frames);
-    if (frame->aggregate->type->kind != TYPE_ARRAY || !evaluate_integer(take_within(indices, brackets), &frame->next))
+    if (frame->aggregate->type->kind != TYPE_ARRAY ||
+        !evaluate_integer(take_within(indices, brackets), &frame->next))
         return false;
     const CXCursor last_cursor = take_within(indices, brackets);
     long last = frame->next;
@@ -187,13 +190,15 @@ static bool fill_designated(Filler *filler, CXCursor cursor)
     long copies = 1;
     bool is_first = true;
     filler->frames.count = 1;
-    for (Span group = group_at(outline, span_of(cursor).begin); group.begin < end; group = group_at(outline, group.end)) {
+    for (Span group = group_at(outline, span_of(cursor).begin); group.begin < end;
+         group = group_at(outline, group.end)) {
         const bool is_field = is_word_token(outline, group);
         if (!is_field && outline->code[group.begin] != '[')
             continue;
         if (copies > 1 || (!is_first && !enter(filler)))
             return false;
-        if (is_field ? !designate_field(filler, span_text(outline, group)) : !designate_element(filler, &parts, group, &copies))
+        if (is_field ? !designate_field(filler, span_text(outline, group))
+                     : !designate_element(filler, &parts, group, &copies))
             return false;
         is_first = false;
     }
@@ -207,7 +212,8 @@ static bool is_designated(CXCursor item)
 
 static Expr *zero_of(const Type *type)
 {
-    return type->kind == TYPE_COMPLEX ? new_expr(EXPR_AGGREGATE, type, 0) : convert_to(new_integer(int_type(), 0), type);
+    return type->kind == TYPE_COMPLEX ? new_expr(EXPR_AGGREGATE, type, 0)
+                                      : convert_to(new_integer(int_type(), 0), type);
 }
 
 static bool is_braced_string(const Cursors *items, const Type *type)
@@ -225,13 +231,16 @@ Expr *lower_initializer(Lowering *lowering, CXCursor cursor, const Type *type)
     if (type->kind == TYPE_UNSUPPORTED)
         return unsupported_text(lowering, span, unsupported_type_reason(type), type);
     if (!has_members(type) || is_braced_string(&items, type))
-        return items.count > 0 ? lower_initializer(lowering, items.items[0], type) : placed(lowering, zero_of(type), span);
+        return items.count > 0 ? lower_initializer(lowering, items.items[0], type)
+                               : placed(lowering, zero_of(type), span);
 
     Expr *aggregate = placed(lowering, new_expr(EXPR_AGGREGATE, type, 0), span);
     Filler filler = {.lowering = lowering};
     push_frame(&filler, aggregate);
     for (int i = 0; i < items.count; i++)
-        if (is_designated(items.items[i]) ? !fill_designated(&filler, items.items[i]) : !fill(&filler, items.items[i], 1))
-            return unsupported_text(lowering, span, "an initializer with surplus, overlapping or too many members", type);
+        if (is_designated(items.items[i]) ? !fill_designated(&filler, items.items[i])
+                                          : !fill(&filler, items.items[i], 1))
+            return unsupported_text(lowering, span,
+                                    "an initializer with surplus, overlapping or too many members", type);
     return aggregate;
 }

@@ -9,11 +9,15 @@ Expr *lower_constant(Lowering *lowering, CXCursor cursor)
     const Type *type = type_of_value(lowering, cursor);
     long integer = 0;
     if (is_integer(type))
-        return type->size <= (long)sizeof integer && evaluate_integer(cursor, &integer) ? new_integer(type, integer) : NULL;
+        return type->size <= (long)sizeof integer && evaluate_integer(cursor, &integer)
+                   ? new_integer(type, integer)
+                   : NULL;
     CXEvalResult result = type->kind == TYPE_REAL ? clang_Cursor_Evaluate(cursor) : NULL;
     if (!result)
         return NULL;
-    Expr *constant = clang_EvalResult_getKind(result) == CXEval_Float ? new_real(type, clang_EvalResult_getAsDouble(result)) : NULL;
+    Expr *constant = clang_EvalResult_getKind(result) == CXEval_Float
+                         ? new_real(type, clang_EvalResult_getAsDouble(result))
+                         : NULL;
     clang_EvalResult_dispose(result);
     return constant;
 }

@@ -8,7 +8,8 @@
 /* The token functions read 'code', in which pragmas are blank. This view has one pragma's text. */
 static Outline view_of(const Lowering *lowering, const Pragma *pragma)
 {
-    return (Outline){.text = lowering->outline.text, .code = (char *)lowering->outline.text, .length = pragma->line.end};
+    return (Outline){
+        .text = lowering->outline.text, .code = (char *)lowering->outline.text, .length = pragma->line.end};
 }
 
 static bool is_active(const Lowering *lowering, const Pragma *pragma)
@@ -28,7 +29,8 @@ bool is_standalone_openmp(const Lowering *lowering, const Pragma *pragma)
     const Outline view = view_of(lowering, pragma);
     const Span first = token_at(&view, pragma->words);
     return token_is_any(&view, first, "barrier flush taskwait taskyield cancel cancellation depobj scan") ||
-           (token_is_any(&view, first, "target ordered") && token_is_any(&view, token_after(&view, first), "update enter exit depend doacross"));
+           (token_is_any(&view, first, "target ordered") &&
+            token_is_any(&view, token_after(&view, first), "update enter exit depend doacross"));
 }
 
 /* Returns whether the pragma is 'threadprivate'. */
@@ -38,7 +40,8 @@ static bool mark_thread_private(Lowering *lowering, const Pragma *pragma)
     const Span first = token_at(&view, pragma->words);
     if (!is_active(lowering, pragma) || !token_is(&view, first, "threadprivate"))
         return false;
-    for (Span token = token_after(&view, first); token.begin < view.length; token = token_after(&view, token)) {
+    for (Span token = token_after(&view, first); token.begin < view.length;
+         token = token_after(&view, token)) {
         if (!is_word_token(&view, token))
             continue;
         const char *name = span_text(&view, token);
@@ -106,11 +109,13 @@ void attach_openmp(Lowering *lowering, const Pragma *pragma, Stmt *statement)
 {
     const Outline view = view_of(lowering, pragma);
     Span word = token_at(&view, pragma->words);
-    if (!is_active(lowering, pragma) || is_standalone_openmp(lowering, pragma) || token_is_any(&view, word, "threadprivate declare end nothing"))
+    if (!is_active(lowering, pragma) || is_standalone_openmp(lowering, pragma) ||
+        token_is_any(&view, word, "threadprivate declare end nothing"))
         return;
     const char *words = words_of(&view, pragma);
     statement->openmp = statement->openmp ? format("%s %s", statement->openmp, words) : words;
     for (; statement->directive && word.begin < view.length; word = group_at(&view, word.end))
         if (token_is_any(&view, word, "private reduction"))
-            borrow_clause(lowering, &view, (Span){word.begin, group_at(&view, word.end).end}, statement->directive);
+            borrow_clause(lowering, &view, (Span){word.begin, group_at(&view, word.end).end},
+                          statement->directive);
 }

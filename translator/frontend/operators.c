@@ -63,7 +63,8 @@ static const Type *promoted(const Expr *lvalue)
 {
     const int int_bits = sizeof(int) * CHAR_BIT;
     const Type *type = lvalue->type;
-    const long bits = lvalue->kind == EXPR_MEMBER && lvalue->field->bit_width ? lvalue->field->bit_width : type->size * CHAR_BIT;
+    const long bits = lvalue->kind == EXPR_MEMBER && lvalue->field->bit_width ? lvalue->field->bit_width
+                                                                              : type->size * CHAR_BIT;
     if (!is_integer(type) || bits > int_bits)
         return type;
     return integer_type(sizeof(int), bits < int_bits || type->is_signed);
@@ -76,12 +77,14 @@ static const char *why_too_wide(CXCursor operand)
     if (type.kind != CXType_ULong && type.kind != CXType_ULongLong)
         return NULL;
     operand = as_written(operand);
-    const CXCursor field = operand.kind == CXCursor_MemberRefExpr ? clang_getCursorReferenced(operand) : clang_getNullCursor();
+    const CXCursor field =
+        operand.kind == CXCursor_MemberRefExpr ? clang_getCursorReferenced(operand) : clang_getNullCursor();
     const int width = clang_getFieldDeclBitWidth(field);
     if (width <= (int)sizeof(int) * CHAR_BIT || width == (int)sizeof(long) * CHAR_BIT ||
         clang_equalTypes(clang_getUnqualifiedType(canonical_type_of(field)), type) == 0)
         return NULL;
-    return format("arithmetic on the %d-bit field '%s' without a cast to 'unsigned long'", width, name_of(field));
+    return format("arithmetic on the %d-bit field '%s' without a cast to 'unsigned long'", width,
+                  name_of(field));
 }
 
 static bool has_full_width(CXCursor operand)
@@ -98,7 +101,8 @@ static const char *why_widths_differ(Operator op, const Cursors *cursors, const 
         return NULL;
     if (is_comparison(op) && ((on_left && on_right) || (right->kind == EXPR_INTEGER && right->integer >= 0)))
         return NULL;
-    return is_shift(op) || !has_full_width(cursors->items[on_left ? 1 : 0]) ? (on_left ? on_left : on_right) : NULL;
+    return is_shift(op) || !has_full_width(cursors->items[on_left ? 1 : 0]) ? (on_left ? on_left : on_right)
+                                                                            : NULL;
 }
 
 /* Beside a complex number gcc keeps a real operand real, which matters for infinities and zeros. */
@@ -162,7 +166,8 @@ Expr *lower_subscript(Lowering *lowering, CXCursor cursor)
 
 static Expr *take_address(Lowering *lowering, Expr *operand, CXCursor operand_cursor, const Type *type)
 {
-    const bool is_its_own_address = canonical_type_of(operand_cursor).kind == CXType_VariableArray && operand->type == type;
+    const bool is_its_own_address =
+        canonical_type_of(operand_cursor).kind == CXType_VariableArray && operand->type == type;
     if (is_its_own_address)
         return operand;
     mark_addressed(operand);
@@ -180,7 +185,8 @@ static Expr *update(Lowering *lowering, Operator op, Expr *target, CXCursor targ
         return refuse(NULL, type, target, value);
     const Type *computation = is_shift(op) ? promoted(target) : value->type;
     if (type->kind == TYPE_POINTER) {
-        Expr *elements = scale_by_extents(lowering, value, target_type(clang_getCursorType(target_cursor)), target);
+        Expr *elements =
+            scale_by_extents(lowering, value, target_type(clang_getCursorType(target_cursor)), target);
         if (!elements)
             return refuse(unknown_extents, type, target, value);
         value = elements;
@@ -255,7 +261,8 @@ static Expr *pointer_difference(Lowering *lowering, Expr *left, CXCursor left_cu
     if (row.kind != CXType_VariableArray)
         return difference;
     Expr *pitch = scale_by_extents(lowering, NULL, row, left);
-    return pitch ? new_binary(OP_DIVIDE, difference, pitch) : refuse(unknown_extents, long_type(), left, right);
+    return pitch ? new_binary(OP_DIVIDE, difference, pitch)
+                 : refuse(unknown_extents, long_type(), left, right);
 }
 
 static Expr *combine(Lowering *lowering, Operator op, const Cursors *cursors, Expr *left, Expr *right)
@@ -289,7 +296,9 @@ static Expr *lower_sequence(Lowering *lowering, const Cursors *cursors)
 {
     Expr *effect = lower_expr(lowering, cursors->items[0]);
     Expr *value = lower_expr(lowering, cursors->items[1]);
-    return is_constant(without_conversions(effect)) ? value : with_extents_of(lowering, new_comma(effect, value), value);
+    return is_constant(without_conversions(effect))
+               ? value
+               : with_extents_of(lowering, new_comma(effect, value), value);
 }
 
 static Expr *lower_assignment(Lowering *lowering, const Cursors *cursors)

@@ -160,8 +160,8 @@ static bool is_within_limits(Scanner *scanner, Span token)
     const Outline *outline = scanner->outline;
     const char byte = outline->code[token.begin];
     Level *level = &scanner->levels[scanner->depth];
-    const bool starts_afresh = scanner->previous == ';' || scanner->previous == '}' ||
-                               (scanner->previous == ',' && level->is_brace);
+    const bool starts_afresh =
+        scanner->previous == ';' || scanner->previous == '}' || (scanner->previous == ',' && level->is_brace);
     if (starts_afresh && !token_is(outline, token, "else"))
         level->operators = scanner->depth > 0 ? level[-1].operators : 0;
 
@@ -173,13 +173,15 @@ static bool is_within_limits(Scanner *scanner, Span token)
         level->operators += ispunct((unsigned char)byte) && byte != '"';
     }
     if (level->operators > OPERATOR_LIMIT) {
-        error(location_at(outline, token.begin), "this statement has more than %d operators, which is gpcc's limit", OPERATOR_LIMIT);
+        error(location_at(outline, token.begin),
+              "this statement has more than %d operators, which is gpcc's limit", OPERATOR_LIMIT);
         return false;
     }
     if (byte != '(' && byte != '[' && byte != '{')
         return true;
     if (scanner->depth == BRACKET_LIMIT) {
-        error(location_at(outline, token.begin), "brackets nest more than %d deep here, which is gpcc's limit", BRACKET_LIMIT);
+        error(location_at(outline, token.begin),
+              "brackets nest more than %d deep here, which is gpcc's limit", BRACKET_LIMIT);
         return false;
     }
     scanner->levels[++scanner->depth] = (Level){level->operators, byte == '{'};
@@ -222,7 +224,8 @@ static bool scan_text(Scanner *scanner)
 bool scan_outline(const Source *source, Outline *outline)
 {
     if (source->length >= INT_MAX / 2) {
-        error((Location){.file = source->path}, "this file exceeds 1 GiB once preprocessed, which is gpcc's limit");
+        error((Location){.file = source->path},
+              "this file exceeds 1 GiB once preprocessed, which is gpcc's limit");
         return false;
     }
     *outline = (Outline){

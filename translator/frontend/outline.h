@@ -14,8 +14,8 @@ enum {
 
 typedef struct {
     Span line;
-    int words;               /* just past 'gp' or 'omp' */
-    int next;                /* the first token of code after it */
+    int words; /* just past 'gp' or 'omp' */
+    int next;  /* the first token of code after it */
     bool is_gp, is_openmp;
     DirectiveSyntax *syntax; /* of a 'gp' pragma that is well formed and not yet found misplaced */
     bool is_placed;          /* its statement or function was found */

@@ -32,10 +32,16 @@ static const char *const fixed_arguments[] = {
 };
 
 static const char *const shared_flags[] = {
-    "-std=",          "-ansi",           "-fshort-",           "-fno-short-",       "-fsigned-char",
-    "-fno-signed-char", "-funsigned-char", "-fno-unsigned-char", "-fpack-struct",     "-fno-pack-struct",
-    "-fms-extensions", "-fno-ms-extensions", "-fgnu89-inline",   "-fno-gnu89-inline", "-fasm",
-    "-fno-asm",       "-mms-bitfields",  "-mno-ms-bitfields",  "-mlong-double-",
+    "-std=",           "-ansi",
+    "-fshort-",        "-fno-short-",
+    "-fsigned-char",   "-fno-signed-char",
+    "-funsigned-char", "-fno-unsigned-char",
+    "-fpack-struct",   "-fno-pack-struct",
+    "-fms-extensions", "-fno-ms-extensions",
+    "-fgnu89-inline",  "-fno-gnu89-inline",
+    "-fasm",           "-fno-asm",
+    "-mms-bitfields",  "-mno-ms-bitfields",
+    "-mlong-double-",
 };
 
 static bool has_prefix(const char *flag, const char *prefix)
@@ -64,7 +70,8 @@ static void read_flags(Lowering *lowering, const List *flags)
         if (has_prefix(flag, "-fexec-charset="))
             lowering->has_foreign_charset = strcasecmp(flag, "-fexec-charset=utf-8") != 0;
         else if (strstr(flag, "signed-bitfields"))
-            lowering->has_unsigned_bit_fields = has_prefix(flag, "-funsigned") || has_prefix(flag, "-fno-signed");
+            lowering->has_unsigned_bit_fields =
+                has_prefix(flag, "-funsigned") || has_prefix(flag, "-fno-signed");
         else if (strcmp(flag, "-fsso-struct=big-endian") == 0)
             lowering->outline.reordered_from = 0;
     }
@@ -89,13 +96,14 @@ static List clang_arguments(const List *flags)
 
 static bool parse_once(Lowering *lowering, const List *arguments)
 {
-    struct CXUnsavedFile file = {"preprocessed.c", lowering->outline.parsed, (unsigned long)lowering->outline.length};
+    struct CXUnsavedFile file = {"preprocessed.c", lowering->outline.parsed,
+                                 (unsigned long)lowering->outline.length};
     if (lowering->translation)
         clang_disposeTranslationUnit(lowering->translation);
     lowering->translation = NULL;
-    const enum CXErrorCode status =
-        clang_parseTranslationUnit2(lowering->index, file.Filename, (const char *const *)arguments->items,
-                                    arguments->count, &file, 1, CXTranslationUnit_KeepGoing, &lowering->translation);
+    const enum CXErrorCode status = clang_parseTranslationUnit2(
+        lowering->index, file.Filename, (const char *const *)arguments->items, arguments->count, &file, 1,
+        CXTranslationUnit_KeepGoing, &lowering->translation);
     if (status != CXError_Success) {
         error((Location){.file = lowering->unit->path}, "libclang cannot parse this file with these flags");
         note((Location){0}, "'-fno-gp' builds the program without offloading");

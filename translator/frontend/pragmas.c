@@ -47,8 +47,10 @@ static void report_misplaced(const Lowering *lowering, const Pragma *pragma)
 {
     static const char *const rules[] = {
         [DIRECTIVE_OFFLOAD] = "'#pragma gp offload' must be followed by a 'for' loop",
-        [DIRECTIVE_RESIDENT] = "'#pragma gp resident' must be followed by a loop, a block or another statement",
-        [DIRECTIVE_ROUTINE] = "'#pragma gp routine' must be followed by a function's declaration or definition",
+        [DIRECTIVE_RESIDENT] =
+            "'#pragma gp resident' must be followed by a loop, a block or another statement",
+        [DIRECTIVE_ROUTINE] =
+            "'#pragma gp routine' must be followed by a function's declaration or definition",
     };
     const Outline *outline = &lowering->outline;
     const DirectiveKind kind = pragma->syntax->kind;
@@ -87,7 +89,8 @@ static bool is_acceptable(const Lowering *lowering, const Pragma *pragma)
         error(location_at(outline, syntax->fault_at), "%s", syntax->fault);
         return false;
     }
-    if (syntax->kind == DIRECTIVE_OFFLOAD ? !token_is(outline, next, "for") : label_end(outline, next.begin) != 0) {
+    if (syntax->kind == DIRECTIVE_OFFLOAD ? !token_is(outline, next, "for")
+                                          : label_end(outline, next.begin) != 0) {
         report_misplaced(lowering, pragma);
         return false;
     }
@@ -117,7 +120,8 @@ CXCursor take_statement(const Lowering *lowering, Cursors *cursors, int at, Curs
 {
     const List pragmas = pragmas_above(lowering, at);
     FOR_EACH (const Pragma, pragma, pragmas) {
-        const CXCursor wrapper = has_arguments(pragma) ? take_within(cursors, pragma->line) : clang_getNullCursor();
+        const CXCursor wrapper =
+            has_arguments(pragma) ? take_within(cursors, pragma->line) : clang_getNullCursor();
         if (wrapper.kind != CXCursor_WhileStmt)
             continue;
         Cursors parts = children_of(wrapper);
@@ -169,7 +173,8 @@ static Stmt *attach_resident(Lowering *lowering, Pragma *pragma, Stmt *statement
         return statement;
     pragma->is_placed = true;
     if (statement->directive) {
-        Stmt *block = append_new(lowering, new_block(), STMT_BLOCK, (Span){statement->pragmas_begin, statement->span.end});
+        Stmt *block = append_new(lowering, new_block(), STMT_BLOCK,
+                                 (Span){statement->pragmas_begin, statement->span.end});
         append_stmt(block, statement);
         statement = block;
     }
@@ -202,7 +207,8 @@ void attach_pragmas(Lowering *lowering, int at, Cursors *arguments, Stmt *block,
 
 void attach_routine(Lowering *lowering, CXCursor function)
 {
-    const List pragmas = pragmas_above(lowering, declaration_begin(&lowering->outline, span_of(function).begin));
+    const List pragmas =
+        pragmas_above(lowering, declaration_begin(&lowering->outline, span_of(function).begin));
     FOR_EACH (Pragma, pragma, pragmas)
         if (is_directive(pragma, DIRECTIVE_ROUTINE)) {
             pragma->is_placed = true;
@@ -229,7 +235,8 @@ static const char *swallowing_reason(const Lowering *lowering, const Pragma *pra
         }
         FOR_EACH (const Expr, expr, nodes.expressions) {
             *location = expr->location;
-            if (expr->kind == EXPR_UNSUPPORTED && expr->operand_count == 0 && contains(expr->span, pragma->next))
+            if (expr->kind == EXPR_UNSUPPORTED && expr->operand_count == 0 &&
+                contains(expr->span, pragma->next))
                 return expr->reason;
         }
     }
@@ -246,7 +253,8 @@ static void report_unplaced(Lowering *lowering, const Pragma *pragma)
         error(location_of(lowering, pragma), "cannot follow this directive");
         note(location, "it lies in %s; move the marked statement to a function of its own", reason);
     } else if (is_directive(pragma, DIRECTIVE_OFFLOAD)) {
-        error(location_of(lowering, pragma), "cannot offload this loop: it is in no code that gpcc translates");
+        error(location_of(lowering, pragma),
+              "cannot offload this loop: it is in no code that gpcc translates");
         note(location_of(lowering, pragma), "move it to an ordinary function, outside system headers");
     } else {
         report_misplaced(lowering, pragma);

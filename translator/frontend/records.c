@@ -120,8 +120,9 @@ static bool matches(Lowering *lowering, CXType type, const Type *known, Match *m
         return matches_record(lowering, type, known, match);
     if (type.kind != CXType_Pointer && !is_array_type(type))
         return lower_type(lowering, type) == known;
-    const bool has_shape = type.kind == CXType_Pointer ? known->kind == TYPE_POINTER
-                                                       : known->kind == TYPE_ARRAY && known->length == clang_getArraySize(type);
+    const bool has_shape = type.kind == CXType_Pointer
+                               ? known->kind == TYPE_POINTER
+                               : known->kind == TYPE_ARRAY && known->length == clang_getArraySize(type);
     return has_shape && matches(lowering, target_type(type), known->element, match);
 }
 

@@ -14,8 +14,10 @@ static bool has_label(const Nodes *nodes, const char *name)
 static bool is_caught(const Nodes *nodes, const Stmt *jump)
 {
     FOR_EACH (const Stmt, statement, nodes->statements) {
-        const bool catches = is_loop(statement) || (statement->kind == STMT_SWITCH && jump->kind == STMT_BREAK);
-        if (catches && statement->body->span.begin <= jump->span.begin && jump->span.end <= statement->body->span.end)
+        const bool catches =
+            is_loop(statement) || (statement->kind == STMT_SWITCH && jump->kind == STMT_BREAK);
+        if (catches && statement->body->span.begin <= jump->span.begin &&
+            jump->span.end <= statement->body->span.end)
             return true;
     }
     return false;

@@ -49,9 +49,11 @@ static Expr *lower_condition(Lowering *lowering, Cursors *cursors, Span span)
 static int lower_test(Lowering *lowering, Cursors *cursors, int at, Stmt *statement)
 {
     const Span parentheses = group_at(&lowering->outline, at);
-    statement->condition = lower_condition(lowering, cursors, (Span){parentheses.begin + 1, parentheses.end - 1});
+    statement->condition =
+        lower_condition(lowering, cursors, (Span){parentheses.begin + 1, parentheses.end - 1});
     if (!statement->condition)
-        statement->condition = unsupported_text(lowering, parentheses, "code that gpcc cannot read", int_type());
+        statement->condition =
+            unsupported_text(lowering, parentheses, "code that gpcc cannot read", int_type());
     return parentheses.end;
 }
 
@@ -189,7 +191,8 @@ static void lower_case(Lowering *lowering, Cursors *parts, Span span, Stmt *bloc
     const Type *type = lowering->scope.switch_type;
     const char *reason = why_unreadable(lowering, span);
     long first = 0;
-    if (!reason && (!is_integer(type) || type->size > (long)sizeof first || !evaluate_integer(take_within(parts, span), &first)))
+    if (!reason && (!is_integer(type) || type->size > (long)sizeof first ||
+                    !evaluate_integer(take_within(parts, span), &first)))
         reason = "a 'case' of this type";
     long last = first;
     evaluate_integer(take_within(parts, span), &last);
@@ -227,7 +230,8 @@ static void lower_return(Lowering *lowering, CXCursor cursor, Span span, Stmt *b
     Expr *value = lower_part(lowering, &parts, (Span){keyword.end, span.end - 1});
     if (lowering->scope.cleanups > 0)
         append_cleanup(lowering, block, span.begin);
-    append_new(lowering, block, STMT_RETURN, span)->value = value ? convert_to(value, lowering->scope.function->result) : NULL;
+    append_new(lowering, block, STMT_RETURN, span)->value =
+        value ? convert_to(value, lowering->scope.function->result) : NULL;
 }
 
 static void lower_jump(Lowering *lowering, CXCursor cursor, Span span, Stmt *block)
@@ -236,7 +240,8 @@ static void lower_jump(Lowering *lowering, CXCursor cursor, Span span, Stmt *blo
     if (lowering->scope.cleanups > (is_goto ? 0 : lowering->scope.cleanups_outside))
         append_cleanup(lowering, block, span.begin);
     if (is_goto)
-        append_new(lowering, block, STMT_GOTO, span)->name = label_name(lowering, clang_getCursorReferenced(children_of(cursor).items[0]));
+        append_new(lowering, block, STMT_GOTO, span)->name =
+            label_name(lowering, clang_getCursorReferenced(children_of(cursor).items[0]));
     else
         append_new(lowering, block, cursor.kind == CXCursor_BreakStmt ? STMT_BREAK : STMT_CONTINUE, span);
 }
@@ -246,7 +251,8 @@ static bool is_empty_statement(const Outline *outline, Span span)
 {
     Span group = group_at(outline, span.begin);
     while (token_is_any(outline, group, "__attribute__ __attribute") || outline->code[group.begin] == '[')
-        group = group_at(outline, outline->code[group.begin] == '[' ? group.end : group_at(outline, group.end).end);
+        group = group_at(outline,
+                         outline->code[group.begin] == '[' ? group.end : group_at(outline, group.end).end);
     return token_is(outline, group, ";");
 }
 
@@ -258,7 +264,8 @@ static const char *why_not_lowered(Lowering *lowering, CXCursor cursor, Span spa
         distrust_name(lowering, name);
         return format("the nested function '%s'", name);
     }
-    if (cursor.kind == CXCursor_AsmStmt || token_is_any(&lowering->outline, token_at(&lowering->outline, span.begin), "__asm__ __asm"))
+    if (cursor.kind == CXCursor_AsmStmt ||
+        token_is_any(&lowering->outline, token_at(&lowering->outline, span.begin), "__asm__ __asm"))
         return "inline assembly";
     if (cursor.kind == CXCursor_IndirectGotoStmt)
         return "a computed 'goto'";
@@ -270,13 +277,15 @@ static void lower_simple(Lowering *lowering, CXCursor cursor, Span span, Stmt *b
 {
     const Outline *outline = &lowering->outline;
     const bool is_whole = !clang_Cursor_isNull(cursor) && outline->code[span.end - 1] == ';';
-    const bool is_jump = cursor.kind == CXCursor_GotoStmt || cursor.kind == CXCursor_BreakStmt || cursor.kind == CXCursor_ContinueStmt;
+    const bool is_jump = cursor.kind == CXCursor_GotoStmt || cursor.kind == CXCursor_BreakStmt ||
+                         cursor.kind == CXCursor_ContinueStmt;
     if (is_empty_statement(outline, span))
         append_new(lowering, block, STMT_BLOCK, span);
     else if (is_whole && cursor.kind == CXCursor_DeclStmt)
         lower_declaration(lowering, cursor, span, block);
     else if (is_whole && clang_isExpression(cursor.kind))
-        append_new(lowering, block, STMT_EXPRESSION, span)->value = lower_whole(lowering, cursor, trimmed(outline, (Span){span.begin, span.end - 1}), NULL);
+        append_new(lowering, block, STMT_EXPRESSION, span)->value =
+            lower_whole(lowering, cursor, trimmed(outline, (Span){span.begin, span.end - 1}), NULL);
     else if (is_whole && cursor.kind == CXCursor_ReturnStmt && offset_of(cursor) == span.begin)
         lower_return(lowering, cursor, span, block);
     else if (is_whole && is_jump && offset_of(cursor) == span.begin && !damage_within(lowering, span))
@@ -302,7 +311,8 @@ static int lower_bare_statement(Lowering *lowering, Cursors *cursors, CXCursor c
         append_stmt(block, inner);
         return inner->span.end;
     }
-    if (cursor.kind == CXCursor_LabelStmt || cursor.kind == CXCursor_CaseStmt || cursor.kind == CXCursor_DefaultStmt)
+    if (cursor.kind == CXCursor_LabelStmt || cursor.kind == CXCursor_CaseStmt ||
+        cursor.kind == CXCursor_DefaultStmt)
         return lower_labelled(lowering, cursor, at, block);
 
     const Span span = {at, statement_end(outline, at)};

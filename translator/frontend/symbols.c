@@ -37,7 +37,8 @@ void index_symbols(Lowering *lowering)
     lowering->symbols = (Map){0};
     for (int i = 0; i < lowering->top_level.count; i++) {
         const CXCursor cursor = lowering->top_level.items[i];
-        if (cursor.kind != CXCursor_VarDecl && cursor.kind != CXCursor_FunctionDecl && cursor.kind != CXCursor_TypedefDecl)
+        if (cursor.kind != CXCursor_VarDecl && cursor.kind != CXCursor_FunctionDecl &&
+            cursor.kind != CXCursor_TypedefDecl)
             continue;
         Symbol *symbol = symbol_named(lowering, name_of(cursor));
         append_cursor(&symbol->declarations, cursor);
@@ -51,14 +52,16 @@ void index_symbols(Lowering *lowering)
 bool has_type_of_its_own(const Lowering *lowering, CXCursor declaration)
 {
     const Span head = {span_of(declaration).begin, offset_of(declaration)};
-    return !is_array_type(canonical_type_of(declaration)) && !span_has_word(&lowering->outline, head, "__auto_type auto");
+    return !is_array_type(canonical_type_of(declaration)) &&
+           !span_has_word(&lowering->outline, head, "__auto_type auto");
 }
 
 bool has_attribute(const Lowering *lowering, CXCursor declaration, const char *spellings)
 {
     const Cursors children = clang_Cursor_hasAttrs(declaration) ? children_of(declaration) : (Cursors){0};
     for (int i = 0; i < children.count; i++)
-        if (clang_isAttribute(children.items[i].kind) && span_has_word(&lowering->outline, span_of(children.items[i]), spellings))
+        if (clang_isAttribute(children.items[i].kind) &&
+            span_has_word(&lowering->outline, span_of(children.items[i]), spellings))
             return true;
     return false;
 }
@@ -101,8 +104,10 @@ static bool holds_only_numbers(const Expr *value)
 {
     const Nodes nodes = nodes_of_expr(value);
     FOR_EACH (const Expr, node, nodes.expressions) {
-        const bool is_arithmetic_step = node->kind == EXPR_CONVERT || node->kind == EXPR_UNARY || node->kind == EXPR_BINARY;
-        if (!is_constant(node) && !is_arithmetic_step && node->kind != EXPR_AGGREGATE && node->kind != EXPR_STRING)
+        const bool is_arithmetic_step =
+            node->kind == EXPR_CONVERT || node->kind == EXPR_UNARY || node->kind == EXPR_BINARY;
+        if (!is_constant(node) && !is_arithmetic_step && node->kind != EXPR_AGGREGATE &&
+            node->kind != EXPR_STRING)
             return false;
     }
     return true;
@@ -111,10 +116,11 @@ static bool holds_only_numbers(const Expr *value)
 void set_constant_initializer(Lowering *lowering, Variable *variable, CXCursor declaration)
 {
     const Span span = initializer_span(lowering, declaration);
-    if (!variable->is_const || variable->is_volatile || contains_pointer(variable->type) || span.begin == span.end ||
-        span.end - span.begin > LONGEST_TABLE)
+    if (!variable->is_const || variable->is_volatile || contains_pointer(variable->type) ||
+        span.begin == span.end || span.end - span.begin > LONGEST_TABLE)
         return;
-    Expr *value = lower_whole(lowering, clang_Cursor_getVarDeclInitializer(declaration), span, variable->type);
+    Expr *value =
+        lower_whole(lowering, clang_Cursor_getVarDeclInitializer(declaration), span, variable->type);
     if (value->type == variable->type && holds_only_numbers(value))
         variable->initializer = value;
 }
@@ -132,7 +138,8 @@ static Variable *global_variable(Lowering *lowering, CXCursor declaration)
     if (symbol->variable)
         return symbol->variable;
     Variable *variable = describe_variable(lowering, fullest_declaration(symbol, declaration));
-    variable->storage = clang_getCursorLinkage(declaration) == CXLinkage_Internal ? STORAGE_INTERNAL : STORAGE_EXTERNAL;
+    variable->storage =
+        clang_getCursorLinkage(declaration) == CXLinkage_Internal ? STORAGE_INTERNAL : STORAGE_EXTERNAL;
     symbol->variable = variable;
     list_append(&lowering->used, symbol);
     list_append(&lowering->unit->variables, variable);
@@ -177,13 +184,15 @@ static void add_parameters(Lowering *lowering, Function *function, CXCursor decl
     const CXType type = canonical_type_of(declaration);
     const int count = is_definition ? clang_Cursor_getNumArguments(declaration) : clang_getNumArgTypes(type);
     for (int i = 0; i < count; i++) {
-        Variable *parameter = is_definition ? new_local(lowering, clang_Cursor_getArgument(declaration, (unsigned)i))
-                                            : new_variable("", lower_value_type(lowering, clang_getArgType(type, (unsigned)i)));
+        Variable *parameter =
+            is_definition ? new_local(lowering, clang_Cursor_getArgument(declaration, (unsigned)i))
+                          : new_variable("", lower_value_type(lowering, clang_getArgType(type, (unsigned)i)));
         if (!*parameter->name)
             parameter->name = format("parameter%d", i + 1);
         list_append(&function->parameters, parameter);
     }
-    function->is_variadic = type.kind == CXType_FunctionProto ? clang_isFunctionTypeVariadic(type) : !is_definition;
+    function->is_variadic =
+        type.kind == CXType_FunctionProto ? clang_isFunctionTypeVariadic(type) : !is_definition;
 }
 
 /* libclang makes up a prototype for each function of the C library that the text names. */
@@ -200,7 +209,8 @@ static bool has_wanted_body(const Lowering *lowering, const Symbol *symbol)
     if (clang_Cursor_isNull(symbol->definition))
         return false;
     return !is_in_system_header(&lowering->outline, offset_of(symbol->definition)) ||
-           (clang_getCursorLinkage(symbol->definition) == CXLinkage_Internal && !library_function_named(symbol->name));
+           (clang_getCursorLinkage(symbol->definition) == CXLinkage_Internal &&
+            !library_function_named(symbol->name));
 }
 
 Symbol *function_symbol(Lowering *lowering, CXCursor declaration)
@@ -211,12 +221,14 @@ Symbol *function_symbol(Lowering *lowering, CXCursor declaration)
     const bool has_body = has_wanted_body(lowering, symbol);
     const int first = offset_of(symbol->declarations.count > 0 ? symbol->declarations.items[0] : declaration);
     declaration = has_body ? symbol->definition : fullest_declaration(symbol, declaration);
-    Function *function = new_function(symbol->name, lower_type(lowering, clang_getCursorResultType(declaration)));
+    Function *function =
+        new_function(symbol->name, lower_type(lowering, clang_getCursorResultType(declaration)));
     function->location = location_at(&lowering->outline, has_body ? offset_of(declaration) : first);
     function->unit = lowering->unit;
     function->is_static = clang_getCursorLinkage(declaration) == CXLinkage_Internal;
     function->is_inline = clang_Cursor_isFunctionInlined(declaration);
-    function->is_system = is_in_system_header(&lowering->outline, first) || strncmp(symbol->name, "__builtin_", strlen("__builtin_")) == 0 ||
+    function->is_system = is_in_system_header(&lowering->outline, first) ||
+                          strncmp(symbol->name, "__builtin_", strlen("__builtin_")) == 0 ||
                           (!has_body && is_built_in(lowering, declaration));
     add_parameters(lowering, function, declaration, has_body);
     symbol->function = function;

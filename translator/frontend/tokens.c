@@ -32,7 +32,8 @@ bool token_is_any(const Outline *outline, Span token, const char *spellings)
     const char *text = outline->code + token.begin;
     while (*spellings) {
         const char *end = strchrnul(spellings, ' ');
-        if (end - spellings == token.end - token.begin && memcmp(text, spellings, (size_t)(end - spellings)) == 0)
+        if (end - spellings == token.end - token.begin &&
+            memcmp(text, spellings, (size_t)(end - spellings)) == 0)
             return true;
         spellings = end + (*end == ' ');
     }
@@ -70,7 +71,8 @@ int find_punctuation(const Outline *outline, int at, const char *bytes)
 
 bool span_has_word(const Outline *outline, Span span, const char *spellings)
 {
-    for (Span token = token_at(outline, span.begin); token.begin < span.end; token = token_after(outline, token))
+    for (Span token = token_at(outline, span.begin); token.begin < span.end;
+         token = token_after(outline, token))
         if (token_is_any(outline, token, spellings))
             return true;
     return false;
@@ -115,8 +117,9 @@ Span nested_function_name(const Outline *outline, int at)
         const Span next = group_at(outline, group.end);
         if (first == '(' && outline->code[next.begin] == '{')
             return name;
-        const bool is_name = is_word_token(outline, group) &&
-                             !token_is_any(outline, group, "__attribute__ __attribute sizeof return __extension__");
+        const bool is_name =
+            is_word_token(outline, group) &&
+            !token_is_any(outline, group, "__attribute__ __attribute sizeof return __extension__");
         name = is_name ? group : (Span){0};
         group = next;
     }

@@ -9,7 +9,8 @@ typedef struct {
     long size;
 } BasicType;
 
-static const char *const specifiers[] = {"signed", "unsigned", "short", "long", "char", "int", "float", "double", "_Bool"};
+static const char *const specifiers[] = {"signed", "unsigned", "short",  "long", "char",
+                                         "int",    "float",    "double", "_Bool"};
 
 static const BasicType basic_types[] = {
     {"_Bool", CXType_Bool, 1},
@@ -34,11 +35,13 @@ static const BasicType *basic_type_of(const Outline *outline, Span span)
 {
     List words = {0};
     int unread = 0;
-    for (Span token = token_at(outline, span.begin); token.begin < span.end; token = token_after(outline, token))
+    for (Span token = token_at(outline, span.begin); token.begin < span.end;
+         token = token_after(outline, token))
         unread += !token_is_any(outline, token, "const volatile _Complex");
     const bool has_char = span_has_word(outline, span, "char");
     for (size_t i = 0; i < sizeof specifiers / sizeof *specifiers; i++)
-        for (Span token = token_at(outline, span.begin); token.begin < span.end; token = token_after(outline, token)) {
+        for (Span token = token_at(outline, span.begin); token.begin < span.end;
+             token = token_after(outline, token)) {
             if (!token_is(outline, token, specifiers[i]))
                 continue;
             unread--;
@@ -66,7 +69,9 @@ typedef enum {
 
 static CXType without_enum(CXType type)
 {
-    return type.kind == CXType_Enum ? clang_getCanonicalType(clang_getEnumDeclIntegerType(clang_getTypeDeclaration(type))) : type;
+    return type.kind == CXType_Enum
+               ? clang_getCanonicalType(clang_getEnumDeclIntegerType(clang_getTypeDeclaration(type)))
+               : type;
 }
 
 static Likeness compare_basic(const Outline *outline, Span name, const BasicType *basic, CXType type)
@@ -75,9 +80,10 @@ static Likeness compare_basic(const Outline *outline, Span name, const BasicType
     enum CXTypeKind kind = (is_complex ? clang_getElementType(type) : without_enum(type)).kind;
     if (kind == CXType_Char_U)
         kind = CXType_Char_S;
-    const bool is_same = kind == basic->kind && is_complex == span_has_word(outline, name, "_Complex") &&
-                         span_has_word(outline, name, "const") == (bool)clang_isConstQualifiedType(type) &&
-                         span_has_word(outline, name, "volatile") == (bool)clang_isVolatileQualifiedType(type);
+    const bool is_same =
+        kind == basic->kind && is_complex == span_has_word(outline, name, "_Complex") &&
+        span_has_word(outline, name, "const") == (bool)clang_isConstQualifiedType(type) &&
+        span_has_word(outline, name, "volatile") == (bool)clang_isVolatileQualifiedType(type);
     return is_same ? SAME : DIFFERENT;
 }
 
@@ -93,7 +99,8 @@ static Likeness compare_type_name(Lowering *lowering, Span name, CXType type)
     const Outline *outline = &lowering->outline;
     name = trimmed(outline, name);
     if (outline->code[name.end - 1] == '*') {
-        if (type.kind != CXType_Pointer || clang_isConstQualifiedType(type) || clang_isVolatileQualifiedType(type))
+        if (type.kind != CXType_Pointer || clang_isConstQualifiedType(type) ||
+            clang_isVolatileQualifiedType(type))
             return DIFFERENT;
         return compare_type_name(lowering, (Span){name.begin, name.end - 1}, target_type(type));
     }
@@ -102,7 +109,8 @@ static Likeness compare_type_name(Lowering *lowering, Span name, CXType type)
         return compare_basic(outline, name, basic, type);
     const Span first = token_at(outline, name.begin);
     if (token_is_any(outline, first, "struct union") && token_after(outline, first).end == name.end) {
-        const char *spelling = format("%s %s", span_text(outline, first), span_text(outline, token_after(outline, first)));
+        const char *spelling =
+            format("%s %s", span_text(outline, first), span_text(outline, token_after(outline, first)));
         return strcmp(spelling, take_string(clang_getTypeSpelling(type))) == 0 ? SAME : DIFFERENT;
     }
     const Cursors *declarations = &symbol_named(lowering, span_text(outline, name))->declarations;
@@ -112,7 +120,8 @@ static Likeness compare_type_name(Lowering *lowering, Span name, CXType type)
     if (clang_equalTypes(named, type))
         return SAME;
     /* An enum, or a pointer to an array or function, is compatible with types other than itself. */
-    const bool is_plain = named.kind != CXType_Enum && type.kind != CXType_Enum && named.kind != CXType_Pointer;
+    const bool is_plain =
+        named.kind != CXType_Enum && type.kind != CXType_Enum && named.kind != CXType_Pointer;
     return is_plain ? DIFFERENT : UNKNOWN;
 }
 
@@ -122,7 +131,8 @@ static int chosen_association(Lowering *lowering, CXCursor cursor, const Cursors
     const Outline *outline = &lowering->outline;
     const CXType controlling = clang_getUnqualifiedType(canonical_type_of(children->items[0]));
     /* gcc gives a bit-field a type of its own, and a parameter's array type is really a pointer. */
-    const bool is_bit_field = clang_Cursor_isBitField(clang_getCursorReferenced(as_written(children->items[0])));
+    const bool is_bit_field =
+        clang_Cursor_isBitField(clang_getCursorReferenced(as_written(children->items[0])));
     int possible = 0, last_possible = 0;
     for (int i = 1; i < children->count && !is_bit_field; i++) {
         if (!clang_equalTypes(canonical_type_of(children->items[i]), canonical_type_of(cursor)))

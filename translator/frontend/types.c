@@ -10,8 +10,9 @@ static const Type *unsupported_type(CXType type)
     static Map known; /* by name, alike for all units */
     const bool is_function = type.kind == CXType_FunctionProto || type.kind == CXType_FunctionNoProto;
     const bool is_vector = type.kind == CXType_Vector || type.kind == CXType_ExtVector;
-    const bool is_sized = type.kind != CXType_Invalid && type.kind != CXType_Dependent && type.kind != CXType_Unexposed &&
-                          !is_array_type(type) && clang_Type_getSizeOf(type) > 0;
+    const bool is_sized = type.kind != CXType_Invalid && type.kind != CXType_Dependent &&
+                          type.kind != CXType_Unexposed && !is_array_type(type) &&
+                          clang_Type_getSizeOf(type) > 0;
     const long size = is_sized ? (long)clang_Type_getSizeOf(type) : 0;
     const char *name = "function";
     if (is_vector)
@@ -49,7 +50,8 @@ bool is_volatile_type(CXType type)
 CXType target_type(CXType type)
 {
     type = clang_getCanonicalType(type);
-    return clang_getCanonicalType(is_array_type(type) ? clang_getArrayElementType(type) : clang_getPointeeType(type));
+    return clang_getCanonicalType(is_array_type(type) ? clang_getArrayElementType(type)
+                                                      : clang_getPointeeType(type));
 }
 
 /* What is left of a type without its leading dimensions of variable length. */
