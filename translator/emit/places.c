@@ -120,7 +120,6 @@ static Phrase member_of(Printer *printer, const Expr *record, const char *name)
 
 Phrase place(Printer *printer, const Expr *lvalue)
 {
-    const Expr *whole = lvalue->operand_count > 0 ? lvalue->operands[0] : NULL;
     switch (lvalue->kind) {
     case EXPR_VARIABLE:
         return variable_phrase(printer, lvalue);
@@ -133,11 +132,12 @@ Phrase place(Printer *printer, const Expr *lvalue)
     case EXPR_MEMBER:
         if (is_left_out(lvalue))
             return prefixed("*", left_out_address(printer, lvalue, pointer_type(lvalue->type)));
-        return member_of(printer, whole, field_name(printer, whole->type, lvalue->field));
+        return member_of(printer, lvalue->operands[0],
+                         field_name(printer, lvalue->operands[0]->type, lvalue->field));
     case EXPR_PART:
         if (printer->is_cuda)
-            return member_of(printer, whole, lvalue->integer ? "im" : "re");
-        return prefixed(lvalue->integer ? "__imag__ " : "__real__ ", place(printer, whole));
+            return member_of(printer, lvalue->operands[0], lvalue->integer ? "im" : "re");
+        return prefixed(lvalue->integer ? "__imag__ " : "__real__ ", place(printer, lvalue->operands[0]));
     default:
         return phrase(printer, lvalue);
     }

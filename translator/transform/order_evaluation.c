@@ -224,7 +224,8 @@ typedef struct {
 
 static void add_steps(List *steps, const List *slots, Map *summaries)
 {
-    FOR_EACH (Expr *, slot, *slots) {
+    for (int i = 0; i < slots->count; i++) {
+        Expr **slot = slots->items[i];
         const Step step = {slot, touches_of(*slot, summaries)};
         list_append(steps, arena_copy(&step, sizeof step));
     }
