@@ -215,7 +215,7 @@ void gpcc_discard(const void *address, long size)
     Session *session = gpcc_session();
     Range range = range_at(address, size < 0 ? malloc_usable_size((void *)address) : (size_t)size);
     gpcc_discard_mirrors(session, range);
-    gpcc_forget_reaches(&session->reaches, size < 0 ? ALL_MEMORY : range);
+    gpcc_forget_reaches(&session->reaches, range);
     if (size < 0)
         gpcc_forget_extents();
     errno = saved_errno;
@@ -267,7 +267,8 @@ void gpcc_escape(struct gpcc_site *site, void *const *spared, long spared_count)
 {
     gpcc_in_scope = 0;
     if (!gpcc_resident) {
-        gpcc_end_stay(spared_count > 0);
+        if (spared_count == 0)
+            gpcc_end_stay(&gpcc_session()->account);
         return;
     }
     int saved_errno = errno;
@@ -276,7 +277,7 @@ void gpcc_escape(struct gpcc_site *site, void *const *spared, long spared_count)
         evict_unspared(session, spared, spared_count);
     if (spared_count == 0 || session->mirrors.ranges.count == 0) {
         gpcc_go_home(session);
-        gpcc_end_stay(false);
+        gpcc_end_stay(&session->account);
     }
     errno = saved_errno;
 }

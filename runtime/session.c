@@ -1,5 +1,6 @@
 #include "session.h"
 
+#include "launch/job.h"
 #include "objects/objects.h"
 #include "reports/profile.h"
 #include "support/message.h"
@@ -25,6 +26,7 @@ static void end_session(void *argument)
         gpcc_go_home(session);
         gpcc_free_status(session);
         gpcc_free_timings(session);
+        gpcc_free_pipeline(session);
         gpcc_pool_retired_blocks(session);
     }
     gpcc_free_mirrors(&session->mirrors);

@@ -24,6 +24,7 @@ struct Session {
     Status status;
     Account account;
     Timings timings;
+    DeviceStream *upload_stream, *download_stream; /* for pipelines; made at first need */
     struct Verification *verification;
 };
 

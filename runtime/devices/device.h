@@ -117,8 +117,8 @@ struct DeviceOperations {
     int (*task_threads)(void);
     /* Runs a task to its end, as threads numbered from 0 to below 'threads'. With GPCC_REDUCES, each piece
        starts from a copy of 'identity', and the pieces are folded into call->result in iteration order.
-       The pieces depend only on the task's count, call->work and 'threads'. With GPCC_USES_COPIES, so does
-       the thread that gets each. */
+       The pieces depend only on the task's count, call->work and 'threads'. With GPCC_USES_COPIES, each
+       thread gets one. */
     DeviceStatus (*run_task)(const struct gpcc_task *task, const struct gpcc_call *call, const void *identity,
                              int threads);
 

@@ -91,8 +91,7 @@ static void run_piece(const Division *division, long piece, long thread)
 
 static void run_share(Division *division, long thread)
 {
-    /* What a thread adds up in its own copy of an array must not depend on timing. */
-    bool is_fixed = division->pieces == division->threads || (division->task->flags & GPCC_USES_COPIES);
+    bool is_fixed = division->pieces == division->threads;
     long piece = thread;
     while (piece < division->pieces) {
         run_piece(division, piece, thread);
@@ -130,7 +129,8 @@ static DeviceStatus run_task(const struct gpcc_task *task, const struct gpcc_cal
     Division division = {.task = task, .count = task->flags & GPCC_FINISHES ? 1 : task->count};
     if (division.count < 1)
         return DEVICE_OK;
-    division.pieces = count_pieces(division.count, call->work, threads);
+    /* What a thread adds up in its own copy of an array must not depend on timing. */
+    division.pieces = count_pieces(division.count, task->flags & GPCC_USES_COPIES ? 0 : call->work, threads);
     division.threads = threads > 1 && threads < division.pieces ? threads : division.pieces;
     division.next_piece = division.threads;
     if (!(task->flags & GPCC_REDUCES)) {

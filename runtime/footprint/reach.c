@@ -224,6 +224,7 @@ static void finish(Walk *walk)
         gpcc_ranges_normalize(lists[i]);
     for (long i = 0; i < reach->access_count; i++)
         gpcc_ranges_free(&walk->scanned[i]);
+    reach->pointer_count = walk->visits.count;
     free(walk->scanned);
     free(walk->rows);
     free(walk->table);

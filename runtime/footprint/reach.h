@@ -13,6 +13,7 @@ typedef struct {
 
 typedef struct {
     Reached *arrays; /* one for each of the call's */
+    size_t pointer_count;
     Ranges slots;    /* where the pointers were read */
     Ranges sure_reads, vague_reads, sure_writes, vague_writes;
     Ranges rough; /* those parts of the vague ones that are whole mappings or stacks */

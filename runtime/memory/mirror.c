@@ -96,6 +96,7 @@ void gpcc_provide_box(Session *session, Mirror *mirror, const Box *box, Source s
     } else if (!gpcc_ranges_cover(&mirror->valid, hull) && !is_remembered(&mirror->valid_boxes, box)) {
         Ranges pieces = {0};
         gpcc_box_list(box, &pieces);
+        gpcc_ranges_normalize(&pieces);
         gpcc_provide(session, mirror, &pieces, source);
         gpcc_ranges_free(&pieces);
         remember(&mirror->valid_boxes, box);
@@ -109,7 +110,7 @@ bool gpcc_expose(Session *session, Mirror *mirror, const Ranges *set)
     Range hull = ranges_hull(set);
     /* Bytes that have been written go back whole, and need no twin. */
     if (!gpcc_ranges_cover(&mirror->exposed, hull) && !gpcc_ranges_cover(&mirror->written, hull)) {
-        if (!mirror->twin.memory && !gpcc_take_block(session, range_size(mirror->room), &mirror->twin))
+        if (!mirror->twin.memory && !gpcc_make_room(session, range_size(mirror->room), &mirror->twin))
             return false;
         Ranges added = parts_outside(set, &mirror->exposed);
         bool is_saved = gpcc_save_to_twin(session, mirror, &added);
@@ -121,6 +122,21 @@ bool gpcc_expose(Session *session, Mirror *mirror, const Ranges *set)
     }
     gpcc_ranges_remove_all(&mirror->fetched, set);
     return true;
+}
+
+bool gpcc_expose_box(Session *session, Mirror *mirror, const Box *box)
+{
+    Range hull = gpcc_box_hull(box);
+    if (box->rank == 0) {
+        const Ranges set = only_range(&hull);
+        return gpcc_expose(session, mirror, &set);
+    }
+    Ranges pieces = {0};
+    gpcc_box_list(box, &pieces);
+    gpcc_ranges_normalize(&pieces);
+    bool is_exposed = gpcc_expose(session, mirror, &pieces);
+    gpcc_ranges_free(&pieces);
+    return is_exposed;
 }
 
 void gpcc_note_written(Mirror *mirror, const Ranges *set)

@@ -53,6 +53,7 @@ void gpcc_provide(Session *session, Mirror *mirror, const Ranges *set, Source so
 void gpcc_provide_box(Session *session, Mirror *mirror, const Box *box, Source source);
 /* Before a kernel that may write some of these bytes, which have been provided. Fails for lack of memory. */
 bool gpcc_expose(Session *session, Mirror *mirror, const Ranges *set);
+bool gpcc_expose_box(Session *session, Mirror *mirror, const Box *box);
 /* After a kernel that writes all of these bytes. */
 void gpcc_note_written(Mirror *mirror, const Ranges *set);
 void gpcc_note_written_box(Mirror *mirror, const Box *box);

@@ -152,7 +152,6 @@ static Mirror *enlarge(Session *session, Range range, const struct gpcc_array *a
         gpcc_destroy_mirror(session, mirrors->items[i]);
     }
     replace(mirrors, first, first + parts, mirror);
-    gpcc_resident = 1;
     return mirror;
 }
 
@@ -161,10 +160,8 @@ Mirror *gpcc_place(Session *session, Range range, const struct gpcc_array *array
     Mirror *mirror = gpcc_find_mirror(&session->mirrors, range);
     if (!mirror)
         mirror = enlarge(session, range, array);
-    if (mirror) {
-        mirror->last_use = session->mirrors.clock;
-        mirror->host_reads = mirror->host_writes = 0;
-    }
+    if (mirror)
+        gpcc_mark_in_use(&session->mirrors, mirror);
     return mirror;
 }
 

@@ -18,6 +18,12 @@ Mirror *gpcc_find_mirror(const Mirrors *mirrors, Range range);
     for (size_t index = gpcc_ranges_find(&(mirrors)->ranges, (range).begin);                                 \
          index < (mirrors)->ranges.count && overlap((mirrors)->ranges.items[index], range); index++)
 
+static inline void gpcc_mark_in_use(const Mirrors *mirrors, Mirror *mirror)
+{
+    mirror->last_use = mirrors->clock;
+    mirror->host_reads = mirror->host_writes = 0;
+}
+
 /* Finds, makes or enlarges a mirror to hold 'range', and marks it in use. That may replace other mirrors.
    Returns null for lack of memory. */
 Mirror *gpcc_place(Session *session, Range range, const struct gpcc_array *array);

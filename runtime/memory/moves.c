@@ -137,7 +137,7 @@ static bool goes_alone(const Ranges *set, Range range)
 static bool copy_pieces(Session *session, DevicePiece *pieces, size_t count)
 {
     Block list;
-    if (!gpcc_take_block(session, count * sizeof *pieces, &list))
+    if (!gpcc_make_room(session, count * sizeof *pieces, &list))
         return false;
     session->is_busy = true;
     gpcc_check(session,

@@ -1,0 +1,188 @@
+#include "launch/choice.h"
+
+#include "launch/open.h"
+#include "session.h"
+
+/* Measured on a server with 16 cores and an H100 on PCIe 5, and rounded against the GPU. They only need to
+   be right within a factor of two or so. */
+static const double OPERATION_SECONDS = 0.3e-9;
+static const double POINTER_SECONDS = 60e-9; /* to follow one */
+static const double CACHE_BYTES_PER_CORE = 2e6;
+static const double CORE_BYTES_PER_SECOND = 10e9, HOST_BYTES_PER_SECOND = 90e9;
+static const double THREAD_START_SECONDS = 60e-6, THREAD_JOIN_SECONDS = 3e-6;
+static const double DEVICE_START_SECONDS = 0.25;
+static const double LAUNCH_SECONDS = 3.5e-6, WAIT_SECONDS = 7e-6;
+static const double LANE_OPERATION_SECONDS = 10e-9, DEVICE_LANES = 100e3;
+static const double DEVICE_BYTES_PER_SECOND = 2e12;
+static const double COPY_SECONDS = 10e-6, LINK_BYTES_PER_SECOND = 25e9;
+
+enum {
+    MAX_LOSSES = 20
+};
+
+typedef struct {
+    double serial, threaded, device; /* to run the loop where its data already is */
+    double move;                     /* to copy what is not on the device there, and the results back */
+    bool has_resident_data;
+} Costs;
+
+static double larger(double a, double b)
+{
+    return a > b ? a : b;
+}
+
+static double smaller(double a, double b)
+{
+    return a < b ? a : b;
+}
+
+static double copy_seconds(double bytes)
+{
+    return bytes > 0 ? COPY_SECONDS + bytes / LINK_BYTES_PER_SECOND : 0;
+}
+
+void gpcc_charge_copy(Account *account, size_t bytes)
+{
+    account->balance -= copy_seconds((double)bytes);
+}
+
+bool gpcc_is_too_small(const struct gpcc_call *call, size_t pointers_to_follow)
+{
+    double seconds = call->work * OPERATION_SECONDS;
+    return seconds < 2 * THREAD_JOIN_SECONDS || seconds < (double)pointers_to_follow * POINTER_SECONDS;
+}
+
+static double host_seconds(double work, double bytes, double threads)
+{
+    double rate = smaller(threads * CORE_BYTES_PER_SECOND, HOST_BYTES_PER_SECOND);
+    return larger(work * OPERATION_SECONDS / threads, bytes > threads * CACHE_BYTES_PER_CORE ? bytes / rate : 0);
+}
+
+static double device_seconds(const struct gpcc_call *call, double bytes)
+{
+    double lanes = 1;
+    for (long i = 0; i < call->kernel_count; i++) {
+        const long *extents = call->kernels[i].extents;
+        lanes = larger(lanes, (double)extents[0] * (double)extents[1] * (double)extents[2]);
+    }
+    double busy = larger(call->work * LANE_OPERATION_SECONDS / smaller(lanes, DEVICE_LANES),
+                         bytes / DEVICE_BYTES_PER_SECOND);
+    return larger(busy, (double)call->kernel_count * LAUNCH_SECONDS) + (call->result_size ? WAIT_SECONDS : 0);
+}
+
+/* Returns the bytes that the loop goes through. */
+static double add_array(const Session *session, long array, Costs *costs)
+{
+    const Footprint *footprint = &session->footprint;
+    Range hull = footprint->hulls.items[array].copied;
+    double read = 0, written = 0, size = (double)range_size(hull);
+    for (size_t i = 0; i < footprint->uses.count; i++) {
+        const Use *use = &footprint->uses.items[i];
+        if (use->array != array || !is_copied(use))
+            continue;
+        double bytes = (double)gpcc_box_bytes(&use->box);
+        read += (use->flags & GPCC_READ) || is_vague(use) ? bytes : 0;
+        written += use->flags & GPCC_WRITE ? bytes : 0;
+    }
+    if (gpcc_ranges_meet(&session->mirrors.ranges, hull))
+        costs->has_resident_data = true;
+    else
+        costs->move += copy_seconds(smaller(read, size)) + copy_seconds(smaller(written, size));
+    return smaller(read + written, size);
+}
+
+static double add_reach(const Session *session, const Reach *reach, Costs *costs)
+{
+    double read = (double)(gpcc_ranges_bytes(&reach->sure_reads) + gpcc_ranges_bytes(&reach->vague_reads));
+    double written = (double)(gpcc_ranges_bytes(&reach->sure_writes) + gpcc_ranges_bytes(&reach->vague_writes));
+    if (reach->is_planned && gpcc_ranges_share(&session->mirrors.ranges, &reach->clusters))
+        costs->has_resident_data = true;
+    else
+        costs->move += copy_seconds(read) + copy_seconds(written);
+    return larger(read, written);
+}
+
+static Costs estimate(const Session *session, const struct gpcc_call *call, int threads)
+{
+    Costs costs = {0};
+    double bytes = 0, iterations = 1;
+    for (long i = 0; i < call->array_count; i++)
+        bytes += add_array(session, i, &costs);
+    if (session->footprint.reach)
+        bytes += add_reach(session, session->footprint.reach, &costs);
+    /* A look-up need not go through all of its table. */
+    bytes = smaller(bytes, call->work * 16);
+    for (long i = 0; i < call->task_count; i++)
+        iterations = larger(iterations, (double)call->tasks[i].count);
+    costs.serial = host_seconds(call->work, bytes, 1);
+    costs.threaded = host_seconds(call->work, bytes, smaller(threads, iterations)) +
+                     (double)call->task_count * THREAD_JOIN_SECONDS;
+    costs.device = device_seconds(call, bytes);
+    return costs;
+}
+
+static Choice choose_on_host(Account *account, const Costs *costs, int threads, const char *why_not_device)
+{
+    if (threads == 1)
+        return (Choice){ON_ONE_THREAD, why_not_device};
+    if (costs->threaded >= costs->serial)
+        return (Choice){ON_ONE_THREAD, "it is too small to share among threads"};
+    account->thread_savings += costs->serial - costs->threaded;
+    if (account->thread_savings < threads * THREAD_START_SECONDS)
+        return (Choice){ON_ONE_THREAD, "the work so far does not repay starting threads"};
+    return (Choice){ON_ALL_THREADS, why_not_device};
+}
+
+/* Null if the device pays. */
+static const char *weigh_device(Session *session, const Costs *costs, double gain)
+{
+    Account *account = &session->account;
+    account->largest_move = larger(account->largest_move, costs->move);
+    if (costs->has_resident_data) {
+        account->balance += gain;
+        if (account->balance > -2 * account->largest_move - 100 * COPY_SECONDS)
+            return NULL;
+        gpcc_evict_mirrors(session, ALL_MEMORY);
+        gpcc_end_stay(account);
+        return "host code needs its data too often";
+    }
+    if (gain <= 0)
+        return "it has too little parallel work for the GPU";
+    account->balance += gain;
+    double surplus = account->balance - costs->move * (double)(1L << account->losses);
+    if (surplus < 0)
+        return gpcc_in_scope ? "the work so far does not repay copying its data to the GPU"
+                             : "copying its data would take longer than the GPU saves";
+    if (!gpcc_opened_device() && account->startup_savings + surplus < DEVICE_START_SECONDS)
+        return "the work so far does not repay starting the GPU";
+    /* What was saved up is spent on the move. From here on the balance counts real gains and copies. */
+    if (!account->has_moved)
+        account->balance = gain;
+    account->has_moved = true;
+    return NULL;
+}
+
+Choice gpcc_choose_place(Session *session, const struct gpcc_call *call, bool may_use_device)
+{
+    int threads = gpcc_host_operations.task_threads();
+    Costs costs = estimate(session, call, threads);
+    const char *why_not = "there is no GPU that can run it";
+    if (may_use_device)
+        why_not = weigh_device(session, &costs, smaller(costs.serial, costs.threaded) - costs.device);
+    if (why_not)
+        return choose_on_host(&session->account, &costs, threads, why_not);
+    return (Choice){ON_THE_DEVICE, costs.has_resident_data ? "its data is on the GPU"
+                                                           : "the GPU saves more than its copies take"};
+}
+
+void gpcc_end_stay(Account *account)
+{
+    if (!account->has_moved)
+        account->startup_savings += larger(0, account->balance - account->largest_move);
+    else if (account->balance >= 0)
+        account->losses = 0;
+    else if (account->losses < MAX_LOSSES)
+        account->losses++;
+    account->balance = account->largest_move = 0;
+    account->has_moved = false;
+}

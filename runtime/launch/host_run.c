@@ -1,0 +1,65 @@
+/* Runs a loop's tasks on host threads. */
+#include "launch/host_run.h"
+
+#include "residency.h"
+
+#include <stdlib.h>
+
+enum {
+    COPY_BUDGET = 256 << 20
+};
+
+static long threads_for_copies(const Job *job, long threads)
+{
+    for (long i = 0; i < job->call->task_count; i++) {
+        const struct gpcc_task *task = &job->call->tasks[i];
+        if ((task->flags & (GPCC_USES_COPIES | GPCC_FINISHES)) == GPCC_USES_COPIES && task->count < threads)
+            threads = task->count;
+    }
+    return gpcc_affordable_copies(job, threads, COPY_BUDGET);
+}
+
+bool gpcc_set_up_tasks(Job *job, int threads, HostSetup *setup)
+{
+    struct gpcc_call *call = job->call;
+    for (long i = 0; i < call->array_count; i++) {
+        call->arrays[i].device = call->arrays[i].base;
+        call->arrays[i].bounds = (struct gpcc_bounds){NULL, ADDRESS_LIMIT, i};
+    }
+    call->map = (struct gpcc_map){.largest = {0, ADDRESS_LIMIT, 0}};
+    call->status = (struct gpcc_status){0};
+    call->window_begin = 0;
+    call->window_end = call->iterations;
+
+    *setup = (HostSetup){.threads = threads};
+    size_t bytes = gpcc_copy_bytes(job);
+    if (bytes == 0 && !(job->flags & GPCC_USES_COPIES))
+        return true;
+    setup->threads = (int)threads_for_copies(job, threads);
+    setup->copies = calloc(bytes * (size_t)setup->threads + BLOCK_ALIGNMENT, 1);
+    if (setup->copies)
+        gpcc_lay_out_copies(job, setup->copies + -(uintptr_t)setup->copies % BLOCK_ALIGNMENT, setup->threads);
+    return setup->copies;
+}
+
+Outcome gpcc_run_on_host(Job *job, int threads)
+{
+    Session *session = job->session;
+    struct gpcc_call *call = job->call;
+    HostSetup setup;
+    if (!gpcc_set_up_tasks(job, threads, &setup)) {
+        job->reason = "there is no memory for each thread's copy of an array";
+        return RUN_UNDONE;
+    }
+    if (gpcc_resident)
+        gpcc_host_touches(session, &session->footprint);
+    double start = gpcc_profile_clock();
+    for (long i = 0; i < call->task_count; i++) {
+        const struct gpcc_task *task = &call->tasks[i];
+        gpcc_check(session, gpcc_host_operations.run_task(task, call, job->identity,
+                                                          task->flags & GPCC_USES_COPIES ? setup.threads : threads));
+    }
+    gpcc_record_tasks(job->loop, start);
+    free(setup.copies);
+    return RUN_DONE;
+}

@@ -1,0 +1,36 @@
+/* What the runtime remembers about a marked loop, for all threads. */
+#ifndef GPCC_LAUNCH_LOOP_H
+#define GPCC_LAUNCH_LOOP_H
+
+#include "devices/device.h"
+#include "reports/profile.h"
+
+#include <stdatomic.h>
+
+enum {
+    MAX_BLOCK_WARPS = 32
+};
+
+typedef struct Kernel {
+    const char *name;
+    DeviceKernel loaded;
+    atomic_int occupancy[MAX_BLOCK_WARPS + 1]; /* by the warps in a block; 0 until it has been asked for */
+    struct Kernel *next;
+} Kernel;
+
+struct Loop {
+    const struct gpcc_site *site;
+    _Atomic(Kernel *) kernels;
+    atomic_bool is_refused;   /* under 'auto': the device cannot run it, and the user has been told */
+    atomic_bool needs_extent; /* it has left a narrowed extent */
+    atomic_bool is_quiet;     /* it can print, but did not last time */
+    atomic_bool has_warned;
+    atomic_size_t pointer_count; /* that it followed last time */
+    LoopProfile profile;
+};
+
+Loop *gpcc_loop_of(const struct gpcc_call *call);
+/* Loads the loop's module and finds the kernel in it, the first time. */
+DeviceStatus gpcc_find_kernel(Device *device, Loop *loop, const char *name, Kernel **kernel);
+
+#endif

@@ -1,0 +1,198 @@
+/* The entry point of a marked loop: decides where it runs, checks that it may, and runs it. */
+#include "launch/job.h"
+#include "launch/open.h"
+#include "reports/verify.h"
+#include "support/message.h"
+#include "support/settings.h"
+
+#include <errno.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum {
+    SMALL_RESULT_BYTES = 256
+};
+
+static bool is_forced(void)
+{
+    return gpcc_settings.device != WANT_AUTO;
+}
+
+static Choice choose(const Job *job)
+{
+    if (!is_forced())
+        return gpcc_choose_place(job->session, job->call, gpcc_may_have_device() && !job->loop->is_refused);
+    if (gpcc_settings.device == WANT_HOST)
+        return (Choice){ON_ALL_THREADS, "GP_DEVICE says so"};
+    if (gpcc_opened_device() && !gpcc_may_have_device())
+        return (Choice){ON_ALL_THREADS, "the device is out of reach after a fork, and late in exit"};
+    return (Choice){ON_THE_DEVICE, "GP_DEVICE says so"};
+}
+
+static DeviceStatus load_loop(Job *job)
+{
+    Session *session = job->session;
+    if (!session->device) {
+        Device *device = NULL;
+        DEVICE_TRY(gpcc_open_device(&device));
+        DEVICE_TRY(gpcc_thread_stream(device, &session->stream));
+        session->device = device;
+    }
+    for (long i = 0; i < job->call->kernel_count; i++) {
+        Kernel *kernel = NULL;
+        DEVICE_TRY(gpcc_find_kernel(session->device, job->loop, job->call->kernels[i].name, &kernel));
+    }
+    return DEVICE_OK;
+}
+
+static bool reach_device(Job *job)
+{
+    static atomic_bool has_warned;
+    DeviceStatus status = load_loop(job);
+    if (status == DEVICE_OK)
+        return true;
+    if (is_forced())
+        gpcc_fatal(job->call->site, "cannot run this loop on the device that GP_DEVICE names: %s",
+                   gpcc_device_message());
+    if (status != DEVICE_ABSENT && !atomic_exchange(&has_warned, true))
+        gpcc_warn(job->call->site, "this loop runs on the host: %s", gpcc_device_message());
+    job->loop->is_refused = true;
+    job->reason = "there is no GPU that can run it";
+    return false;
+}
+
+static void report_no_memory(Job *job)
+{
+    static const char problem[] = "this loop's data does not fit in the device's memory, and cannot be "
+                                  "streamed through it in tiles";
+    static const char rule[] = "tiles need large arrays whose subscripts follow the outermost parallel loop";
+    const char *advice = gpcc_settings.memory_limit == SIZE_MAX ? "split the data" : "raise GP_MEMORY_LIMIT";
+    if (is_forced())
+        gpcc_fatal(job->call->site, "%s" NOTE "%s" NOTE "%s, or set GP_DEVICE=auto to run it on the host",
+                   problem, rule, advice);
+    if (!atomic_exchange(&job->loop->has_warned, true))
+        gpcc_warn(job->call->site, "%s; it runs on the host" NOTE "%s", problem, rule);
+    job->reason = "its data does not fit in the device's memory";
+}
+
+static bool has_conflict(Job *job)
+{
+    Conflict conflict = gpcc_find_conflict(&job->session->footprint, job->call, !job->loop->needs_extent);
+    if (!conflict.first)
+        return false;
+    if (conflict.first == conflict.second)
+        snprintf(job->text, sizeof job->text, "two pointers lead to the same '%s'", conflict.first);
+    else
+        snprintf(job->text, sizeof job->text, "'%s' and '%s' overlap", conflict.first, conflict.second);
+    job->reason = job->text;
+    return true;
+}
+
+static Ran run_on_host(Job *job, Place place)
+{
+    /* Tasks do not check ranges, so they cannot make good on a narrowed extent. */
+    if (job->session->footprint.is_doubtful) {
+        job->reason = "an array with computed indices shares its allocation with one that is written";
+        return RAN_SEQUENTIALLY;
+    }
+    /* The original loop is as fast as one task, but costs the device all its data. */
+    if ((place == ON_ONE_THREAD && !gpcc_resident && !gpcc_settings.verifies) || job->call->task_count == 0)
+        return RAN_SEQUENTIALLY;
+    int threads = place == ON_ONE_THREAD ? 1 : gpcc_host_operations.task_threads();
+    return gpcc_run_on_host(job, threads) == RUN_DONE ? RAN_ON_THREADS : RAN_SEQUENTIALLY;
+}
+
+static Ran run_in_parallel(Job *job, Place place)
+{
+    if (place != ON_THE_DEVICE)
+        return run_on_host(job, place);
+    if (!reach_device(job))
+        return run_on_host(job, ON_ALL_THREADS);
+    if (gpcc_settings.measures && job->session->mirrors.ranges.count == 0)
+        gpcc_record_cold_start(job->loop, job->call);
+    Outcome outcome = gpcc_run_on_device(job);
+    if (outcome != RUN_NO_MEMORY)
+        return outcome == RUN_DONE ? RAN_ON_DEVICE : RAN_SEQUENTIALLY;
+    report_no_memory(job);
+    gpcc_go_home(job->session);
+    gpcc_trace_footprint(job->session, job->call, NULL);
+    return has_conflict(job) ? RAN_SEQUENTIALLY : run_on_host(job, ON_ALL_THREADS);
+}
+
+static Ran run_and_verify(Job *job, Place place)
+{
+    if (!gpcc_begin_verification(job))
+        return run_in_parallel(job, place);
+    Ran ran = run_in_parallel(job, place);
+    gpcc_go_home(job->session);
+    gpcc_keep_parallel_results(job, ran != RAN_SEQUENTIALLY);
+    return ran;
+}
+
+static Ran run(Job *job)
+{
+    Session *session = job->session;
+    struct gpcc_call *call = job->call;
+    job->reason = call->obstacle;
+    if (call->obstacle)
+        return RAN_SEQUENTIALLY;
+    if (gpcc_settings.verifies) {
+        gpcc_go_home(session);
+    } else if (!is_forced() && !gpcc_resident && gpcc_is_too_small(call, job->loop->pointer_count)) {
+        job->reason = "it is too small to share among threads";
+        return RAN_SEQUENTIALLY;
+    }
+
+    gpcc_trace_footprint(session, call, NULL);
+    if (session->footprint.reach)
+        job->loop->pointer_count = session->footprint.reach->pointer_count;
+    if (has_conflict(job))
+        return RAN_SEQUENTIALLY;
+    Choice choice = choose(job);
+    job->reason = choice.reason;
+    if (gpcc_settings.measures)
+        gpcc_record_footprint(job->loop, &session->footprint);
+    return gpcc_settings.verifies ? run_and_verify(job, choice.place) : run_in_parallel(job, choice.place);
+}
+
+static Ran run_with_identity(Job *job)
+{
+    _Alignas(64) char small[SMALL_RESULT_BYTES];
+    size_t size = (size_t)job->call->result_size;
+    char *identity = size <= sizeof small ? small : gpcc_allocate(size);
+    if (size > 0)
+        memcpy(identity, job->call->result, size);
+    job->identity = identity;
+    Ran ran = run(job);
+    job->identity = NULL;
+    if (identity != small)
+        free(identity);
+    return ran;
+}
+
+int gpcc_offload(struct gpcc_call *call)
+{
+    int saved_errno = errno;
+    Session *session = gpcc_serve(call->site, __builtin_frame_address(0));
+    if (gpcc_verifying) {
+        gpcc_note_nested_loop(session, call->site);
+        return 0;
+    }
+    Job job = {.session = session, .call = call, .loop = gpcc_loop_of(call)};
+    for (long i = 0; i < call->kernel_count && !call->obstacle; i++)
+        job.flags |= call->kernels[i].flags;
+
+    Ran ran = run_with_identity(&job);
+    bool has_run = ran != RAN_SEQUENTIALLY && !gpcc_verifying;
+    if (gpcc_resident ? !has_run || !gpcc_in_scope : session->reaches.count > 0)
+        gpcc_go_home(session);
+    if (!gpcc_resident)
+        gpcc_forget_extents();
+    if (!gpcc_in_scope || (!gpcc_resident && session->account.has_moved))
+        gpcc_end_stay(&session->account);
+    if (gpcc_settings.measures)
+        gpcc_record_run(job.loop, ran, job.reason);
+    errno = saved_errno;
+    return has_run;
+}

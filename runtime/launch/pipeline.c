@@ -1,0 +1,223 @@
+/* Overlaps a large loop's copies with its kernels. While one chunk of iterations runs, this thread uploads
+   the next and, if the results are not to stay on the device, another downloads the one before. */
+#include "launch/job.h"
+
+#include "memory/moves.h"
+#include "support/message.h"
+
+#include <errno.h>
+#include <pthread.h>
+#include <semaphore.h>
+#include <signal.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+enum {
+    /* Smaller transfers do not reach the link's rate. */
+    MIN_CHUNK_BYTES = 16 << 20,
+    MAX_CHUNKS = 16
+};
+
+typedef struct {
+    DeviceEvent *uploaded, *computed;
+    struct {
+        TransferBox *items;
+        size_t count, capacity;
+    } outputs;
+} Chunk;
+
+typedef struct {
+    DeviceStream *stream;
+    Chunk chunks[MAX_CHUNKS];
+    long count;
+    sem_t queued; /* counts the chunks whose kernels have been queued */
+    DeviceStatus status;
+    char message[512];
+} Downloads;
+
+long gpcc_count_chunks(const Job *job)
+{
+    const Footprint *footprint = &job->session->footprint;
+    size_t bytes = 0;
+    for (size_t i = 0; i < footprint->hulls.count; i++)
+        bytes += range_size(footprint->hulls.items[i].copied);
+    if (bytes < 2 * MIN_CHUNK_BYTES || !has_window(job) || footprint->reach)
+        return 1;
+
+    size_t upload = 0, download = 0;
+    long uploaded_array = -1;
+    for (size_t i = 0; i < footprint->uses.count; i++) {
+        const Use *use = &footprint->uses.items[i];
+        if (!is_copied(use) || use->box.size == 0)
+            continue;
+        if ((use->flags & GPCC_WRITE) && !(use->is_windowed && gpcc_is_sure_write(use)))
+            return 1;
+        if (!use->is_windowed)
+            continue;
+        /* Fitting a vague box again for each chunk could take it outside its mirror. */
+        if (use->kind != EXTENT_OBJECT)
+            return 1;
+        if ((use->flags & GPCC_WRITE) && !gpcc_in_scope)
+            download += gpcc_box_bytes(&use->box);
+        const Mirror *mirror = footprint->hulls.items[use->array].mirror;
+        if ((use->flags & GPCC_READ) && mirror->valid.count == 0 && use->array != uploaded_array) {
+            upload += gpcc_box_bytes(&use->box);
+            uploaded_array = use->array;
+        }
+    }
+    /* Each chunk must still fill the card. */
+    const DeviceProperties *card = &job->session->device->properties;
+    const long *extents = job->call->kernels[0].extents;
+    double fills = (double)extents[0] * (double)extents[1] * (double)extents[2] / card->multiprocessors /
+                   card->threads_per_multiprocessor;
+    long chunks = (long)((upload > download ? upload : download) / MIN_CHUNK_BYTES);
+    chunks = chunks < MAX_CHUNKS ? chunks : MAX_CHUNKS;
+    chunks = (double)chunks < fills ? chunks : (long)fills;
+    return chunks < job->call->iterations ? chunks : job->call->iterations;
+}
+
+static DeviceStatus download_chunk(DeviceStream *stream, const Chunk *chunk)
+{
+    DEVICE_TRY(stream->device->operations->wait_event(stream->device, chunk->computed));
+    for (size_t i = 0; i < chunk->outputs.count; i++)
+        DEVICE_TRY(gpcc_transfer_box(stream, TRANSFER_DOWN, &chunk->outputs.items[i]));
+    return DEVICE_OK;
+}
+
+static void *download_chunks(void *argument)
+{
+    Downloads *downloads = argument;
+    for (long i = 0; i < downloads->count && downloads->status == DEVICE_OK; i++) {
+        while (sem_wait(&downloads->queued) != 0 && errno == EINTR)
+            continue;
+        downloads->status = download_chunk(downloads->stream, &downloads->chunks[i]);
+    }
+    snprintf(downloads->message, sizeof downloads->message, "%s", gpcc_device_message());
+    return NULL;
+}
+
+static bool start_downloads(Session *session, Downloads *downloads, pthread_t *thread)
+{
+    const Footprint *footprint = &session->footprint;
+    if (!session->download_stream)
+        ON_DEVICE(session, create_stream, &session->download_stream);
+    downloads->stream = session->download_stream;
+    for (size_t i = 0; i < footprint->uses.count; i++) {
+        const Box *box = &footprint->uses.items[i].box;
+        size_t extent = range_size(gpcc_box_hull(box));
+        if (gpcc_is_sure_write(&footprint->uses.items[i]) && gpcc_box_bytes(box) >= extent / 2)
+            gpcc_expect_download((void *)box->begin, extent);
+    }
+    /* The program's signals belong to the program's threads. */
+    sigset_t all, old;
+    sigfillset(&all);
+    sigdelset(&all, SIGSEGV);
+    pthread_sigmask(SIG_SETMASK, &all, &old);
+    bool has_started = pthread_create(thread, NULL, download_chunks, downloads) == 0;
+    pthread_sigmask(SIG_SETMASK, &old, NULL);
+    return has_started;
+}
+
+static void trace_chunk(Job *job, const Window *window)
+{
+    Footprint *footprint = &job->session->footprint;
+    gpcc_trace_uses(footprint, job->call, window);
+    for (size_t i = 0; i < footprint->uses.count; i++) {
+        Use *use = &footprint->uses.items[i];
+        /* Only the whole loop's uses have been fitted to their mirrors, and only windowed ones matter now. */
+        if (use->is_windowed && is_copied(use))
+            footprint->hulls.items[use->array].mirror =
+                gpcc_find_mirror(&job->session->mirrors, gpcc_box_hull(&use->box));
+    }
+}
+
+static void queue_chunk(Job *job, Chunk *chunk, Window window)
+{
+    Session *session = job->session;
+    DeviceStream *own_stream = session->stream;
+    trace_chunk(job, &window);
+    session->stream = session->upload_stream;
+    gpcc_provide_inputs(job, USES_WINDOWED);
+    ON_STREAM(session, record_event, chunk->uploaded);
+    session->stream = own_stream;
+    ON_STREAM(session, follow_event, chunk->uploaded);
+    gpcc_launch_window(job, window);
+    ON_STREAM(session, record_event, chunk->computed);
+
+    const Footprint *footprint = &session->footprint;
+    for (size_t i = 0; i < footprint->uses.count; i++) {
+        const Use *use = &footprint->uses.items[i];
+        Mirror *mirror = footprint->hulls.items[use->array].mirror;
+        if (is_copied(use) && (use->flags & GPCC_WRITE)) {
+            gpcc_note_written_box(mirror, &use->box);
+            APPEND(&chunk->outputs, gpcc_transfer_box_of(mirror, &use->box));
+        }
+    }
+}
+
+static void note_downloads(Job *job, double start)
+{
+    Session *session = job->session;
+    const Footprint *footprint = &session->footprint;
+    for (size_t i = 0; i < footprint->uses.count; i++) {
+        const Use *use = &footprint->uses.items[i];
+        if (!gpcc_is_sure_write(use))
+            continue;
+        Mirror *mirror = footprint->hulls.items[use->array].mirror;
+        Ranges pieces = {0};
+        gpcc_box_list(&use->box, &pieces);
+        gpcc_ranges_normalize(&pieces);
+        gpcc_note_fetched(mirror, &pieces);
+        gpcc_ranges_free(&pieces);
+        gpcc_record_copy(session,
+                         &(Copy){.array = mirror->name, .bytes = gpcc_box_bytes(&use->box), .start = start});
+        start = gpcc_profile_clock();
+    }
+}
+
+void gpcc_run_pipeline(Job *job, long chunks)
+{
+    Session *session = job->session;
+    long iterations = job->call->iterations, length = (iterations - 1) / chunks + 1;
+    Downloads downloads = {.count = (iterations - 1) / length + 1};
+    sem_init(&downloads.queued, 0, 0);
+    for (long i = 0; i < downloads.count; i++) {
+        ON_DEVICE(session, create_event, false, &downloads.chunks[i].uploaded);
+        ON_DEVICE(session, create_event, false, &downloads.chunks[i].computed);
+    }
+    if (!session->upload_stream)
+        ON_DEVICE(session, create_stream, &session->upload_stream);
+    /* Earlier kernels may still use the blocks that the uploads go to. */
+    ON_STREAM(session, record_event, downloads.chunks[0].computed);
+    gpcc_check(session,
+               session->device->operations->follow_event(session->upload_stream, downloads.chunks[0].computed));
+
+    pthread_t thread;
+    bool is_downloading = !gpcc_in_scope && start_downloads(session, &downloads, &thread);
+    for (long i = 0; i < downloads.count; i++) {
+        queue_chunk(job, &downloads.chunks[i], nth_window(iterations, length, i));
+        sem_post(&downloads.queued);
+    }
+    trace_chunk(job, NULL);
+    if (is_downloading) {
+        double start = gpcc_profile_clock();
+        pthread_join(thread, NULL);
+        if (downloads.status != DEVICE_OK)
+            gpcc_check(session, gpcc_device_fail(downloads.status, "%s", downloads.message));
+        note_downloads(job, start);
+    }
+    for (long i = 0; i < downloads.count; i++) {
+        ON_DEVICE(session, destroy_event, downloads.chunks[i].uploaded);
+        ON_DEVICE(session, destroy_event, downloads.chunks[i].computed);
+        free(downloads.chunks[i].outputs.items);
+    }
+    sem_destroy(&downloads.queued);
+}
+
+void gpcc_free_pipeline(Session *session)
+{
+    if (session->upload_stream)
+        session->device->operations->destroy_stream(session->upload_stream);
+    if (session->download_stream)
+        session->device->operations->destroy_stream(session->download_stream);
+}

@@ -1,0 +1,271 @@
+/* Brings a loop's footprint onto the device, and accounts for what its kernels write. */
+#include "launch/job.h"
+
+#include "support/message.h"
+#include "transfers/transfer.h"
+
+#include <stdlib.h>
+
+static Source source_of(const Use *use)
+{
+    if (use->kind == EXTENT_MAPPING)
+        return SOURCE_ROUGH;
+    return is_vague(use) ? SOURCE_UNSURE : SOURCE_READABLE;
+}
+
+static Mirror *mirror_of(const Job *job, const Use *use)
+{
+    return job->session->footprint.hulls.items[use->array].mirror;
+}
+
+bool gpcc_is_sure_write(const Use *use)
+{
+    return is_copied(use) && (use->flags & GPCC_WRITE) && !is_vague(use) && !gpcc_box_is_fine_grained(&use->box);
+}
+
+static bool is_vague_write(const Use *use)
+{
+    return is_copied(use) && (use->flags & GPCC_WRITE) && !gpcc_is_sure_write(use);
+}
+
+static void refine_new_uses(Session *session)
+{
+    Footprint *footprint = &session->footprint;
+    bool is_changed = false;
+    for (size_t i = 0; i < footprint->uses.count; i++) {
+        Use *use = &footprint->uses.items[i];
+        if (use->kind == EXTENT_NONE && !gpcc_find_mirror(&session->mirrors, gpcc_box_hull(&use->box))) {
+            gpcc_refine_use(use);
+            is_changed = true;
+        }
+    }
+    if (is_changed)
+        gpcc_measure_hulls(footprint);
+}
+
+/* Keeps them from being evicted for each other's sake. */
+static void claim_mirrors(Mirrors *mirrors, Range range)
+{
+    FOR_MIRRORS_IN(i, mirrors, range) {
+        mirrors->items[i]->last_use = mirrors->clock;
+    }
+}
+
+static const struct gpcc_array *first_reached_array(const struct gpcc_call *call)
+{
+    const struct gpcc_array *array = call->arrays;
+    while (!(array->flags & GPCC_REACHED) && array + 1 < call->arrays + call->array_count)
+        array++;
+    return array;
+}
+
+static bool make_mirrors(Job *job)
+{
+    Session *session = job->session;
+    Footprint *footprint = &session->footprint;
+    const Ranges none = {0}, *clusters = footprint->reach ? &footprint->reach->clusters : &none;
+    bool is_complete = clusters->count == 0;
+    session->mirrors.clock++;
+    for (size_t i = 0; i < footprint->hulls.count; i++) {
+        Hull *hull = &footprint->hulls.items[i];
+        hull->mirror = is_empty(hull->copied) ? NULL : gpcc_find_mirror(&session->mirrors, hull->copied);
+        if (hull->mirror) {
+            gpcc_mark_in_use(&session->mirrors, hull->mirror);
+        } else if (!is_empty(hull->copied)) {
+            claim_mirrors(&session->mirrors, hull->copied);
+            is_complete = false;
+        }
+    }
+    if (is_complete)
+        return true;
+
+    for (size_t i = 0; i < clusters->count; i++)
+        claim_mirrors(&session->mirrors, clusters->items[i]);
+    for (size_t i = 0; i < clusters->count; i++) {
+        Mirror *mirror = gpcc_place(session, clusters->items[i], first_reached_array(job->call));
+        if (!mirror)
+            return false;
+        mirror->is_mixed = true;
+    }
+    for (size_t i = 0; i < footprint->hulls.count; i++) {
+        Range range = footprint->hulls.items[i].copied;
+        if (!is_empty(range) && !gpcc_place(session, range, &job->call->arrays[i]))
+            return false;
+    }
+    for (size_t i = 0; i < footprint->hulls.count; i++) {
+        Hull *hull = &footprint->hulls.items[i];
+        hull->mirror = is_empty(hull->copied) ? NULL : gpcc_find_mirror(&session->mirrors, hull->copied);
+    }
+    return true;
+}
+
+static struct gpcc_span span_of(const Mirror *mirror, Range range)
+{
+    return (struct gpcc_span){range.begin, range_size(range),
+                              (long)((uintptr_t)device_address(mirror, range.begin) - range.begin)};
+}
+
+/* Joins the ranges that share a mirror, which also joins those that overlap. */
+static size_t list_spans(const Mirrors *mirrors, Ranges *ranges, struct gpcc_span *spans)
+{
+    size_t count = 0;
+    gpcc_ranges_sort(ranges);
+    for (size_t i = 0; i < ranges->count;) {
+        Range range = ranges->items[i];
+        const Mirror *mirror = gpcc_find_mirror(mirrors, range);
+        for (; i < ranges->count && contains(mirror->range, ranges->items[i]); i++)
+            range = join(range, ranges->items[i]);
+        spans[count++] = span_of(mirror, range);
+    }
+    return count;
+}
+
+static bool build_map(Job *job)
+{
+    Session *session = job->session;
+    const Footprint *footprint = &session->footprint;
+    struct gpcc_map *map = &job->call->map;
+    *map = (struct gpcc_map){0};
+    Ranges ranges = {0};
+    for (size_t i = 0; footprint->reach && i < footprint->reach->clusters.count; i++)
+        APPEND(&ranges, footprint->reach->clusters.items[i]);
+    for (size_t i = 0; i < footprint->hulls.count; i++) {
+        if ((job->call->arrays[i].flags & GPCC_MAPPED) && footprint->hulls.items[i].mirror)
+            APPEND(&ranges, footprint->hulls.items[i].copied);
+    }
+    if (ranges.count == 0)
+        return true;
+
+    struct gpcc_span *spans = gpcc_allocate(ranges.count * sizeof *spans);
+    size_t count = list_spans(&session->mirrors, &ranges, spans), bytes = count * sizeof *spans;
+    for (size_t i = 0; i < count; i++) {
+        if (spans[i].size > map->largest.size)
+            map->largest = spans[i];
+    }
+    bool has_room = count == 1 || gpcc_make_room(session, bytes, &job->map);
+    if (count > 1 && has_room) {
+        session->is_busy = true;
+        gpcc_check(session, gpcc_transfer(session->stream, TRANSFER_UP, spans, job->map.memory, bytes));
+        map->spans = (const struct gpcc_span *)job->map.memory;
+        map->count = (long)count;
+    }
+    free(spans);
+    gpcc_ranges_free(&ranges);
+    return has_room;
+}
+
+bool gpcc_place_arrays(Job *job)
+{
+    Footprint *footprint = &job->session->footprint;
+    refine_new_uses(job->session);
+    if (footprint->reach)
+        gpcc_plan_reach(footprint->reach);
+    if (!make_mirrors(job))
+        return false;
+    for (long i = 0; i < job->call->array_count; i++) {
+        struct gpcc_array *array = &job->call->arrays[i];
+        const Hull *hull = &footprint->hulls.items[i];
+        array->device = array->base;
+        array->bounds = (struct gpcc_bounds){.array = i};
+        if (!hull->mirror)
+            continue;
+        array->device = device_address(hull->mirror, (uintptr_t)array->base);
+        array->bounds.begin = device_address(hull->mirror, hull->copied.begin);
+        array->bounds.size = range_size(hull->copied);
+    }
+    for (size_t i = 0; i < footprint->uses.count; i++) {
+        const Use *use = &footprint->uses.items[i];
+        if (is_copied(use) && use->kind != EXTENT_OBJECT && use->box.size > 0)
+            mirror_of(job, use)->is_mixed = true;
+    }
+    return build_map(job);
+}
+
+typedef enum {
+    STEP_PROVIDE,
+    STEP_EXPOSE,
+    STEP_COMMIT
+} Step;
+
+/* Takes a step with each mirror's share of what pointers lead to. */
+static bool for_each_share(Session *session, const Ranges *set, Step step, Source source)
+{
+    bool is_done = true;
+    for (size_t first = 0, last; first < set->count && is_done; first = last) {
+        Mirror *mirror = gpcc_find_mirror(&session->mirrors, set->items[first]);
+        last = gpcc_ranges_find(set, mirror->range.end);
+        const Ranges share = {.items = set->items + first, .count = last - first};
+        if (step == STEP_PROVIDE)
+            gpcc_provide(session, mirror, &share, source);
+        else if (step == STEP_EXPOSE)
+            is_done = gpcc_expose(session, mirror, &share);
+        else
+            gpcc_note_written(mirror, &share);
+    }
+    return is_done;
+}
+
+void gpcc_provide_inputs(Job *job, UseFilter filter)
+{
+    const Footprint *footprint = &job->session->footprint;
+    for (size_t i = 0; i < footprint->uses.count; i++) {
+        const Use *use = &footprint->uses.items[i];
+        bool is_read = is_copied(use) && (use->flags & (GPCC_READ | GPCC_AFTER_WRITE)) == GPCC_READ;
+        UseFilter kind = use->is_windowed && !is_vague_write(use) ? USES_WINDOWED : USES_WHOLE;
+        if (!(is_read || is_vague_write(use)) || !(filter & kind) || use->box.size == 0)
+            continue;
+        if (use->box.rank == 0) {
+            gpcc_provide_box(job->session, mirror_of(job, use), &use->box, source_of(use));
+            continue;
+        }
+        Box filled = use->box;
+        gpcc_box_fill_narrow_gaps(&filled);
+        gpcc_provide_box(job->session, mirror_of(job, use), &filled, source_of(use));
+    }
+    for (Source source = 0; footprint->reach && (filter & USES_WHOLE) && source <= SOURCE_ROUGH; source++)
+        for_each_share(job->session, &footprint->reach->sources[source], STEP_PROVIDE, source);
+}
+
+static bool expose_use(Job *job, const Use *use)
+{
+    Box filled = use->box;
+    gpcc_box_fill_narrow_gaps(&filled);
+    return gpcc_expose_box(job->session, mirror_of(job, use), &filled);
+}
+
+bool gpcc_expose_outputs(Job *job)
+{
+    const Footprint *footprint = &job->session->footprint;
+    for (size_t i = 0; i < footprint->uses.count; i++) {
+        const Use *use = &footprint->uses.items[i];
+        if (is_vague_write(use) && use->box.size > 0 && !expose_use(job, use))
+            return false;
+    }
+    return !footprint->reach ||
+           for_each_share(job->session, &footprint->reach->vague_writes, STEP_EXPOSE, SOURCE_UNSURE);
+}
+
+void gpcc_commit_outputs(Job *job)
+{
+    const Footprint *footprint = &job->session->footprint;
+    for (size_t i = 0; i < footprint->uses.count; i++) {
+        const Use *use = &footprint->uses.items[i];
+        if (gpcc_is_sure_write(use))
+            gpcc_note_written_box(mirror_of(job, use), &use->box);
+    }
+    if (footprint->reach)
+        for_each_share(job->session, &footprint->reach->sure_writes, STEP_COMMIT, SOURCE_READABLE);
+}
+
+/* A rough part of the stack holds variables whose changes the program does not announce. */
+void gpcc_evict_stack(Job *job)
+{
+    const Footprint *footprint = &job->session->footprint;
+    for (size_t i = 0; i < footprint->uses.count; i++) {
+        const Use *use = &footprint->uses.items[i];
+        if (use->kind == EXTENT_STACK && is_copied(use))
+            gpcc_evict_mirrors(job->session, gpcc_box_hull(&use->box));
+    }
+    if (footprint->reach && !is_empty(footprint->reach->on_stack))
+        gpcc_evict_mirrors(job->session, footprint->reach->on_stack);
+}

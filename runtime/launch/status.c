@@ -1,0 +1,240 @@
+#include "launch/status.h"
+
+#include "session.h"
+#include "support/message.h"
+#include "support/settings.h"
+#include "transfers/transfer.h"
+
+#include <stdatomic.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+enum {
+    RESULT_ALIGNMENT = 64,
+    FAULT_BYTES = MAX_WATCHED * sizeof(struct gpcc_fault),
+    LOG_BYTES = 32 << 20,
+    LOG_HEADER_BYTES = 64
+};
+
+static atomic_size_t pinned_bytes, peak_pinned_bytes;
+
+size_t gpcc_status_pinned_bytes(void)
+{
+    return peak_pinned_bytes;
+}
+
+static struct gpcc_fault *faults(const Status *status)
+{
+    return (struct gpcc_fault *)status->pinned;
+}
+
+static size_t result_stride(const struct gpcc_call *call)
+{
+    return ((size_t)call->result_size + RESULT_ALIGNMENT - 1) / RESULT_ALIGNMENT * RESULT_ALIGNMENT;
+}
+
+static void release_pinned(Session *session)
+{
+    Status *status = &session->status;
+    if (!status->pinned)
+        return;
+    gpcc_settle(session);
+    status->watched_count = 0;
+    ON_DEVICE(session, release_pinned, status->pinned, status->pinned_size);
+    pinned_bytes -= status->pinned_size;
+    status->pinned = NULL;
+    status->pinned_size = 0;
+}
+
+static void reserve_pinned(Session *session, size_t size)
+{
+    Status *status = &session->status;
+    if (size <= status->pinned_size)
+        return;
+    release_pinned(session);
+    size = (size + PAGE_BYTES - 1) / PAGE_BYTES * PAGE_BYTES;
+    void *memory = NULL;
+    ON_DEVICE(session, allocate_pinned, size, &memory);
+    status->pinned = memset(memory, 0, size);
+    status->pinned_size = size;
+    size_t total = pinned_bytes += size;
+    if (total > peak_pinned_bytes)
+        peak_pinned_bytes = total;
+}
+
+static bool reserve_block(Session *session, Block *block, size_t size)
+{
+    if (block->size >= size)
+        return true;
+    gpcc_retire_block(session, block);
+    return gpcc_make_room(session, size, block);
+}
+
+static bool prepare_reduction(Session *session, struct gpcc_call *call, size_t blocks)
+{
+    Status *status = &session->status;
+    if (!status->counter.memory) {
+        if (!gpcc_make_room(session, sizeof(unsigned), &status->counter))
+            return false;
+        session->is_busy = true;
+        ON_STREAM(session, fill, status->counter.memory, 0, sizeof(unsigned));
+    }
+    if (!reserve_block(session, &status->partials, blocks * (size_t)call->result_size))
+        return false;
+    call->status.blocks_done = (unsigned *)status->counter.memory;
+    call->status.partials = status->partials.memory;
+    return true;
+}
+
+static bool prepare_log(Session *session, struct gpcc_call *call)
+{
+    Block *block = &session->status.log;
+    size_t size = gpcc_settings.memory_limit / 16 < LOG_BYTES ? gpcc_settings.memory_limit / 16 : LOG_BYTES;
+    if (!reserve_block(session, block, size > PAGE_BYTES ? size : PAGE_BYTES))
+        return false;
+    const struct gpcc_log log = {0, block->size - LOG_HEADER_BYTES, block->memory + LOG_HEADER_BYTES};
+    session->is_busy = true;
+    ON_STREAM(session, store, block->memory, &log, sizeof log);
+    call->status.log = (struct gpcc_log *)block->memory;
+    return true;
+}
+
+static size_t find_watched(const Status *status, const struct gpcc_site *site)
+{
+    size_t index = 0;
+    while (index < status->watched_count && status->watched[index].site != site)
+        index++;
+    return index;
+}
+
+static void watch(Session *session, struct gpcc_call *call)
+{
+    Status *status = &session->status;
+    if (!status->watched)
+        status->watched = gpcc_allocate(MAX_WATCHED * sizeof *status->watched);
+    if (find_watched(status, call->site) == MAX_WATCHED) {
+        gpcc_settle(session);
+        status->watched_count = 0;
+    }
+    size_t index = find_watched(status, call->site);
+    if (index == status->watched_count) {
+        Watched *watched = &status->watched[status->watched_count++];
+        *watched = (Watched){.site = call->site};
+        for (long i = 0; i < call->array_count && i < MAX_NAMED_ARRAYS; i++)
+            watched->names[i] = call->arrays[i].name;
+    }
+    call->status.fault = &faults(status)[index];
+}
+
+bool gpcc_prepare_status(Session *session, struct gpcc_call *call, long flags, size_t blocks)
+{
+    call->status = (struct gpcc_status){0};
+    if ((flags & GPCC_REDUCES) && !prepare_reduction(session, call, blocks))
+        return false;
+    if ((flags & GPCC_PRINTS) && !prepare_log(session, call))
+        return false;
+    if (flags & (GPCC_REDUCES | GPCC_MAY_FAULT))
+        reserve_pinned(session, FAULT_BYTES + result_stride(call));
+    if (flags & GPCC_MAY_FAULT)
+        watch(session, call);
+    return true;
+}
+
+void gpcc_expect_result(Session *session, struct gpcc_call *call)
+{
+    Status *status = &session->status;
+    if (FAULT_BYTES + (status->result_count + 1) * result_stride(call) > status->pinned_size)
+        gpcc_fold_results(session, call);
+    call->status.result = status->pinned + FAULT_BYTES + status->result_count++ * result_stride(call);
+}
+
+void gpcc_fold_results(Session *session, struct gpcc_call *call)
+{
+    Status *status = &session->status;
+    if (status->result_count == 0)
+        return;
+    gpcc_settle(session);
+    for (size_t i = 0; i < status->result_count; i++)
+        call->combine(call->result, status->pinned + FAULT_BYTES + i * result_stride(call));
+    status->result_count = 0;
+}
+
+struct gpcc_fault gpcc_take_fault(Session *session, const struct gpcc_call *call)
+{
+    struct gpcc_fault fault = {0};
+    if (call->status.fault) {
+        gpcc_check(session, session->device->operations->wait(session->stream));
+        fault = *call->status.fault;
+        *call->status.fault = (struct gpcc_fault){0};
+    }
+    gpcc_settle(session);
+    return fault;
+}
+
+static _Noreturn void stop(const struct gpcc_site *site, const char *array, struct gpcc_fault fault)
+{
+    if (fault.kind == GPCC_FAULT_RANGE && array)
+        gpcc_fatal(site,
+                   "this loop reaches outside the memory that was found for '%s'" NOTE
+                   "if an index is wrong, a build with -fno-gp -fsanitize=address will show where" NOTE
+                   "if it is right, give the range in a clause, as in 'in(%s[start:count])' or 'inout(...)'",
+                   array, array);
+    if (fault.kind == GPCC_FAULT_RANGE)
+        gpcc_fatal(site, "this loop reaches outside the memory that was found for its arrays" NOTE
+                         "give their ranges in a clause, as in 'in(a[start:count])'");
+    fflush(NULL);
+    if (fault.kind == GPCC_FAULT_EXIT)
+        _exit((int)fault.value);
+    fprintf(stderr, "%s:%ld: error: an iteration of this loop aborted\n", site->file, site->line);
+    abort();
+}
+
+void gpcc_report_faults(Session *session)
+{
+    const Status *status = &session->status;
+    for (size_t i = 0; i < status->watched_count; i++) {
+        struct gpcc_fault fault = faults(status)[i];
+        bool is_named = fault.value >= 0 && fault.value < MAX_NAMED_ARRAYS;
+        if (fault.kind)
+            stop(status->watched[i].site, is_named ? status->watched[i].names[fault.value] : NULL, fault);
+    }
+}
+
+void gpcc_act_on_fault(Session *session, const struct gpcc_call *call, struct gpcc_fault fault)
+{
+    if (fault.kind == GPCC_FAULT_EXIT) {
+        /* Exit handlers are code that was not analysed. */
+        session->status.result_count = 0;
+        gpcc_go_home(session);
+        gpcc_in_scope = 0;
+        exit((int)fault.value);
+    }
+    bool is_named = fault.value >= 0 && fault.value < call->array_count;
+    stop(call->site, is_named ? call->arrays[fault.value].name : NULL, fault);
+}
+
+char *gpcc_read_log(Session *session, size_t *size, bool *has_overflowed)
+{
+    struct gpcc_log log;
+    gpcc_check(session,
+               gpcc_transfer(session->stream, TRANSFER_DOWN, &log, session->status.log.memory, sizeof log));
+    *has_overflowed = log.used > log.capacity;
+    *size = *has_overflowed ? log.capacity : log.used;
+    if (*size == 0)
+        return NULL;
+    char *records = gpcc_allocate(*size);
+    gpcc_check(session, gpcc_transfer(session->stream, TRANSFER_DOWN, records, log.bytes, *size));
+    return records;
+}
+
+void gpcc_free_status(Session *session)
+{
+    Status *status = &session->status;
+    release_pinned(session);
+    gpcc_retire_block(session, &status->counter);
+    gpcc_retire_block(session, &status->partials);
+    gpcc_retire_block(session, &status->log);
+    free(status->watched);
+}

@@ -1,0 +1,96 @@
+/* Streams a loop through the device, a window of its iterations at a time. */
+#include "launch/job.h"
+
+#include "support/message.h"
+
+enum {
+    /* Left for rounding, and for the kernels' own needs. */
+    RESERVE_SHARE = 8,
+    SAMPLED_WINDOWS = 8
+};
+
+static void trace_tile(Job *job, Window window)
+{
+    Footprint *footprint = &job->session->footprint;
+    gpcc_trace_uses(footprint, job->call, &window);
+    for (size_t i = 0; i < footprint->uses.count; i++) {
+        Use *use = &footprint->uses.items[i];
+        /* It may be another tile that does the writing. */
+        if (!use->is_windowed && (use->flags & GPCC_WRITE))
+            use->flags |= GPCC_AT_MOST;
+        gpcc_refine_use(use);
+    }
+    gpcc_measure_hulls(footprint);
+}
+
+static size_t bytes_needed(const Footprint *footprint)
+{
+    size_t bytes = footprint->reach ? gpcc_ranges_bytes(&footprint->reach->clusters) : 0;
+    if (footprint->reach && footprint->reach->vague_writes.count > 0)
+        bytes *= 2;
+    for (size_t array = 0; array < footprint->hulls.count; array++) {
+        bool has_twin = false;
+        for (size_t i = 0; i < footprint->uses.count; i++) {
+            const Use *use = &footprint->uses.items[i];
+            has_twin |= use->array == (long)array && (use->flags & GPCC_WRITE) && !gpcc_is_sure_write(use);
+        }
+        bytes += (range_size(footprint->hulls.items[array].copied) + BLOCK_ALIGNMENT) << has_twin;
+    }
+    return bytes;
+}
+
+/* A footprint's size is convex in the window's place, so the largest is near one of the ends. */
+static bool tiles_fit(Job *job, long length, size_t budget)
+{
+    long iterations = job->call->iterations, last = (iterations - 1) / length;
+    for (long sample = 0; sample <= SAMPLED_WINDOWS + 1; sample++) {
+        long number = sample > SAMPLED_WINDOWS ? last : (last > 0 ? last - 1 : 0) * sample / SAMPLED_WINDOWS;
+        trace_tile(job, nth_window(iterations, length, number));
+        if (bytes_needed(&job->session->footprint) > budget)
+            return false;
+    }
+    return true;
+}
+
+static void evict_windowed(Job *job)
+{
+    const Footprint *footprint = &job->session->footprint;
+    for (size_t i = 0; i < footprint->uses.count; i++) {
+        const Use *use = &footprint->uses.items[i];
+        if (use->is_windowed)
+            gpcc_evict_mirrors(job->session, footprint->hulls.items[use->array].copied);
+    }
+}
+
+Outcome gpcc_run_in_tiles(Job *job)
+{
+    if (!has_window(job))
+        return RUN_NO_MEMORY;
+    long iterations = job->call->iterations, length = iterations;
+    size_t budget = gpcc_obtainable_bytes(job->session);
+    budget -= budget / RESERVE_SHARE;
+    do {
+        if (length == 1)
+            return RUN_NO_MEMORY;
+        length -= (length + 3) / 4;
+    } while (!tiles_fit(job, length, budget));
+
+    for (long number = 0; number * length < iterations; number++) {
+        Window window = nth_window(iterations, length, number);
+        trace_tile(job, window);
+        Outcome outcome = gpcc_run_window(job, window, false);
+        if (outcome != RUN_DONE) {
+            gpcc_evict_mirrors(job->session, ALL_MEMORY);
+            outcome = gpcc_run_window(job, window, false);
+        }
+        if (outcome != RUN_DONE && number == 0)
+            return outcome;
+        if (outcome != RUN_DONE)
+            gpcc_fatal(job->call->site, "the device ran out of memory halfway through this loop" NOTE
+                                        "if other threads or programs use it, set a lower GP_MEMORY_LIMIT");
+        evict_windowed(job);
+    }
+    gpcc_trace_uses(&job->session->footprint, job->call, NULL);
+    job->reason = "its data exceeds device memory, so it is streamed through in tiles";
+    return RUN_DONE;
+}
