@@ -55,7 +55,7 @@ static void touch_set(Session *session, const Ranges *set, long flags)
 {
     const Mirrors *mirrors = &session->mirrors;
     Range hull = ranges_hull(set);
-    FOR_MIRRORS_IN(i, mirrors, hull) {
+    FOR_MIRRORS_IN (i, mirrors, hull) {
         Mirror *mirror = mirrors->items[i];
         if (contains(mirror->range, hull)) {
             touch_mirror(session, mirror, set, flags);
@@ -85,7 +85,7 @@ static void touch_box(Session *session, const Box *box, long flags)
     }
     Ranges pieces = {0};
     Boxes clipped = {0};
-    FOR_MIRRORS_IN(i, &session->mirrors, hull) {
+    FOR_MIRRORS_IN (i, &session->mirrors, hull) {
         gpcc_box_clip(&coarse, session->mirrors.ranges.items[i], &clipped);
     }
     for (size_t i = 0; i < clipped.count; i++)
@@ -154,8 +154,10 @@ void gpcc_touch(struct gpcc_site *site, const struct gpcc_array *arrays, const s
         return;
     int saved_errno = errno;
     Session *session = gpcc_serve(site, __builtin_frame_address(0));
-    struct gpcc_call call = {
-        .site = site, .arrays = (struct gpcc_array *)arrays, .accesses = accesses, .access_count = access_count};
+    struct gpcc_call call = {.site = site,
+                             .arrays = (struct gpcc_array *)arrays,
+                             .accesses = accesses,
+                             .access_count = access_count};
     for (long i = 0; i < access_count; i++) {
         long highest = accesses[i].array > accesses[i].target ? accesses[i].array : accesses[i].target;
         if (highest >= call.array_count)

@@ -2,7 +2,6 @@
 
 #include "launch/job.h"
 #include "objects/objects.h"
-#include "reports/profile.h"
 #include "support/message.h"
 #include "support/settings.h"
 
@@ -57,7 +56,6 @@ static void start_process(void)
 {
     gpcc_read_settings();
     share_cores();
-    gpcc_start_profile();
     has_key = pthread_key_create(&key, end_session) == 0;
     pthread_atfork(prepare_fork, NULL, NULL);
 }

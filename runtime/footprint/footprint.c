@@ -174,8 +174,8 @@ void gpcc_trace_uses(Footprint *footprint, const struct gpcc_call *call, const W
     footprint->uses.count = 0;
     footprint->is_narrowed = footprint->is_doubtful = false;
     footprint->hulls.count = (size_t)call->array_count;
-    footprint->hulls.items =
-        gpcc_reserve(footprint->hulls.items, &footprint->hulls.capacity, footprint->hulls.count, sizeof(Hull));
+    footprint->hulls.items = gpcc_reserve(footprint->hulls.items, &footprint->hulls.capacity,
+                                          footprint->hulls.count, sizeof(Hull));
     for (long i = 0; i < call->access_count; i++) {
         const struct gpcc_access *access = &call->accesses[i];
         const struct gpcc_array *array = &call->arrays[access->array];

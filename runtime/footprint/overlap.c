@@ -99,12 +99,14 @@ static bool conflicts_with_reached(const Footprint *footprint, long array, const
     return false;
 }
 
-static bool arrays_conflict(Footprint *footprint, const struct gpcc_call *call, long a, long b, bool may_narrow)
+static bool arrays_conflict(Footprint *footprint, const struct gpcc_call *call, long a, long b,
+                            bool may_narrow)
 {
     if (!is_reached(call, a) && !is_reached(call, b)) {
         const Hull *left = &footprint->hulls.items[a], *right = &footprint->hulls.items[b];
         return (overlap(left->written, right->touched) || overlap(left->touched, right->written)) &&
-               !is_allowed_alias(footprint, call, a, b) && direct_arrays_conflict(footprint, a, b, may_narrow);
+               !is_allowed_alias(footprint, call, a, b) &&
+               direct_arrays_conflict(footprint, a, b, may_narrow);
     }
     if (!footprint->reach || is_allowed_alias(footprint, call, a, b))
         return false;
@@ -113,7 +115,8 @@ static bool arrays_conflict(Footprint *footprint, const struct gpcc_call *call, 
         return conflicts_with_reached(footprint, a, right);
     if (!is_reached(call, b))
         return conflicts_with_reached(footprint, b, left);
-    return gpcc_ranges_share(&left->written, &right->touched) || gpcc_ranges_share(&left->touched, &right->written);
+    return gpcc_ranges_share(&left->written, &right->touched) ||
+           gpcc_ranges_share(&left->touched, &right->written);
 }
 
 Conflict gpcc_find_conflict(Footprint *footprint, const struct gpcc_call *call, bool may_narrow)

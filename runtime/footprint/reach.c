@@ -137,7 +137,8 @@ static void load_pointers(Walk *walk, Use *use, const struct gpcc_access *access
 
 static void add_use(Reach *reach, Use *use)
 {
-    bool writes = use->flags & GPCC_WRITE, is_rough = use->kind == EXTENT_MAPPING || use->kind == EXTENT_STACK;
+    bool writes = use->flags & GPCC_WRITE,
+         is_rough = use->kind == EXTENT_MAPPING || use->kind == EXTENT_STACK;
     Range hull = gpcc_box_hull(&use->box), tested = hull;
     if (is_rough && (use->flags & GPCC_UNBOUNDED))
         tested = (Range){use->anchor, use->anchor + 1};

@@ -6,15 +6,15 @@
 
 /* What the pointers that lead to one array point at. */
 typedef struct {
-    Ranges touched, written;  /* for the test for overlap: where a use is rough, only its first byte */
-    unsigned long signature;  /* of the pointers, in order */
-    bool overlaps_itself;     /* two of the pointers lead to the same bytes */
+    Ranges touched, written; /* for the test for overlap: where a use is rough, only its first byte */
+    unsigned long signature; /* of the pointers, in order */
+    bool overlaps_itself;    /* two of the pointers lead to the same bytes */
 } Reached;
 
 typedef struct {
     Reached *arrays; /* one for each of the call's */
     size_t pointer_count;
-    Ranges slots;    /* where the pointers were read */
+    Ranges slots; /* where the pointers were read */
     Ranges sure_reads, vague_reads, sure_writes, vague_writes;
     Ranges rough; /* those parts of the vague ones that are whole mappings or stacks */
 

@@ -98,7 +98,8 @@ static bool answers(const Reach *reach, const struct gpcc_call *call)
 
 static Reach *ask(const struct gpcc_call *call)
 {
-    size_t arrays = (size_t)call->array_count, access_bytes = (size_t)call->access_count * sizeof *call->accesses;
+    size_t arrays = (size_t)call->array_count,
+           access_bytes = (size_t)call->access_count * sizeof *call->accesses;
     Reach *reach = gpcc_allocate(sizeof *reach);
     *reach = (Reach){.arrays = gpcc_allocate(arrays * sizeof(Reached)),
                      .bases = gpcc_allocate(arrays * sizeof(void *)),

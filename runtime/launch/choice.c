@@ -55,7 +55,8 @@ bool gpcc_is_too_small(const struct gpcc_call *call, size_t pointers_to_follow)
 static double host_seconds(double work, double bytes, double threads)
 {
     double rate = smaller(threads * CORE_BYTES_PER_SECOND, HOST_BYTES_PER_SECOND);
-    return larger(work * OPERATION_SECONDS / threads, bytes > threads * CACHE_BYTES_PER_CORE ? bytes / rate : 0);
+    return larger(work * OPERATION_SECONDS / threads,
+                  bytes > threads * CACHE_BYTES_PER_CORE ? bytes / rate : 0);
 }
 
 static double device_seconds(const struct gpcc_call *call, double bytes)
@@ -94,7 +95,8 @@ static double add_array(const Session *session, long array, Costs *costs)
 static double add_reach(const Session *session, const Reach *reach, Costs *costs)
 {
     double read = (double)(gpcc_ranges_bytes(&reach->sure_reads) + gpcc_ranges_bytes(&reach->vague_reads));
-    double written = (double)(gpcc_ranges_bytes(&reach->sure_writes) + gpcc_ranges_bytes(&reach->vague_writes));
+    double written =
+        (double)(gpcc_ranges_bytes(&reach->sure_writes) + gpcc_ranges_bytes(&reach->vague_writes));
     if (reach->is_planned && gpcc_ranges_share(&session->mirrors.ranges, &reach->clusters))
         costs->has_resident_data = true;
     else

@@ -47,7 +47,8 @@ static bool prepare_copies(Job *job, Window window)
             wanted = threads;
     }
     size_t bytes = gpcc_copy_bytes(job);
-    size_t budget = gpcc_settings.memory_limit / 4 < COPY_BUDGET ? gpcc_settings.memory_limit / 4 : COPY_BUDGET;
+    size_t budget =
+        gpcc_settings.memory_limit / 4 < COPY_BUDGET ? gpcc_settings.memory_limit / 4 : COPY_BUDGET;
     job->copy_count = gpcc_affordable_copies(job, wanted, budget);
     while (!gpcc_make_room(job->session, bytes * (size_t)job->copy_count, &job->copies)) {
         if (job->copy_count == 1)
@@ -145,8 +146,10 @@ static bool await_kernels(Job *job, bool is_tentative)
     gpcc_print_log(records, size);
     free(records);
     if (has_overflowed)
-        gpcc_fatal(job->call->site, "this loop printed more than the %zu bytes that the device can hold" NOTE
-                                    "print from a loop on the host instead", size);
+        gpcc_fatal(job->call->site,
+                   "this loop printed more than the %zu bytes that the device can hold" NOTE
+                   "print from a loop on the host instead",
+                   size);
     if (fault.kind)
         gpcc_act_on_fault(session, job->call, fault);
     return true;

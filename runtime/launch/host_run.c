@@ -56,8 +56,9 @@ Outcome gpcc_run_on_host(Job *job, int threads)
     double start = gpcc_profile_clock();
     for (long i = 0; i < call->task_count; i++) {
         const struct gpcc_task *task = &call->tasks[i];
-        gpcc_check(session, gpcc_host_operations.run_task(task, call, job->identity,
-                                                          task->flags & GPCC_USES_COPIES ? setup.threads : threads));
+        gpcc_check(session,
+                   gpcc_host_operations.run_task(task, call, job->identity,
+                                                 task->flags & GPCC_USES_COPIES ? setup.threads : threads));
     }
     gpcc_record_tasks(job->loop, start);
     free(setup.copies);

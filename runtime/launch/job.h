@@ -58,7 +58,8 @@ bool gpcc_back_up(Job *job);
 void gpcc_end_backup(Job *job, bool restores);
 
 /* shape.c */
-LaunchShape gpcc_choose_shape(const Job *job, const struct gpcc_kernel *kernel, Kernel *loaded, Window window);
+LaunchShape gpcc_choose_shape(const Job *job, const struct gpcc_kernel *kernel, Kernel *loaded,
+                              Window window);
 
 /* copies.c: a version of an array for each thread */
 

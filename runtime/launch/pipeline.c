@@ -189,8 +189,8 @@ void gpcc_run_pipeline(Job *job, long chunks)
         ON_DEVICE(session, create_stream, &session->upload_stream);
     /* Earlier kernels may still use the blocks that the uploads go to. */
     ON_STREAM(session, record_event, downloads.chunks[0].computed);
-    gpcc_check(session,
-               session->device->operations->follow_event(session->upload_stream, downloads.chunks[0].computed));
+    gpcc_check(session, session->device->operations->follow_event(session->upload_stream,
+                                                                  downloads.chunks[0].computed));
 
     pthread_t thread;
     bool is_downloading = !gpcc_in_scope && start_downloads(session, &downloads, &thread);

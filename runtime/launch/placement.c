@@ -20,7 +20,8 @@ static Mirror *mirror_of(const Job *job, const Use *use)
 
 bool gpcc_is_sure_write(const Use *use)
 {
-    return is_copied(use) && (use->flags & GPCC_WRITE) && !is_vague(use) && !gpcc_box_is_fine_grained(&use->box);
+    return is_copied(use) && (use->flags & GPCC_WRITE) && !is_vague(use) &&
+           !gpcc_box_is_fine_grained(&use->box);
 }
 
 static bool is_vague_write(const Use *use)
@@ -46,7 +47,7 @@ static void refine_new_uses(Session *session)
 /* Keeps them from being evicted for each other's sake. */
 static void claim_mirrors(Mirrors *mirrors, Range range)
 {
-    FOR_MIRRORS_IN(i, mirrors, range) {
+    FOR_MIRRORS_IN (i, mirrors, range) {
         mirrors->items[i]->last_use = mirrors->clock;
     }
 }

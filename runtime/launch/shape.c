@@ -73,10 +73,11 @@ LaunchShape gpcc_choose_shape(const Job *job, const struct gpcc_kernel *kernel, 
     for (int axis = 0; axis < 3; axis++) {
         extents[axis] = kernel->extents[axis] > 1 ? kernel->extents[axis] : 1;
         if (axis == kernel->window_axis && window.end - window.begin < call->iterations)
-            extents[axis] = smaller(extents[axis], divide_up(extents[axis], call->iterations) *
-                                                       (window.end - window.begin));
+            extents[axis] = smaller(extents[axis],
+                                    divide_up(extents[axis], call->iterations) * (window.end - window.begin));
     }
-    bool has_copies = (kernel->flags & (GPCC_USES_COPIES | GPCC_FINISHES)) == GPCC_USES_COPIES && job->copy_count;
+    bool has_copies =
+        (kernel->flags & (GPCC_USES_COPIES | GPCC_FINISHES)) == GPCC_USES_COPIES && job->copy_count;
     long threads = loaded->loaded.max_block_threads;
     if (has_copies)
         threads = smaller(threads, job->copy_count);

@@ -51,7 +51,7 @@ static void remove_mirrors(Session *session, Range range, unsigned long time, bo
 {
     Mirrors *mirrors = &session->mirrors;
     size_t kept = gpcc_ranges_find(&mirrors->ranges, range.begin), last = kept;
-    FOR_MIRRORS_IN(i, mirrors, range) {
+    FOR_MIRRORS_IN (i, mirrors, range) {
         Mirror *mirror = mirrors->items[i];
         last = i + 1;
         if (mirror->last_use < time) {
@@ -128,7 +128,7 @@ static Mirror *enlarge(Session *session, Range range, const struct gpcc_array *a
     Range whole = range;
     size_t parts = 0;
     bool has_twin = false;
-    FOR_MIRRORS_IN(i, mirrors, range) {
+    FOR_MIRRORS_IN (i, mirrors, range) {
         Mirror *part = mirrors->items[i];
         whole = join(whole, part->range);
         has_twin |= part->exposed.count > 0;

@@ -45,7 +45,8 @@ static void *map_once(_Atomic(void *) *place, size_t size)
         return NULL;
     char *fresh = mapping + MARGIN;
     madvise(fresh, size, MADV_NOHUGEPAGE);
-    if (mprotect(fresh, size, PROT_READ | PROT_WRITE) == 0 && atomic_compare_exchange_strong(place, &memory, fresh))
+    if (mprotect(fresh, size, PROT_READ | PROT_WRITE) == 0 &&
+        atomic_compare_exchange_strong(place, &memory, fresh))
         return fresh;
     munmap(mapping, whole);
     return memory;
@@ -136,7 +137,8 @@ static Range allocation_in_granule(int level, uintptr_t address)
         return (Range){0};
     if (level < 0) {
         uintptr_t begin = address >> SMALL_BITS << SMALL_BITS;
-        return (Range){begin, begin + atomic_load_explicit(small_slot_of(region, begin), memory_order_relaxed)};
+        return (Range){begin,
+                       begin + atomic_load_explicit(small_slot_of(region, begin), memory_order_relaxed)};
     }
     Slot *slot = slot_of(region, level, address);
     uintptr_t begin = atomic_load_explicit(&slot->begin, memory_order_acquire);

@@ -23,7 +23,8 @@ typedef struct {
 /* Null unless the file has 'count' items there. */
 static const void *items_at(const Image *image, size_t offset, size_t count, size_t item_size)
 {
-    return offset <= image->size && count <= (image->size - offset) / item_size ? image->bytes + offset : NULL;
+    return offset <= image->size && count <= (image->size - offset) / item_size ? image->bytes + offset
+                                                                                : NULL;
 }
 
 static void read_symbols(const Image *image, const ElfW(Shdr) * section)
@@ -63,7 +64,8 @@ static bool holds_runtime(const struct dl_phdr_info *loaded)
     for (size_t i = 0; i < loaded->dlpi_phnum; i++) {
         const ElfW(Phdr) *segment = &loaded->dlpi_phdr[i];
         uintptr_t begin = loaded->dlpi_addr + segment->p_vaddr;
-        if (segment->p_type == PT_LOAD && holds((Range){begin, begin + segment->p_memsz}, (uintptr_t)&variables))
+        if (segment->p_type == PT_LOAD &&
+            holds((Range){begin, begin + segment->p_memsz}, (uintptr_t)&variables))
             return true;
     }
     return false;

@@ -101,7 +101,8 @@ void gpcc_ranges_inside(const Ranges *set, Range range, Ranges *list)
 
 void gpcc_ranges_outside(const Ranges *set, Range range, Ranges *list)
 {
-    for (size_t i = gpcc_ranges_find(set, range.begin); i < set->count && overlap(set->items[i], range); i++) {
+    for (size_t i = gpcc_ranges_find(set, range.begin); i < set->count && overlap(set->items[i], range);
+         i++) {
         if (range.begin < set->items[i].begin)
             APPEND(list, (Range){range.begin, set->items[i].begin});
         range.begin = set->items[i].end;
@@ -143,8 +144,8 @@ void gpcc_ranges_add_all(Ranges *set, const Ranges *sorted)
     Ranges merged = {0};
     size_t old = 0, added = 0;
     while (old < set->count || added < sorted->count) {
-        bool takes_old =
-            added == sorted->count || (old < set->count && set->items[old].begin < sorted->items[added].begin);
+        bool takes_old = added == sorted->count ||
+                         (old < set->count && set->items[old].begin < sorted->items[added].begin);
         append_joined(&merged, takes_old ? set->items[old++] : sorted->items[added++]);
     }
     gpcc_ranges_free(set);

@@ -4,6 +4,7 @@
 
 #include <ctype.h>
 #include <limits.h>
+#include <pthread.h>
 #include <stdint.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -121,7 +122,8 @@ static void read_verify(void)
 
     char *rest;
     value = variable("GP_VERIFY_TOLERANCE");
-    if (value && (!read_real(value, &gpcc_settings.tolerance, &rest) || *rest || gpcc_settings.tolerance <= 0))
+    if (value &&
+        (!read_real(value, &gpcc_settings.tolerance, &rest) || *rest || gpcc_settings.tolerance <= 0))
         reject("GP_VERIFY_TOLERANCE", "a positive number such as 1e-6");
 }
 
@@ -178,11 +180,17 @@ static void read_rank(void)
     }
 }
 
-void gpcc_read_settings(void)
+static void read_all(void)
 {
     read_device();
     read_reports();
     read_verify();
     read_memory_limit();
     read_rank();
+}
+
+void gpcc_read_settings(void)
+{
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    pthread_once(&once, read_all);
 }

@@ -29,7 +29,7 @@ typedef struct {
 
 extern Settings gpcc_settings;
 
-/* Fills in gpcc_settings. A mistyped value ends the program. */
+/* Fills in gpcc_settings, the first time. A mistyped value ends the program. */
 void gpcc_read_settings(void);
 
 #endif

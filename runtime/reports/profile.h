@@ -1,0 +1,74 @@
+/* Gathers the figures for GP_PROFILE and GP_TRACE. Without either, these functions do nothing. */
+#ifndef GPCC_REPORTS_PROFILE_H
+#define GPCC_REPORTS_PROFILE_H
+
+#include "footprint/footprint.h"
+
+typedef struct Loop Loop;
+
+typedef enum {
+    RAN_SEQUENTIALLY,
+    RAN_ON_THREADS,
+    RAN_ON_DEVICE,
+    RAN_KINDS
+} Ran;
+
+enum {
+    REASON_SIZE = 200
+};
+
+typedef struct {
+    long runs[RAN_KINDS];
+    char reasons[RAN_KINDS][REASON_SIZE]; /* the latest of each kind */
+    double kernel_seconds, host_seconds, copy_seconds;
+    size_t bytes_to_device, bytes_to_host;
+    double bytes_touched; /* by all its runs */
+    /* Runs that found the device empty, though the one before had used the same arrays. */
+    long cold_repeats;
+    uintptr_t arrays_signature;
+} LoopProfile;
+
+typedef struct {
+    const char *array;
+    size_t bytes;
+    bool is_upload;
+    const struct gpcc_site *cause; /* a host statement that is to blame, other than the one being served */
+    double start;
+} Copy;
+
+/* The copies of one array that one host statement has forced. */
+typedef struct {
+    const struct gpcc_site *site;
+    const char *array;
+    bool is_escape; /* the statement is code that was not analysed */
+    long count;
+    size_t bytes_to_device, bytes_to_host;
+    double seconds;
+} ForcedCopies;
+
+typedef struct {
+    struct {
+        Loop **items;
+        size_t count, capacity;
+    } loops;
+    struct {
+        ForcedCopies *items;
+        size_t count, capacity;
+    } forced;
+    size_t bytes_to_device, bytes_to_host;
+    double start_seconds; /* that opening the device took */
+} Profile;
+
+/* Seconds, or 0 if nothing is measured. */
+double gpcc_profile_clock(void);
+
+void gpcc_add_to_profile(Loop *loop);
+void gpcc_record_start(double start);
+void gpcc_record_footprint(Loop *loop, const Footprint *footprint);
+void gpcc_record_cold_start(Loop *loop, const struct gpcc_call *call);
+void gpcc_record_run(Loop *loop, Ran ran, const char *reason);
+void gpcc_record_tasks(Loop *loop, double start);
+void gpcc_record_kernel(Loop *loop, double start, double seconds);
+void gpcc_record_copy(const Session *session, const Copy *copy);
+
+#endif

@@ -1,0 +1,17 @@
+/* GP_VERIFY. A loop runs three times from the same inputs: backwards on one thread, which shows up a
+   dependence whatever the scheduling; in parallel; and as the original loop, whose results stand. */
+#ifndef GPCC_REPORTS_VERIFY_H
+#define GPCC_REPORTS_VERIFY_H
+
+#include "launch/job.h"
+
+/* Saves what the loop may write, and makes the backward run. Nothing is on the device. Returns false, after
+   a warning, if the loop cannot be verified. */
+bool gpcc_begin_verification(Job *job);
+/* Sets the parallel run's results aside, restores the inputs, and sets gpcc_verifying. If there was no
+   parallel run, drops the verification. */
+void gpcc_keep_parallel_results(Job *job, bool has_run);
+/* A marked loop that the original loop calls just runs as it is. */
+void gpcc_note_nested_loop(Session *session, const struct gpcc_site *site);
+
+#endif
