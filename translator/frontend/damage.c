@@ -117,6 +117,10 @@ void assume_addressed(Lowering *lowering, Span span)
     const Outline *outline = &lowering->outline;
     for (Span token = token_at(outline, span.begin); token.begin < span.end;
          token = token_after(outline, token)) {
+        if (token_is_any(outline, token, ". ->")) {
+            token = token_after(outline, token); /* a member */
+            continue;
+        }
         if (!is_word_token(outline, token))
             continue;
         const char *name = span_text(outline, token);

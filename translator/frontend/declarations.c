@@ -119,7 +119,11 @@ void lower_function(Lowering *lowering, const Symbol *symbol)
     function->span = (Span){declaration_begin(outline, span_of(symbol->definition).begin), braces.end};
     lowering->scope = (Scope){.function = function};
 
-    const char *reason = why_unreadable(lowering, (Span){function->span.begin, braces.begin});
+    /* The function's own name is distrusted if the rest is, and would hide the cause. */
+    const Span name = token_at(outline, offset_of(symbol->definition));
+    const char *reason = why_unreadable(lowering, (Span){function->span.begin, name.begin});
+    if (!reason)
+        reason = why_unreadable(lowering, (Span){name.end, braces.begin});
     if (!reason && (!has_block || clang_isInvalidDeclaration(symbol->definition)))
         reason = "a function that gpcc cannot read";
     if (reason) {

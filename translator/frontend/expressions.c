@@ -1,4 +1,5 @@
 /* Lowers expressions: names, members and casts here, and the rest by kind. */
+#include <limits.h>
 #include <string.h>
 
 #include "frontend/lowering.h"
@@ -137,6 +138,7 @@ static Expr *lower_member(Lowering *lowering, CXCursor cursor)
                                type_of_value(lowering, cursor));
     FOR_EACH (const Field, field, path)
         record = new_member(record, field);
+    lowering->scope.has_wide_field |= record->field->bit_width > (int)sizeof(int) * CHAR_BIT;
     record->is_volatile = is_volatile_type(clang_getCursorType(cursor));
     return record;
 }

@@ -31,6 +31,14 @@ static bool append_extents_of(const Lowering *lowering, const void *owner, int c
     return true;
 }
 
+/* C takes 'a[n]' for variable even after 'const int n = 4'. */
+static Expr *lower_extent(Lowering *lowering, CXCursor cursor)
+{
+    Expr *extent = convert_to(lower_expr(lowering, cursor), long_type());
+    long value = 0;
+    return is_pure(extent) && evaluate_integer(cursor, &value) ? new_long(value) : extent;
+}
+
 /* Appends the extents of a type as it was written. 'parts' holds the expressions in its text, which
    libclang lists from the innermost type outwards. */
 static bool append_written_extents(Lowering *lowering, CXType type, Cursors *parts, List *extents)
@@ -44,7 +52,7 @@ static bool append_written_extents(Lowering *lowering, CXType type, Cursors *par
             return false;
         const CXCursor part = has_part ? parts->items[--parts->count] : clang_getNullCursor();
         if (type.kind == CXType_VariableArray) {
-            list_append(extents, convert_to(lower_expr(lowering, part), long_type()));
+            list_append(extents, lower_extent(lowering, part));
         } else if (type.kind != CXType_Pointer && !is_array_type(type)) {
             /* typeof(expression), or __auto_type with its initial value */
             const Expr *model = lower_expr(lowering, part);
@@ -90,12 +98,12 @@ static const char *spell_extent(const char *array, CXType type)
     return has_sized_rows ? quotient : format("(sizeof(%s[0]) ? %s : 0)", array, quotient);
 }
 
-static Expr *hide_extent(Lowering *lowering, CXCursor declaration, Expr *extent, const char *spelling,
-                         Stmt *block)
+static Expr *hide_extent(Lowering *lowering, CXCursor declaration, int level, Expr *extent,
+                         const char *spelling, Stmt *block)
 {
     if (extent->kind == EXPR_INTEGER)
         return new_long(extent->integer);
-    Variable *hidden = new_variable(format("%s_extent", name_of(declaration)), long_type());
+    Variable *hidden = new_variable(format("%s_extent%d", name_of(declaration), level + 1), long_type());
     hidden->location = location_at(&lowering->outline, offset_of(declaration));
     hidden->unit = lowering->unit;
     hidden->is_const = true;
@@ -135,7 +143,7 @@ bool declare_extents(Lowering *lowering, CXCursor declaration, Stmt *block, Expr
             Expr *extent = extents->items[i];
             if (!is_really_pointer)
                 extents->items[i] =
-                    hide_extent(lowering, declaration, extent, spell_extent(object, type), block);
+                    hide_extent(lowering, declaration, level, extent, spell_extent(object, type), block);
             else if (!is_pure(extent))
                 append_stmt(block, new_evaluate(extent));
             i++;
@@ -195,7 +203,7 @@ static Expr *size_of_written_type(Lowering *lowering, Span inside, const Cursors
             found--;
         if (found < 0 || outline->code[brackets.begin] != '[')
             return NULL;
-        size = multiply(size, convert_to(lower_expr(lowering, parts->items[found]), long_type()));
+        size = multiply(size, lower_extent(lowering, parts->items[found]));
     }
     return size;
 }

@@ -14,7 +14,9 @@ typedef struct {
 } Source;
 
 /* Lowers every function that the user's code defines. What the IR cannot express becomes an
-   unsupported node, silently. Faulty directives are reported as errors and left out. */
+   unsupported node, silently. Faulty directives are reported as errors and left out.
+   A text beyond the limits of outline.h is an error too, and gives an empty unit. To reach those
+   limits, call this on a stack of 512 MiB, with LIBCLANG_NOTHREADS set. */
 Unit *parse_unit(const Source *source);
 
 #endif

@@ -1,4 +1,6 @@
 /* Numbers and strings. */
+#include <limits.h>
+#include <stdlib.h>
 #include <string.h>
 
 #include "frontend/lowering.h"
@@ -55,32 +57,45 @@ Expr *new_string(const Type *type, const char *bytes, size_t length)
     return string;
 }
 
-/* libclang spells a literal anew: in one piece, with only these letters and three octal digits as escapes. */
-static Text unescaped(const char *spelling)
+/* libclang spells a literal anew, with no other escapes than these. 'at' is just past the backslash. */
+static unsigned long read_escape(const char **at)
 {
     static const char letters[] = "abfnrtv\\\"";
     static const char meanings[] = "\a\b\f\n\r\t\v\\\"";
-    Text bytes = {0};
-    for (const char *at = strchr(spelling, '"') + 1; *at != '"'; at++) {
-        char byte = *at;
-        if (byte == '\\' && strchr(letters, at[1])) {
-            byte = meanings[strchr(letters, *++at) - letters];
-        } else if (byte == '\\') {
-            byte = (char)((at[1] - '0') << 6 | (at[2] - '0') << 3 | (at[3] - '0'));
-            at += 3;
-        }
-        text_append(&bytes, &byte, 1);
+    const char letter = **at;
+    if (strchr(letters, letter)) {
+        ++*at;
+        return (unsigned char)meanings[strchr(letters, letter) - letters];
     }
-    return bytes;
+    const bool is_octal = !strchr("xuU", letter);
+    const char *digits = *at + !is_octal;
+    size_t length = 3;
+    if (!is_octal)
+        length = letter == 'x' ? strspn(digits, "0123456789ABCDEF") : (letter == 'u' ? 4 : 8);
+    *at = digits + length;
+    return strtoul(copy_string(digits, length), NULL, is_octal ? 8 : 16);
+}
+
+static void append_character(Text *bytes, unsigned long character, long width)
+{
+    if (width == 2 && character > 0xffff) {
+        append_character(bytes, 0xd800 + ((character - 0x10000) >> 10), width);
+        character = 0xdc00 + (character & 0x3ff);
+    }
+    for (long i = 0; i < width; i++)
+        text_append(bytes, &(char){(char)(character >> (i * CHAR_BIT))}, 1);
 }
 
 Expr *lower_string(Lowering *lowering, CXCursor cursor)
 {
     const Type *type = lower_type(lowering, clang_getCursorType(cursor));
-    if (type->element->size != 1)
-        return new_unsupported("a wide string", type, &(List){0});
     if (lowering->has_foreign_charset)
         return new_unsupported("a string under '-fexec-charset'", type, &(List){0});
-    const Text bytes = unescaped(take_string(clang_getCursorSpelling(cursor)));
+    Text bytes = {0};
+    for (const char *at = strchr(take_string(clang_getCursorSpelling(cursor)), '"'); *at;) {
+        const unsigned char byte = (unsigned char)*at++;
+        if (byte != '"')
+            append_character(&bytes, byte == '\\' ? read_escape(&at) : byte, type->element->size);
+    }
     return new_string(type, text_string(&bytes), bytes.length);
 }

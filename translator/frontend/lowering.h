@@ -37,6 +37,7 @@ typedef struct {
     Map label_names;   /* from a label's address in the text to its name */
     Map labels_in_use; /* the set of those names */
     const Type *switch_type;
+    bool has_wide_field;  /* a bit-field wider than int has been named */
     int cleanups;         /* how many variables in scope have a 'cleanup' attribute */
     int cleanups_outside; /* how many of them are outside the innermost loop */
 } Scope;
@@ -177,6 +178,16 @@ Expr *lower_binary(Lowering *lowering, CXCursor cursor);
 Expr *lower_subscript(Lowering *lowering, CXCursor cursor);
 Expr *lower_conditional(Lowering *lowering, CXCursor cursor);
 Expr *lower_short_conditional(Lowering *lowering, CXCursor cursor);
+
+/* bit_fields.c */
+typedef struct {
+    int bits; /* zero where libclang's type is gcc's too */
+    bool is_signed;
+} Precision;
+
+/* In which gcc combines two operands that libclang converts to 'type'. */
+Precision precision_between(Lowering *lowering, const Type *type, CXCursor left, CXCursor right);
+Expr *with_precision(Expr *value, Precision precision);
 
 /* calls.c */
 Expr *lower_call(Lowering *lowering, CXCursor cursor);

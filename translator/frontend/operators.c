@@ -70,41 +70,6 @@ static const Type *promoted(const Expr *lvalue)
     return integer_type(sizeof(int), bits < int_bits || type->is_signed);
 }
 
-/* gcc computes with an unsigned bit-field that is wider than int in just its own bits; clang does not. */
-static const char *why_too_wide(CXCursor operand)
-{
-    const CXType type = canonical_type_of(operand);
-    if (type.kind != CXType_ULong && type.kind != CXType_ULongLong)
-        return NULL;
-    operand = as_written(operand);
-    const CXCursor field =
-        operand.kind == CXCursor_MemberRefExpr ? clang_getCursorReferenced(operand) : clang_getNullCursor();
-    const int width = clang_getFieldDeclBitWidth(field);
-    if (width <= (int)sizeof(int) * CHAR_BIT || width == (int)sizeof(long) * CHAR_BIT ||
-        clang_equalTypes(clang_getUnqualifiedType(canonical_type_of(field)), type) == 0)
-        return NULL;
-    return format("arithmetic on the %d-bit field '%s' without a cast to 'unsigned long'", width,
-                  name_of(field));
-}
-
-static bool has_full_width(CXCursor operand)
-{
-    const CXType type = canonical_type_of(as_written(operand));
-    return (type.kind == CXType_ULong || type.kind == CXType_ULongLong) && !why_too_wide(operand);
-}
-
-static const char *why_widths_differ(Operator op, const Cursors *cursors, const Expr *right)
-{
-    const char *on_left = why_too_wide(cursors->items[0]);
-    const char *on_right = is_shift(op) ? NULL : why_too_wide(cursors->items[1]);
-    if ((!on_left && !on_right) || op == OP_AND || op == OP_OR)
-        return NULL;
-    if (is_comparison(op) && ((on_left && on_right) || (right->kind == EXPR_INTEGER && right->integer >= 0)))
-        return NULL;
-    return is_shift(op) || !has_full_width(cursors->items[on_left ? 1 : 0]) ? (on_left ? on_left : on_right)
-                                                                            : NULL;
-}
-
 /* Beside a complex number gcc keeps a real operand real, which matters for infinities and zeros. */
 static Expr *arithmetic_operand(Lowering *lowering, CXCursor cursor)
 {
@@ -148,7 +113,9 @@ static Expr *dereference(Lowering *lowering, Expr *pointer, CXCursor pointer_cur
     if (type.kind == CXType_VariableArray)
         return pointer;
     Expr *lvalue = new_dereference(pointer);
-    lvalue->is_volatile = is_volatile_type(type);
+    /* The qualifiers of an array parameter's elements are on its array type. */
+    const CXType whole = canonical_type_of(pointer_cursor);
+    lvalue->is_volatile = is_volatile_type(is_array_type(whole) ? whole : type);
     share_extents(lowering, lvalue, pointer);
     return lvalue;
 }
@@ -243,9 +210,8 @@ Expr *lower_unary(Lowering *lowering, CXCursor cursor)
         return fold(new_unary(OP_NOT, operand));
     case CXUnaryOperator_Minus:
     case CXUnaryOperator_Not:
-        if (why_too_wide(operand_cursor))
-            return refuse(why_too_wide(operand_cursor), type, operand, NULL);
-        return fold(new_unary(kind == CXUnaryOperator_Minus ? OP_NEGATE : OP_COMPLEMENT, operand));
+        operand = fold(new_unary(kind == CXUnaryOperator_Minus ? OP_NEGATE : OP_COMPLEMENT, operand));
+        return with_precision(operand, precision_between(lowering, type, operand_cursor, operand_cursor));
     case CXUnaryOperator_Real:
     case CXUnaryOperator_Imag:
         return take_part(operand, kind == CXUnaryOperator_Imag);
@@ -285,7 +251,6 @@ static Expr *combine(Lowering *lowering, Operator op, const Cursors *cursors, Ex
     return fold(new_binary(op, convert_to(left, type), convert_to(right, type)));
 }
 
-/* One of the operands stands for the whole, or its extents do. */
 static Expr *with_extents_of(Lowering *lowering, Expr *expr, const Expr *operand)
 {
     share_extents(lowering, expr, operand);
@@ -322,12 +287,20 @@ Expr *lower_binary(Lowering *lowering, CXCursor cursor)
     const Operator op = binary_operators[kind];
     Expr *left = arithmetic_operand(lowering, cursors.items[0]);
     Expr *right = arithmetic_operand(lowering, cursors.items[1]);
-    if (cursor.kind == CXCursor_CompoundAssignOperator)
+    const bool is_update = cursor.kind == CXCursor_CompoundAssignOperator;
+    if (!is_scalar(left->type) || !is_scalar(right->type))
+        return refuse(NULL, type_of_value(lowering, cursor), left, right);
+    Precision precision = {0};
+    if (is_shift(op)) {
+        precision = precision_between(lowering, left->type, cursors.items[0], cursors.items[0]);
+    } else if (op != OP_AND && op != OP_OR && is_integer(left->type) && is_integer(right->type)) {
+        precision = precision_between(lowering, right->type, cursors.items[0], cursors.items[1]);
+        right = with_precision(right, precision);
+    }
+    if (is_update)
         return update(lowering, op, left, cursors.items[0], right);
-    const char *reason = why_widths_differ(op, &cursors, right);
-    if (reason || !is_scalar(left->type) || !is_scalar(right->type))
-        return refuse(reason, type_of_value(lowering, cursor), left, right);
-    return combine(lowering, op, &cursors, left, right);
+    Expr *result = combine(lowering, op, &cursors, with_precision(left, precision), right);
+    return is_comparison(op) ? result : with_precision(result, precision);
 }
 
 static Expr *choose(Lowering *lowering, CXCursor cursor, Expr *condition, Expr *then, Expr *otherwise)
@@ -344,7 +317,9 @@ Expr *lower_conditional(Lowering *lowering, CXCursor cursor)
     const Cursors cursors = children_of(cursor);
     Expr *condition = lower_expr(lowering, cursors.items[0]);
     Expr *then = lower_expr(lowering, cursors.items[1]);
-    return choose(lowering, cursor, condition, then, lower_expr(lowering, cursors.items[2]));
+    Expr *choice = choose(lowering, cursor, condition, then, lower_expr(lowering, cursors.items[2]));
+    return with_precision(choice,
+                          precision_between(lowering, choice->type, cursors.items[1], cursors.items[2]));
 }
 
 /* GNU's 'a ?: b' evaluates 'a' once. */

@@ -137,20 +137,42 @@ static bool collect_damage(Lowering *lowering)
     return true;
 }
 
+/* gcc's default dialect is C23 from version 15 on, and the text does not say which gcc made it. */
+static bool lacks_keywords(const Lowering *lowering)
+{
+    const Outline *outline = &lowering->outline;
+    FOR_EACH (const Damage, damage, lowering->damage)
+        if (token_is_any(outline, token_at(outline, damage->at),
+                         "bool true false nullptr constexpr static_assert alignas alignof thread_local"))
+            return true;
+    return false;
+}
+
+static bool parse_until_settled(Lowering *lowering, const List *arguments, const List *calls)
+{
+    for (int parses = 1;; parses++) {
+        if (!parse_once(lowering, arguments))
+            return false;
+        if (!correct_generic_calls(lowering, calls) || parses == MOST_PARSES)
+            break;
+    }
+    lowering->damage = (List){0};
+    distrust_unsettled_calls(lowering, calls);
+    return collect_damage(lowering);
+}
+
 bool parse_text(Lowering *lowering, const Source *source)
 {
     read_flags(lowering, &source->language_flags);
-    const List arguments = clang_arguments(&source->language_flags);
+    List arguments = clang_arguments(&source->language_flags);
     const List calls = guess_generic_calls(&lowering->outline);
     lowering->index = clang_createIndex(0, 0);
-    for (int parses = 1;; parses++) {
-        if (!parse_once(lowering, &arguments))
-            return false;
-        if (!correct_generic_calls(lowering, &calls) || parses == MOST_PARSES)
-            break;
-    }
-    distrust_unsettled_calls(lowering, &calls);
-    return collect_damage(lowering);
+    if (!parse_until_settled(lowering, &arguments, &calls))
+        return false;
+    if (!lacks_keywords(lowering))
+        return true;
+    list_append(&arguments, "-std=gnu23");
+    return parse_until_settled(lowering, &arguments, &calls);
 }
 
 void dispose_parse(Lowering *lowering)

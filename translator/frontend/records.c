@@ -60,7 +60,11 @@ static Type outline_of_record(CXType type)
 
 static const void *record_key(const Lowering *lowering, CXType type)
 {
-    return lowering->outline.code + offset_of(clang_getTypeDeclaration(type));
+    /* The struct behind va_list is built in, so it has no place in the text. */
+    const CXCursor declaration = clang_getTypeDeclaration(type);
+    const int offset = offset_of(declaration);
+    return offset == 0 && span_of(declaration).end == 0 ? lowering->outline.parsed
+                                                        : lowering->outline.code + offset;
 }
 
 static bool can_trust_layout(const Lowering *lowering, CXType type)
@@ -116,6 +120,8 @@ static bool matches_record(Lowering *lowering, CXType type, const Type *known, M
 
 static bool matches(Lowering *lowering, CXType type, const Type *known, Match *match)
 {
+    if (type.kind == CXType_Atomic)
+        type = clang_getCanonicalType(clang_Type_getValueType(type));
     if (type.kind == CXType_Record)
         return matches_record(lowering, type, known, match);
     if (type.kind != CXType_Pointer && !is_array_type(type))

@@ -294,7 +294,7 @@ static void lower_simple(Lowering *lowering, CXCursor cursor, Span span, Stmt *b
         append_unsupported(lowering, block, span, why_not_lowered(lowering, cursor, span));
 }
 
-/* 'cursor' is null unless it begins exactly at 'at'. */
+/* 'cursor' is the one that begins exactly at 'at', or null. */
 static int lower_bare_statement(Lowering *lowering, Cursors *cursors, CXCursor cursor, int at, Stmt *block)
 {
     const Outline *outline = &lowering->outline;
@@ -316,6 +316,9 @@ static int lower_bare_statement(Lowering *lowering, Cursors *cursors, CXCursor c
         return lower_labelled(lowering, cursor, at, block);
 
     const Span span = {at, statement_end(outline, at)};
+    /* A 'case' that libclang dropped must still show that the switch can jump here. */
+    if (token_is_any(outline, first, "case default") && lowering->scope.switch_type)
+        append_new(lowering, block, STMT_CASE, first)->value = new_integer(int_type(), 0);
     /* libclang begins a declaration after '__extension__' and attributes. */
     if (clang_Cursor_isNull(cursor) && token_is_any(outline, first, "__extension__ __attribute__ ["))
         cursor = take_within(cursors, span);

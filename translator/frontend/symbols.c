@@ -72,6 +72,10 @@ static bool is_weak(const Lowering *lowering, const Symbol *symbol)
     for (int i = 0; i < symbol->declarations.count; i++)
         if (has_attribute(lowering, symbol->declarations.items[i], "weak __weak__"))
             return true;
+    const char *line = format("#pragma weak %s\n", symbol->name);
+    FOR_EACH (const Pragma, pragma, lowering->outline.pragmas)
+        if (strncmp(lowering->outline.text + pragma->line.begin, line, strlen(line)) == 0)
+            return true;
     return false;
 }
 

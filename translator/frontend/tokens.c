@@ -110,6 +110,9 @@ int label_end(const Outline *outline, int at)
 Span nested_function_name(const Outline *outline, int at)
 {
     Span name = {0};
+    if (label_end(outline, at) ||
+        token_is_any(outline, token_at(outline, at), "if for while do switch return"))
+        return name;
     for (Span group = group_at(outline, at); group.begin < outline->length;) {
         const char first = outline->code[group.begin];
         if (strchr(";=}", first))
@@ -117,9 +120,8 @@ Span nested_function_name(const Outline *outline, int at)
         const Span next = group_at(outline, group.end);
         if (first == '(' && outline->code[next.begin] == '{')
             return name;
-        const bool is_name =
-            is_word_token(outline, group) &&
-            !token_is_any(outline, group, "__attribute__ __attribute sizeof return __extension__");
+        const bool is_name = is_word_token(outline, group) &&
+                             !token_is_any(outline, group, "__attribute__ __attribute sizeof __extension__");
         name = is_name ? group : (Span){0};
         group = next;
     }
