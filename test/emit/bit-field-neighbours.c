@@ -14,6 +14,6 @@ KERNEL(kernel)
     cell->count = 13;
     // CHECK: cell->apart = 5;
     cell->apart = 5;
-    SHOW((cell->count = 14) - 7), SHOW(+(cell->level = 1500)), SHOW(cell[at++].count++ - 7);
+    SHOW((cell->count = 14) - 7), SHOW(+(cell->level = 1500)), SHOW((int)cell[at++].count++ - 7);
     SHOW(+(cell->level /= 3)), SHOW(at), SHOW(*(long *)memory);
 }

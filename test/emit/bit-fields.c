@@ -28,8 +28,9 @@ KERNEL(kernel)
     SHOW(+start.small), SHOW(+start.negative), SHOW(+start.full), SHOW(+start.level), SHOW(+start.wide + 0L);
     SHOW(b->small - 6), SHOW(b->full - 6), SHOW(b->narrow_long - 8), SHOW(-b->crossing), SHOW(~b->level);
     SHOW(b->small > -1), SHOW(b->small / -2), SHOW((unsigned)b->small - 6), SHOW(b->wide * 3L);
+    SHOW((one ? b->small : b->crossing) - 6), SHOW((unsigned long)b->wide << 8);
     SHOW(one ? b->small : -1), SHOW((one ? b->small : b->small) - 6), SHOW((one, b->small) - 6);
-    SHOW((b->small = 9) - 2), SHOW((b->small += 15) - 1), SHOW(b->small-- - 1), SHOW(++b->small - 1);
+    SHOW((b->small = 9) - 2), SHOW((b->small += 15) - 1), SHOW((int)b->small-- - 1), SHOW(++b->small - 1);
     SHOW(+(b->negative /= -2)), SHOW(+(b->last *= 0.7)), SHOW(+(b[at++].crossing >>= 3)), SHOW(at);
     b->small = 6;
     SHOW(+(b->small /= -2)), SHOW(+(b->negative <<= 2)), SHOW(+(b->narrow_long /= -1));

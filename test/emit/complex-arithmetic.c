@@ -11,7 +11,8 @@
         printf("%d: %a %a (%d)\n", __LINE__, PART(__real__ shown), PART(__imag__ shown), (int)sizeof shown); \
     } while (0)
 
-static const double complex table[] = {1 + 2 * I, 3, -I, CMPLX(0.5, -0.0)};
+static const double complex table[] = {1 + 2 * I, 3, -I, CMPLX(0.5, -0.0), (0.1 + I) * (3 - 0.7 * I) / (2 + I)};
+static const float complex far = CMPLX(1, INFINITY) / 3;
 
 KERNEL(kernel)
 {
@@ -36,6 +37,9 @@ KERNEL(kernel)
     SHOW_COMPLEX(z++);
     SHOW_COMPLEX(one ? z : 1);
     SHOW_COMPLEX(table[0] + table[one] * table[2 * one] + table[3]);
+    SHOW_COMPLEX(table[2 * one]);
+    SHOW_COMPLEX(table[4 * one]);
+    SHOW_COMPLEX(far);
     __imag__ z = 4;
     __real__ z += 1;
     real *= z;

@@ -4,7 +4,7 @@
 #include <math.h>
 
 static const int primes[8] = {2, 3, 5, [6] = -17};
-static const float limits[] = {-INFINITY, 0.1, 1 / 3.0f, INFINITY};
+static const float limits[] = {-INFINITY, 0.1, 0.0 / 0.0, NAN};
 static const struct { char name[3]; unsigned flag : 2; double weights[2]; } rows[] = {{"abc", 3, {1, 2}}, {"d"}};
 static const double scale = 2 * 0.25;
 

@@ -8,14 +8,14 @@ static double square(double x) { return x * x; }
 
 KERNEL(kernel)
 {
-    unsigned first = 1, second = 2;
+    unsigned first = 1;
     double *a = memory;
     int i = 0, j = 1;
     // CHECK: a[i++] = square(a[j]) + square(2.0);
     a[i++] = square(a[j]) + square(2);
     // CHECK: a[j] += next(&first) * a[0];
     a[j] += next(&first) * a[0];
-    // CHECK: a[2] = next(&first) - next(&second);
-    a[2] = next(&first) - next(&second);
+    // CHECK: a[2] = next(&first) - j;
+    a[2] = next(&first) - j;
     SHOW(a[1] + a[2]);
 }

@@ -7,7 +7,7 @@
 
 // CUDA: void scale(float *__restrict__ to, float *__restrict__ from)
 // HOST: scale(float *__restrict__ to, float *__restrict__ from)
-static void scale(float *restrict to, const float *restrict from)
+static void scale(float *__restrict to, const float *__restrict from)
 {
     int independent;
     // HOST: #pragma GCC ivdep

@@ -39,9 +39,10 @@ static Phrase real_phrase(Printer *printer, const Expr *constant)
 {
     const bool is_float = constant->type->size == sizeof(float);
     const char *suffix = is_float ? "f" : "";
-    /* GNU's 'D' keeps a constant double under -fsingle-precision-constant. */
+    /* Unlike 'D', the suffix 'F64' keeps all the digits under -fsingle-precision-constant. */
     if (isfinite(constant->real))
-        return number(format("%s%s", describe_number(constant), is_float || printer->is_cuda ? suffix : "D"));
+        return number(
+            format("%s%s", describe_number(constant), is_float || printer->is_cuda ? suffix : "F64"));
 
     const char *sign = signbit(constant->real) ? "-" : "";
     if (printer->is_cuda)

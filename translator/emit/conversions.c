@@ -32,7 +32,7 @@ bool is_bit_field(const Expr *expr)
 static const Type *promoted_type(const Expr *expr)
 {
     const Field *field = bit_field_of(expr);
-    if (field && expr->type->size > (long)sizeof(int))
+    if (field && (expr->type->size > (long)sizeof(int) || expr->kind != EXPR_MEMBER))
         return NULL;
     const bool is_narrow = field ? field->bit_width < (int)sizeof(int) * CHAR_BIT
                                  : is_integer(expr->type) && expr->type->size < (long)sizeof(int);
@@ -156,6 +156,12 @@ static Phrase complex_conversion(Printer *printer, const Expr *operand, const Ty
         return phrase(printer, new_convert(new_expr(EXPR_PART, operand->type->element, 1, operand), to));
     if (operand->type->kind != TYPE_COMPLEX)
         return phrase(printer, new_expr(EXPR_AGGREGATE, to, 1, new_convert((Expr *)operand, to->element)));
+    if (operand->kind == EXPR_AGGREGATE) {
+        List parts = {0};
+        for (int i = 0; i < operand->operand_count; i++)
+            list_append(&parts, operand->operands[i] ? new_convert(operand->operands[i], to->element) : NULL);
+        return phrase(printer, new_expr_from_list(EXPR_AGGREGATE, to, &parts));
+    }
     return postfix(format("gp::complex_cast<%s>(%s)", type_name(printer, to->element),
                           argument(phrase(printer, operand))));
 }

@@ -193,6 +193,10 @@ static Phrase conditional_phrase(Printer *printer, const Expr *expr)
     const Phrase condition = truth(printer, expr->operands[0]);
     Phrase branches[2];
     balance(printer, expr->operands[1], expr->operands[2], branches);
+    /* g++ gives a bit-field its declared type here, without the promotion. */
+    for (int i = 0; i < 2; i++)
+        if (printer->is_cuda && is_bit_field(without_conversions(expr->operands[i + 1])))
+            branches[i] = phrase(printer, expr->operands[i + 1]);
     return (Phrase){format("%s ? %s : %s", bound(condition, BINDS_OR), bound(branches[0], BINDS_OR),
                            bound(branches[1], BINDS_CONDITIONAL)),
                     BINDS_CONDITIONAL};

@@ -97,7 +97,9 @@ static Phrase complex_phrase(Printer *printer, const Expr *complex)
     List parts = {0};
     for (int i = 0; i < 2; i++) {
         const Expr *part = i < complex->operand_count ? complex->operands[i] : NULL;
-        list_append(&parts, argument(phrase(printer, part ? part : new_real(complex->type->element, 0))));
+        const Phrase text = phrase(printer, part ? part : new_real(complex->type->element, 0));
+        /* gcc wants one type for both parts, and the host's constants are _Float64. */
+        list_append(&parts, argument(printer->is_cuda ? text : cast(printer, complex->type->element, text)));
     }
     if (printer->is_cuda)
         return postfix(format("%s{%s}", type_name(printer, complex->type), join(&parts, ", ")));
@@ -194,9 +196,6 @@ static void encode(unsigned char *bytes, const Expr *value)
     } else if (value->kind == EXPR_REAL) {
         const float narrow = (float)value->real;
         memcpy(bytes, type->size == sizeof narrow ? (const void *)&narrow : &value->real, (size_t)type->size);
-    } else if (value->kind == EXPR_CONVERT && type->kind == TYPE_COMPLEX &&
-               value->operands[0]->type->kind != TYPE_COMPLEX) {
-        encode(bytes, new_convert(value->operands[0], type->element));
     } else if (value->kind != EXPR_AGGREGATE) {
         internal_error(value->location, "a constant table holds something other than numbers");
     } else if (type->kind != TYPE_RECORD) {
@@ -247,12 +246,13 @@ Phrase table_phrase(Printer *printer, const Variable *table)
     if (known)
         return *known;
     const Type *type = table->type;
-    const bool is_bytes = needs_bytes(printer, table->initializer);
+    const Expr *value = printer->is_cuda ? table_value(table->initializer) : table->initializer;
+    const bool is_bytes = needs_bytes(printer, value);
     const char *text =
         is_bytes ? format("static __device__ const __align__(%ld) unsigned char " OWN_NAME "[%ld] = %s;",
-                          type->alignment, type->size, byte_braces(table->initializer))
+                          type->alignment, type->size, byte_braces(value))
                  : format("static %sconst %s = %s;", printer->is_cuda ? "__device__ " : "",
-                          declaration(printer, type, OWN_NAME), initializer(printer, table->initializer));
+                          declaration(printer, type, OWN_NAME), initializer(printer, value));
     Text lines = {0};
     wrapped_line(&lines, text);
     Phrase result = postfix(define_once(printer, table->name, text_string(&lines), DEFINES_TABLE));

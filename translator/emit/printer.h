@@ -117,6 +117,11 @@ const Expr *folded(const Expr *expr);
 /* For a string of bytes that ends with a NUL: its literal. Else NULL. */
 const char *string_literal(const Expr *string);
 
+/* table_values.c */
+
+/* A copy of a table's initial value, with real and complex arithmetic worked out. */
+const Expr *table_value(const Expr *initializer);
+
 /* initializers.c */
 
 /* What may follow the '=' of a declaration. NULL for an array that no braces can give. */

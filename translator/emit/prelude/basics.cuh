@@ -103,7 +103,7 @@ __device__ inline T &store(T &target, const typename same_as<T>::type &value)
 //@ store_bits
 // Assigns to a bit-field. Unlike '=', it leaves the other bytes of the word to other threads.
 template <class T, long first, int width>
-__device__ inline auto store_bits(void *record, T value)
+__device__ inline T store_bits(void *record, T value)
 {
     unsigned char *bytes = (unsigned char *)record;
     for (int done = 0; done < width;) {
@@ -114,11 +114,7 @@ __device__ inline auto store_bits(void *record, T value)
         done += count;
     }
     unsigned long top = (unsigned long)value << (64 - width);
-    T stored = (T)-1 < 0 ? (long)top >> (64 - width) : top >> (64 - width);
-    if constexpr (width < 32 && sizeof(T) <= 4)
-        return (int)stored;
-    else
-        return stored;
+    return (T)-1 < 0 ? (long)top >> (64 - width) : top >> (64 - width);
 }
 
 //@ zeroed
