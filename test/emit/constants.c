@@ -4,6 +4,7 @@
 #include <float.h>
 #include <limits.h>
 #include <math.h>
+#include <stddef.h>
 
 enum colour { RED = -1, GREEN = 5 };
 
@@ -21,9 +22,10 @@ KERNEL(kernel)
     const char text[] = "a\0001\"\\\n?" "?/\xff";
     char exact[3] = "abc", roomy[6] = "ab";
     unsigned char bytes[] = "\x80z";
+    wchar_t wide[] = L"a\x1234";
     for (int i = 0; i < (int)sizeof text; i++)
-        SHOW(text[i]), SHOW(exact[i % 3]), SHOW(roomy[i % 6]), SHOW(bytes[i % 3]);
-    SHOW("0123456789abcdef"[10 + one]), SHOW(*"x");
+        SHOW(text[i]), SHOW(exact[i % 3]), SHOW(roomy[i % 6]), SHOW(bytes[i % 3]), SHOW(wide[i % 3]);
+    SHOW("0123456789abcdef"[10 + one]), SHOW(L"wide"[one]), SHOW(*"x");
 
     __int128 big = (__int128)LONG_MAX * (1000 * one);
     unsigned __int128 all = -1;

@@ -27,7 +27,7 @@ static bool read_number(const Expr *constant, double complex *number)
             return false;
         parts[i] = part ? part->real : 0;
     }
-    *number = CMPLX(parts[0], parts[1]);
+    *number = __builtin_complex(parts[0], parts[1]);
     return true;
 }
 

@@ -62,12 +62,11 @@ static void add_own_touches(List *touches, const Nodes *nodes, List *callees)
 {
     Map not_read = {0};
     FOR_EACH (const Expr, expr, nodes->expressions) {
-        const Expr *first = expr->operand_count > 0 ? expr->operands[0] : NULL;
         if (expr->kind == EXPR_ADDRESS || expr->kind == EXPR_DECAY || expr->kind == EXPR_MEMBER ||
             expr->kind == EXPR_PART || expr->kind == EXPR_ASSIGN)
-            map_put(&not_read, first, first);
+            map_put(&not_read, expr->operands[0], expr);
         if (expr->kind == EXPR_ASSIGN || expr->kind == EXPR_UPDATE)
-            add_touch(touches, (Touch){holder_of(first), first->type, true});
+            add_touch(touches, (Touch){holder_of(expr->operands[0]), expr->type, true});
         else if (is_lvalue(expr) && !map_get(&not_read, expr))
             add_touch(touches, (Touch){holder_of(expr), expr->type, false});
         else if (expr->kind == EXPR_CALL && expr->function->body)
