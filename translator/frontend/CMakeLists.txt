@@ -16,3 +16,5 @@ file(GLOB sources CONFIGURE_DEPENDS *.c)
 add_library(frontend STATIC ${sources} ${BISON_grammar_OUTPUTS} ${FLEX_scanner_OUTPUTS} ${FLEX_scanner_OUTPUT_HEADER})
 target_include_directories(frontend SYSTEM PRIVATE ${LIBCLANG_INCLUDE_DIR} ${generated})
 target_link_libraries(frontend PUBLIC ir PRIVATE ${LIBCLANG_LIBRARY} m)
+
+add_subdirectory(${PROJECT_SOURCE_DIR}/test/frontend/tools test-tools)

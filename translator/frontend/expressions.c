@@ -1,5 +1,4 @@
 /* Lowers expressions: names, members and casts here, and the rest by kind. */
-#include <limits.h>
 #include <string.h>
 
 #include "frontend/lowering.h"
@@ -138,7 +137,7 @@ static Expr *lower_member(Lowering *lowering, CXCursor cursor)
                                type_of_value(lowering, cursor));
     FOR_EACH (const Field, field, path)
         record = new_member(record, field);
-    lowering->scope.has_wide_field |= record->field->bit_width > (int)sizeof(int) * CHAR_BIT;
+    note_bit_field(lowering, record, false);
     record->is_volatile = is_volatile_type(clang_getCursorType(cursor));
     return record;
 }
@@ -193,6 +192,9 @@ static Expr *lower_literal(Lowering *lowering, CXCursor cursor)
     if (cursor.kind == CXCursor_CharacterLiteral && lowering->has_foreign_charset)
         return lower_unsupported(lowering, cursor, "a character under '-fexec-charset'");
     Expr *constant = lower_constant(lowering, cursor);
+    /* libclang merges its own conversion to float with the next one, and loses the rounding. */
+    if (constant && constant->kind == EXPR_REAL && lowering->has_float_constants)
+        return new_real(real_type(sizeof(float)), constant->real);
     return constant ? constant
                     : lower_unsupported(lowering, cursor,
                                         unsupported_type_reason(type_of_value(lowering, cursor)));

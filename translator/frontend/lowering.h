@@ -37,7 +37,7 @@ typedef struct {
     Map label_names;   /* from a label's address in the text to its name */
     Map labels_in_use; /* the set of those names */
     const Type *switch_type;
-    bool has_wide_field;  /* a bit-field wider than int has been named */
+    bool has_odd_field;   /* see bit_fields.c */
     int cleanups;         /* how many variables in scope have a 'cleanup' attribute */
     int cleanups_outside; /* how many of them are outside the innermost loop */
 } Scope;
@@ -48,7 +48,7 @@ typedef struct {
     CXIndex index;
     CXTranslationUnit translation;
     Cursors top_level;
-    bool has_openmp, has_foreign_charset, has_unsigned_bit_fields;
+    bool has_openmp, has_float_constants, has_foreign_charset, has_unsigned_bit_fields;
 
     List damage;    /* of Damage, in order */
     Map unreadable; /* the set of names, by hash, whose declarations hold damage */
@@ -185,6 +185,8 @@ typedef struct {
     bool is_signed;
 } Precision;
 
+/* 'is_promoted_late': it is the operand of a postfix operator, or the value of a '({ ... })'. */
+void note_bit_field(Lowering *lowering, const Expr *expr, bool is_promoted_late);
 /* In which gcc combines two operands that libclang converts to 'type'. */
 Precision precision_between(Lowering *lowering, const Type *type, CXCursor left, CXCursor right);
 Expr *with_precision(Expr *value, Precision precision);

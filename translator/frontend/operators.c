@@ -176,6 +176,7 @@ static Expr *lower_increment(Lowering *lowering, Expr *target, CXCursor cursor, 
     one->location = target->location;
     Expr *expr = update(lowering, adds ? OP_ADD : OP_SUBTRACT, target, cursor, one);
     expr->is_postfix = kind == CXUnaryOperator_PostInc || kind == CXUnaryOperator_PostDec;
+    note_bit_field(lowering, target, expr->is_postfix);
     return expr;
 }
 

@@ -9,8 +9,10 @@
 #include "support/arena.h"
 #include "support/lexeme.h"
 
+/* One pair of brackets. 'operators' and 'keywords' include those of the levels around it. */
 typedef struct {
-    int operators; /* in the statement so far, with those of the levels around it */
+    int operators, keywords; /* in the statement so far */
+    int commas;              /* in braces, where only a ';' tells operators from an initializer's list */
     bool is_brace;
 } Level;
 
@@ -154,38 +156,51 @@ static void skip_library_bodies(Scanner *scanner, Span token)
     scanner->is_extern = scanner->is_inline = false;
 }
 
-/* Keeps an upper bound on the depth of the syntax tree. */
-static bool is_within_limits(Scanner *scanner, Span token)
+static void count_token(Scanner *scanner, Span token)
 {
     const Outline *outline = scanner->outline;
     const char byte = outline->code[token.begin];
     Level *level = &scanner->levels[scanner->depth];
-    const bool starts_afresh =
-        scanner->previous == ';' || scanner->previous == '}' || (scanner->previous == ',' && level->is_brace);
-    if (starts_afresh && !token_is(outline, token, "else"))
-        level->operators = scanner->depth > 0 ? level[-1].operators : 0;
-
-    if (byte == ')' || byte == ']' || byte == '}') {
-        scanner->depth -= scanner->depth > 0;
-    } else if (is_word_token(outline, token)) {
-        level->operators += token_is_any(outline, token, "do sizeof __extension__ __real__ __imag__");
+    const bool ends_statement = scanner->previous == ';' || scanner->previous == '}';
+    const bool ends_item = scanner->previous == ',' && level->is_brace;
+    if ((ends_statement && !token_is(outline, token, "else")) || ends_item) {
+        const Level outer = scanner->depth > 0 ? level[-1] : (Level){0};
+        *level = (Level){outer.operators, outer.keywords, ends_item ? level->commas + 1 : 0, level->is_brace};
+    }
+    if (is_word_token(outline, token)) {
+        level->operators += token_is_any(outline, token, "sizeof __extension__ __real__ __imag__");
+        level->keywords += token_is_any(outline, token, "if for while do switch");
+    } else if (byte == ';') {
+        level->operators += level->commas;
     } else {
-        level->operators += ispunct((unsigned char)byte) && byte != '"';
+        level->operators += ispunct((unsigned char)byte) && !strchr("\")]}", byte);
     }
-    if (level->operators > OPERATOR_LIMIT) {
-        error(location_at(outline, token.begin),
-              "this statement has more than %d operators, which is gpcc's limit", OPERATOR_LIMIT);
-        return false;
+}
+
+/* Keeps an upper bound on the depth of the syntax tree. */
+static bool is_within_limits(Scanner *scanner, Span token)
+{
+    count_token(scanner, token);
+    const char byte = scanner->outline->code[token.begin];
+    const Level *level = &scanner->levels[scanner->depth];
+    const bool opens = byte == '(' || byte == '[' || byte == '{';
+    const char *excess = NULL;
+    if (level->operators > OPERATOR_LIMIT)
+        excess = format("this statement has more than %d operators", OPERATOR_LIMIT);
+    else if (level->keywords > STATEMENT_LIMIT)
+        excess = format("statements nest more than %d deep here", STATEMENT_LIMIT);
+    else if (opens && scanner->depth == BRACKET_LIMIT)
+        excess = format("brackets nest more than %d deep here", BRACKET_LIMIT);
+    else if (opens)
+        scanner->levels[++scanner->depth] = (Level){level->operators, level->keywords, 0, byte == '{'};
+    else if (byte == ')' || byte == ']' || byte == '}')
+        scanner->depth -= scanner->depth > 0;
+    if (excess) {
+        const Location location = location_at(scanner->outline, token.begin);
+        error(location, "%s, which is gpcc's limit", excess);
+        note((Location){0}, "split it up, or move it to a file that has no '#pragma gp'");
     }
-    if (byte != '(' && byte != '[' && byte != '{')
-        return true;
-    if (scanner->depth == BRACKET_LIMIT) {
-        error(location_at(outline, token.begin),
-              "brackets nest more than %d deep here, which is gpcc's limit", BRACKET_LIMIT);
-        return false;
-    }
-    scanner->levels[++scanner->depth] = (Level){level->operators, byte == '{'};
-    return true;
+    return !excess;
 }
 
 static bool scan_text(Scanner *scanner)

@@ -8,7 +8,8 @@
 
 enum {
     BRACKET_LIMIT = 1000,    /* brackets of any kind inside each other */
-    OPERATOR_LIMIT = 50000,  /* operators and keywords in one statement, with those around it */
+    STATEMENT_LIMIT = 5000,  /* loops, switches and ifs inside each other; each 'else if' is one more */
+    OPERATOR_LIMIT = 50000,  /* operators in one statement, with those around it */
     EXPRESSION_LIMIT = 10000 /* the depth of an expression's tree; what is deeper is unsupported */
 };
 

@@ -66,6 +66,7 @@ static bool is_switched_on(const List *flags, const char *name)
 static void read_flags(Lowering *lowering, const List *flags)
 {
     lowering->has_openmp = is_switched_on(flags, "openmp");
+    lowering->has_float_constants = is_switched_on(flags, "single-precision-constant");
     FOR_EACH (const char, flag, *flags) {
         if (has_prefix(flag, "-fexec-charset="))
             lowering->has_foreign_charset = strcasecmp(flag, "-fexec-charset=utf-8") != 0;
@@ -77,7 +78,7 @@ static void read_flags(Lowering *lowering, const List *flags)
     }
 }
 
-static List clang_arguments(const List *flags)
+static List clang_arguments(const Lowering *lowering, const List *flags)
 {
     List arguments = {0};
     FOR_EACH (const char, flag, *flags)
@@ -87,7 +88,7 @@ static List clang_arguments(const List *flags)
     for (size_t i = 0; i < sizeof fixed_arguments / sizeof *fixed_arguments; i++)
         list_append(&arguments, fixed_arguments[i]);
     list_append(&arguments, format("-fbracket-depth=%d", 2 * BRACKET_LIMIT));
-    if (is_switched_on(flags, "single-precision-constant")) {
+    if (lowering->has_float_constants) {
         list_append(&arguments, "-Xclang");
         list_append(&arguments, "-cl-single-precision-constant");
     }
@@ -164,7 +165,7 @@ static bool parse_until_settled(Lowering *lowering, const List *arguments, const
 bool parse_text(Lowering *lowering, const Source *source)
 {
     read_flags(lowering, &source->language_flags);
-    List arguments = clang_arguments(&source->language_flags);
+    List arguments = clang_arguments(lowering, &source->language_flags);
     const List calls = guess_generic_calls(&lowering->outline);
     lowering->index = clang_createIndex(0, 0);
     if (!parse_until_settled(lowering, &arguments, &calls))

@@ -48,6 +48,7 @@ Expr *lower_statement_expression(Lowering *lowering, CXCursor cursor)
 
     List value = {0};
     if (!reason && type->kind != TYPE_VOID) {
+        note_bit_field(lowering, last->value, true);
         list_append(&value, convert_to(last->value, type));
         block->children.count--;
     }
