@@ -5,6 +5,7 @@
 #include "support/message.h"
 #include "support/settings.h"
 
+#include <errno.h>
 #include <pthread.h>
 #include <stdatomic.h>
 #include <stdlib.h>
@@ -72,10 +73,12 @@ Session *gpcc_session(void)
     static pthread_once_t once = PTHREAD_ONCE_INIT;
     if (current)
         return current;
+    int saved_errno = errno;
     pthread_once(&once, start_process);
     current = gpcc_allocate(sizeof *current);
     if (has_key)
         pthread_setspecific(key, current);
+    errno = saved_errno;
     return current;
 }
 
@@ -90,6 +93,11 @@ Session *gpcc_serve(const struct gpcc_site *site, const void *frame)
     session->site = site;
     gpcc_set_stack_floor(frame);
     gpcc_forget_mappings();
+    /* Late in exit. What is left was spared because no code that can still run reaches it. */
+    if (gpcc_resident && !session->device->operations->is_usable(session->device)) {
+        gpcc_discard_mirrors(session, ALL_MEMORY);
+        session->is_busy = false;
+    }
     return session;
 }
 

@@ -168,6 +168,19 @@ void gpcc_measure_hulls(Footprint *footprint)
     }
 }
 
+/* What lies between bytes that an array surely has is in its object too. */
+static void confirm_extent(const Footprint *footprint, Use *use)
+{
+    Range sure = {0};
+    for (size_t i = 0; i < footprint->uses.count; i++) {
+        const Use *other = &footprint->uses.items[i];
+        if (other->array == use->array && !is_vague(other))
+            sure = join(sure, gpcc_box_hull(&other->box));
+    }
+    if (contains(sure, gpcc_box_hull(&use->box)))
+        use->kind = EXTENT_OBJECT;
+}
+
 void gpcc_trace_uses(Footprint *footprint, const struct gpcc_call *call, const Window *window)
 {
     footprint->arrays = call->arrays;
@@ -187,6 +200,10 @@ void gpcc_trace_uses(Footprint *footprint, const struct gpcc_call *call, const W
         } else {
             add_use(footprint, array, access);
         }
+    }
+    for (size_t i = 0; i < footprint->uses.count; i++) {
+        if (footprint->uses.items[i].kind != EXTENT_OBJECT)
+            confirm_extent(footprint, &footprint->uses.items[i]);
     }
     gpcc_measure_hulls(footprint);
 }

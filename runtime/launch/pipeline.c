@@ -11,6 +11,7 @@
 #include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 
 enum {
     /* Smaller transfers do not reach the link's rate. */
@@ -54,9 +55,6 @@ long gpcc_count_chunks(const Job *job)
             return 1;
         if (!use->is_windowed)
             continue;
-        /* Fitting a vague box again for each chunk could take it outside its mirror. */
-        if (use->kind != EXTENT_OBJECT)
-            return 1;
         if ((use->flags & GPCC_WRITE) && !gpcc_in_scope)
             download += gpcc_box_bytes(&use->box);
         const Mirror *mirror = footprint->hulls.items[use->array].mirror;
@@ -118,16 +116,18 @@ static bool start_downloads(Session *session, Downloads *downloads, pthread_t *t
     return has_started;
 }
 
-static void trace_chunk(Job *job, const Window *window)
+/* 'placed' are the hulls of the whole loop. */
+static void trace_chunk(Job *job, const Hull *placed, const Window *window)
 {
     Footprint *footprint = &job->session->footprint;
     gpcc_trace_uses(footprint, job->call, window);
+    memcpy(footprint->hulls.items, placed, footprint->hulls.count * sizeof *placed);
     for (size_t i = 0; i < footprint->uses.count; i++) {
         Use *use = &footprint->uses.items[i];
-        /* Only the whole loop's uses have been fitted to their mirrors, and only windowed ones matter now. */
-        if (use->is_windowed && is_copied(use))
-            footprint->hulls.items[use->array].mirror =
-                gpcc_find_mirror(&job->session->mirrors, gpcc_box_hull(&use->box));
+        /* The whole loop's vague uses may have been trimmed further. */
+        Range hull = gpcc_box_hull(&use->box), room = placed[use->array].copied;
+        if (is_copied(use) && !contains(room, hull))
+            use->box = box_of_range(intersect(room, hull));
     }
 }
 
@@ -135,7 +135,6 @@ static void queue_chunk(Job *job, Chunk *chunk, Window window)
 {
     Session *session = job->session;
     DeviceStream *own_stream = session->stream;
-    trace_chunk(job, &window);
     session->stream = session->upload_stream;
     gpcc_provide_inputs(job, USES_WINDOWED);
     ON_STREAM(session, record_event, chunk->uploaded);
@@ -192,13 +191,18 @@ void gpcc_run_pipeline(Job *job, long chunks)
     gpcc_check(session, session->device->operations->follow_event(session->upload_stream,
                                                                   downloads.chunks[0].computed));
 
+    size_t hull_bytes = session->footprint.hulls.count * sizeof(Hull);
+    Hull *placed = memcpy(gpcc_allocate(hull_bytes), session->footprint.hulls.items, hull_bytes);
     pthread_t thread;
     bool is_downloading = !gpcc_in_scope && start_downloads(session, &downloads, &thread);
     for (long i = 0; i < downloads.count; i++) {
-        queue_chunk(job, &downloads.chunks[i], nth_window(iterations, length, i));
+        Window window = nth_window(iterations, length, i);
+        trace_chunk(job, placed, &window);
+        queue_chunk(job, &downloads.chunks[i], window);
         sem_post(&downloads.queued);
     }
-    trace_chunk(job, NULL);
+    trace_chunk(job, placed, NULL);
+    free(placed);
     if (is_downloading) {
         double start = gpcc_profile_clock();
         pthread_join(thread, NULL);
