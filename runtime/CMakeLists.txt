@@ -11,3 +11,5 @@ set_target_properties(gpcc_runtime PROPERTIES
   C_VISIBILITY_PRESET hidden)
 target_include_directories(gpcc_runtime PUBLIC ${PROJECT_SOURCE_DIR}/include PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
 target_link_libraries(gpcc_runtime PUBLIC OpenMP::OpenMP_C Threads::Threads ${CMAKE_DL_LIBS})
+# Sanitizers find the caller of malloc by frame pointers.
+set_source_files_properties(objects/malloc_hooks.c PROPERTIES COMPILE_OPTIONS -fno-omit-frame-pointer)

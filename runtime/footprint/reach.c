@@ -24,19 +24,19 @@ typedef struct {
         Visit *items;
         size_t count, capacity;
     } visits;
-    size_t *table; /* of visits, each counted from 1, by open addressing */
+    uint32_t *table; /* of visits, each counted from 1, by open addressing */
     size_t table_size;
     Ranges *rows;      /* for each array: what each pointer surely leads to */
     Ranges *scanned;   /* for each unbounded access: the objects whose pointers it has loaded */
     Range last_object; /* rows often share one */
 } Walk;
 
-static size_t *find_entry(const Walk *walk, uintptr_t pointer, int array)
+static uint32_t *find_entry(const Walk *walk, uintptr_t pointer, int array)
 {
     /* Neighbouring rows keep near each other in the table, which spares the cache. */
     size_t hash = (pointer >> 12) * 0x9e3779b97f4a7c15U + (size_t)array * 0xc2b2ae3d27d4eb4fU;
     for (size_t at = (hash >> 32) + (pointer >> 4 & 255), step = 1;; at += step++) {
-        size_t *entry = &walk->table[at & (walk->table_size - 1)];
+        uint32_t *entry = &walk->table[at & (walk->table_size - 1)];
         if (*entry == 0)
             return entry;
         const Visit *visit = &walk->visits.items[*entry - 1];
@@ -47,11 +47,13 @@ static size_t *find_entry(const Walk *walk, uintptr_t pointer, int array)
 
 static void grow_table(Walk *walk)
 {
+    if (walk->visits.count > UINT32_MAX / 4)
+        gpcc_fatal(walk->call->site, "this statement follows more than %zu pointers", walk->visits.count - 1);
     free(walk->table);
     walk->table_size = walk->table_size ? 4 * walk->table_size : 256;
     walk->table = gpcc_allocate(walk->table_size * sizeof *walk->table);
     for (size_t i = 0; i < walk->visits.count; i++)
-        *find_entry(walk, walk->visits.items[i].pointer, walk->visits.items[i].array) = i + 1;
+        *find_entry(walk, walk->visits.items[i].pointer, walk->visits.items[i].array) = (uint32_t)(i + 1);
 }
 
 static void discover(Walk *walk, Visit visit)
@@ -61,14 +63,14 @@ static void discover(Walk *walk, Visit visit)
     if (2 * walk->visits.count >= walk->table_size)
         grow_table(walk);
     Reached *reached = &walk->reach->arrays[visit.array];
-    size_t *entry = find_entry(walk, visit.pointer, visit.array);
+    uint32_t *entry = find_entry(walk, visit.pointer, visit.array);
     if (*entry) {
         const Visit *first = &walk->visits.items[*entry - 1];
         reached->overlaps_itself |= first->slot != visit.slot;
         return;
     }
     APPEND(&walk->visits, visit);
-    *entry = walk->visits.count;
+    *entry = (uint32_t)walk->visits.count;
     reached->signature = (reached->signature ^ visit.pointer) * 0x100000001b3U + 1;
 }
 

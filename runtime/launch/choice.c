@@ -6,7 +6,7 @@
 /* Measured on a server with 16 cores and an H100 on PCIe 5, and rounded against the GPU. They only need to
    be right within a factor of two or so. */
 static const double OPERATION_SECONDS = 0.3e-9;
-static const double POINTER_SECONDS = 60e-9; /* to follow one */
+static const double POINTER_SECONDS = 200e-9; /* to follow one */
 static const double CACHE_BYTES_PER_CORE = 2e6;
 static const double CORE_BYTES_PER_SECOND = 10e9, HOST_BYTES_PER_SECOND = 90e9;
 static const double THREAD_START_SECONDS = 60e-6, THREAD_JOIN_SECONDS = 3e-6;
@@ -15,6 +15,8 @@ static const double LAUNCH_SECONDS = 3.5e-6, WAIT_SECONDS = 7e-6;
 static const double LANE_OPERATION_SECONDS = 10e-9, DEVICE_LANES = 100e3;
 static const double DEVICE_BYTES_PER_SECOND = 2e12;
 static const double COPY_SECONDS = 10e-6, LINK_BYTES_PER_SECOND = 25e9;
+
+static const char TOO_SMALL[] = "it is too small to share among threads";
 
 enum {
     MAX_LOSSES = 20
@@ -46,10 +48,36 @@ void gpcc_charge_copy(Account *account, size_t bytes)
     account->balance -= copy_seconds((double)bytes);
 }
 
-bool gpcc_is_too_small(const struct gpcc_call *call, size_t pointers_to_follow)
+/* Those that the loop loads directly. More may lie behind them. */
+static double count_root_pointers(const struct gpcc_call *call)
+{
+    double pointers = 0;
+    for (long i = 0; i < call->access_count; i++) {
+        const struct gpcc_access *access = &call->accesses[i];
+        if (access->target < 0 || (access->flags & GPCC_UNBOUNDED))
+            continue;
+        Box box;
+        gpcc_box_of_access(&box, call->arrays[access->array].base, access);
+        pointers = larger(pointers, (double)gpcc_box_bytes(&box) / sizeof(void *));
+    }
+    return pointers;
+}
+
+const char *gpcc_rule_out(Account *account, const struct gpcc_call *call, size_t pointers_last_time)
 {
     double seconds = call->work * OPERATION_SECONDS;
-    return seconds < 2 * THREAD_JOIN_SECONDS || seconds < (double)pointers_to_follow * POINTER_SECONDS;
+    if (seconds < 2 * THREAD_JOIN_SECONDS)
+        return TOO_SMALL;
+    double walk = larger(count_root_pointers(call), (double)pointers_last_time) * POINTER_SECONDS;
+    if (walk < seconds / 2)
+        return NULL;
+    /* Threads would need the walk at every run, but the device only once in a stay. */
+    if (gpcc_may_have_device() && account->balance > DEVICE_START_SECONDS + 4 * walk) {
+        account->balance -= 2 * walk;
+        return NULL;
+    }
+    account->balance += gpcc_in_scope ? seconds : 0;
+    return "following its pointers would take longer than running it";
 }
 
 static double host_seconds(double work, double bytes, double threads)
@@ -128,7 +156,7 @@ static Choice choose_on_host(Account *account, const Costs *costs, int threads, 
     if (threads == 1)
         return (Choice){ON_ONE_THREAD, why_not_device};
     if (costs->threaded >= costs->serial)
-        return (Choice){ON_ONE_THREAD, "it is too small to share among threads"};
+        return (Choice){ON_ONE_THREAD, TOO_SMALL};
     account->thread_savings += costs->serial - costs->threaded;
     if (account->thread_savings < threads * THREAD_START_SECONDS)
         return (Choice){ON_ONE_THREAD, "the work so far does not repay starting threads"};

@@ -29,8 +29,8 @@ typedef struct {
     bool has_moved;         /* in this stay */
 } Account;
 
-/* Whether the original loop is best, whatever its footprint. */
-bool gpcc_is_too_small(const struct gpcc_call *call, size_t pointers_to_follow);
+/* Why the original loop is best whatever its footprint, or null. Nothing is on the device. */
+const char *gpcc_rule_out(Account *account, const struct gpcc_call *call, size_t pointers_last_time);
 /* Uses the session's footprint. */
 Choice gpcc_choose_place(Session *session, const struct gpcc_call *call, bool may_use_device);
 void gpcc_charge_copy(Account *account, size_t bytes);

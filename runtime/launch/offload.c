@@ -139,9 +139,10 @@ static Ran run(Job *job)
         return RAN_SEQUENTIALLY;
     if (gpcc_settings.verifies) {
         gpcc_go_home(session);
-    } else if (!is_forced() && !gpcc_resident && gpcc_is_too_small(call, job->loop->pointer_count)) {
-        job->reason = "it is too small to share among threads";
-        return RAN_SEQUENTIALLY;
+    } else if (!is_forced() && !gpcc_resident) {
+        job->reason = gpcc_rule_out(&session->account, call, job->loop->pointer_count);
+        if (job->reason)
+            return RAN_SEQUENTIALLY;
     }
 
     gpcc_trace_footprint(session, call, NULL);
