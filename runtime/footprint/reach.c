@@ -77,9 +77,9 @@ static void discover(Walk *walk, Visit visit)
 /* Rows and their members mostly come in order, so the lists stay short. */
 static void add_range(Ranges *list, Range range)
 {
-    Range *last = list->count ? &list->items[list->count - 1] : NULL;
-    if (last && range.begin <= last->end && last->begin <= range.end)
-        *last = join(*last, range);
+    size_t last = list->count - 1;
+    if (list->count > 0 && range.begin <= list->items[last].end && list->items[last].begin <= range.end)
+        list->items[last] = join(list->items[last], range);
     else
         APPEND(list, range);
 }

@@ -143,7 +143,9 @@ static bool await_kernels(Job *job, bool is_tentative)
         free(records);
         return false;
     }
-    gpcc_print_log(records, size);
+    /* Under GP_VERIFY the original loop is still to come. */
+    if (!session->verification || fault.kind)
+        gpcc_print_log(records, size);
     free(records);
     if (has_overflowed)
         gpcc_fatal(job->call->site,

@@ -113,7 +113,7 @@ static size_t list_spans(const Mirrors *mirrors, Ranges *ranges, struct gpcc_spa
     gpcc_ranges_sort(ranges);
     for (size_t i = 0; i < ranges->count;) {
         Range range = ranges->items[i];
-        const Mirror *mirror = gpcc_find_mirror(mirrors, range);
+        const Mirror *mirror = mirrors->items[gpcc_ranges_find(&mirrors->ranges, range.begin)];
         for (; i < ranges->count && contains(mirror->range, ranges->items[i]); i++)
             range = join(range, ranges->items[i]);
         spans[count++] = span_of(mirror, range);

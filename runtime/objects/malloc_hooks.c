@@ -86,6 +86,7 @@ EARLY static size_t erase(void *memory)
     return IS_TRACKING && memory ? gpcc_erase_allocation((uintptr_t)memory) : 0;
 }
 
+// NOLINTBEGIN(readability-inconsistent-declaration-parameter-name): glibc's are reserved
 HOOK void *malloc(size_t size)
 {
     find_allocator();
@@ -130,6 +131,7 @@ HOOK void free(void *memory)
     erase(memory);
     next.free(memory);
 }
+// NOLINTEND(readability-inconsistent-declaration-parameter-name)
 
 static bool sees_everything;
 

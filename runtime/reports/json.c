@@ -51,7 +51,7 @@ void gpcc_write_string(FILE *file, const char *text)
     for (const unsigned char *at = (const unsigned char *)(text ? text : ""); *at;) {
         int length = sequence_length(at);
         if (length > 0)
-            fwrite(at, 1, (size_t)length, file);
+            fprintf(file, "%.*s", length, (const char *)at);
         else if (*at < ' ' || *at > '~' || *at == '"' || *at == '\\')
             fprintf(file, "\\u%04x", *at);
         else

@@ -68,7 +68,7 @@ static const char *read_json_path(const char *name, const char *forms)
     const char *suffix = strrchr(value, '.');
     if (!suffix || strcmp(suffix, ".json") != 0)
         reject(name, forms);
-    char *directory = *value == '/' ? NULL : getcwd(NULL, 0);
+    char *directory = *value == '/' ? NULL : get_current_dir_name();
     char *path;
     if (asprintf(&path, "%s%s%s", directory ? directory : "", directory ? "/" : "", value) < 0)
         gpcc_fatal(NULL, "out of host memory");
