@@ -1,5 +1,8 @@
 // What the IR cannot express is named in the user's words.
 // RUN: %lower | FileCheck %s
+#include <stdatomic.h>
+
+atomic_int count;
 void release(int *);
 __attribute__((weak)) int hook(void) { return 0; }
 
@@ -9,6 +12,8 @@ int f(int (*callback)(int), long double wide, int n)
     callback(n);
     // CHECK: "a value of type 'long double'"
     n = wide;
+    // CHECK: "an atomic operation"
+    atomic_load(&count);
     // CHECK: "inline assembly"
     __asm__("");
     // CHECK: "a call of 'hook', which is weak

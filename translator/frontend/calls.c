@@ -40,16 +40,17 @@ static Expr *lower_built_in(Lowering *lowering, CXCursor cursor, Span name, cons
 {
     const Outline *outline = &lowering->outline;
     const Type *type = type_of_value(lowering, cursor);
+    Expr *first = arguments->count > 0 ? arguments->items[0] : NULL;
     if (token_is_any(outline, name, "__builtin_inf __builtin_inff __builtin_huge_val __builtin_huge_valf"))
         return new_real(type, INFINITY);
-    if (token_is_any(outline, name, "__builtin_nan __builtin_nanf") && is_empty_string(arguments->items[0]))
+    if (token_is_any(outline, name, "__builtin_nan __builtin_nanf") && first && is_empty_string(first))
         return new_real(type, NAN);
     if (token_is(outline, name, "__builtin_complex") && type->kind == TYPE_COMPLEX)
         return new_expr_from_list(EXPR_AGGREGATE, type, arguments);
     if (token_is_any(outline, name,
                      "__builtin_expect __builtin_expect_with_probability __builtin_assume_aligned") &&
-        are_pure(arguments, 1))
-        return convert_to(arguments->items[0], type);
+        first && are_pure(arguments, 1))
+        return convert_to(first, type);
     if (token_is_any(outline, name, "__builtin_prefetch __builtin_unreachable") && are_pure(arguments, 0))
         return convert_to(new_integer(int_type(), 0), void_type());
     return NULL;

@@ -49,6 +49,9 @@ static const void *name_key(const char *name, size_t length)
 const char *why_unreadable(const Lowering *lowering, Span span)
 {
     const Damage *damage = damage_within(lowering, span);
+    /* gcc's <stdatomic.h> passes pointers that clang's built-ins refuse. */
+    if (damage && strstr(damage->message, "atomic operation"))
+        return "an atomic operation";
     if (damage)
         return format("code that gpcc cannot read (%s)", damage->message);
     if (lowering->unreadable.count == 0 && lowering->scope.unreadable.count == 0)

@@ -73,7 +73,7 @@ static Expr *multiply(Expr *left, Expr *right)
 /* A NULL count stands for one. */
 static Expr *times_leading_extents(Expr *count, CXType type, const List *extents)
 {
-    for (int i = 0; type.kind == CXType_VariableArray; i++, type = target_type(type))
+    for (int i = 0; i < extents->count && type.kind == CXType_VariableArray; i++, type = target_type(type))
         count = multiply(count, copy_expr(extents->items[i], NULL));
     return count;
 }

@@ -21,7 +21,7 @@ typedef struct {
     bool hide_warnings; /* -w */
 } DiagnosticOptions;
 
-void configure_diagnostics(DiagnosticOptions options);
+void configure_diagnostics(DiagnosticOptions wanted);
 
 void error(Location location, const char *pattern, ...) PRINTF_LIKE(2);
 void warning(Location location, const char *pattern, ...) PRINTF_LIKE(2);
