@@ -47,7 +47,7 @@ static void touch_mirror(Session *session, Mirror *mirror, const Ranges *set, lo
     if (++mirror->host_writes > WRITES_BEFORE_EVICTION && mirror->stale.count > WRITES_BEFORE_EVICTION) {
         const Ranges whole = only_range(&mirror->range);
         gpcc_fetch(session, mirror, &whole);
-        gpcc_forget(mirror, mirror->range);
+        gpcc_forget(session, mirror, mirror->range);
     }
 }
 
@@ -83,14 +83,17 @@ static void touch_box(Session *session, const Box *box, long flags)
         touch_set(session, &set, flags);
         return;
     }
-    Ranges pieces = {0};
     Boxes clipped = {0};
     FOR_MIRRORS_IN (i, &session->mirrors, hull) {
         gpcc_box_clip(&coarse, session->mirrors.ranges.items[i], &clipped);
     }
+    size_t count = 0;
+    for (size_t i = 0; i < clipped.count; i++)
+        count += gpcc_box_pieces(&clipped.items[i]);
+    Ranges pieces = gpcc_ranges_for(count);
     for (size_t i = 0; i < clipped.count; i++)
         gpcc_box_list(&clipped.items[i], &pieces);
-    gpcc_ranges_normalize(&pieces);
+    gpcc_ranges_bridge(&pieces, 0);
     touch_set(session, &pieces, flags);
     gpcc_ranges_free(&pieces);
     free(clipped.items);

@@ -33,6 +33,7 @@ static void end_session(void *argument)
     gpcc_free_footprint(&session->footprint);
     gpcc_forget_reaches(&session->reaches, ALL_MEMORY);
     gpcc_free_mappings();
+    gpcc_ranges_free_spares();
     free(session->retired.items);
     free(session);
     current = NULL;

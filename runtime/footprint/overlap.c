@@ -115,8 +115,8 @@ static bool arrays_conflict(Footprint *footprint, const struct gpcc_call *call, 
         return conflicts_with_reached(footprint, a, right);
     if (!is_reached(call, b))
         return conflicts_with_reached(footprint, b, left);
-    return gpcc_ranges_share(&left->written, &right->touched) ||
-           gpcc_ranges_share(&left->touched, &right->written);
+    return !footprint->reach->is_tested && (gpcc_ranges_share(&left->written, &right->touched) ||
+                                            gpcc_ranges_share(&left->touched, &right->written));
 }
 
 Conflict gpcc_find_conflict(Footprint *footprint, const struct gpcc_call *call, bool may_narrow)
@@ -130,6 +130,8 @@ Conflict gpcc_find_conflict(Footprint *footprint, const struct gpcc_call *call, 
                 return (Conflict){array->name, call->arrays[b].name};
         }
     }
+    if (footprint->reach)
+        footprint->reach->is_tested = true;
     if (footprint->is_narrowed)
         gpcc_measure_hulls(footprint);
     return (Conflict){0};

@@ -228,6 +228,8 @@ static void finish(Walk *walk)
     for (long i = 0; i < reach->access_count; i++)
         gpcc_ranges_free(&walk->scanned[i]);
     reach->pointer_count = walk->visits.count;
+    reach->bytes_read = gpcc_ranges_bytes(&reach->sure_reads) + gpcc_ranges_bytes(&reach->vague_reads);
+    reach->bytes_written = gpcc_ranges_bytes(&reach->sure_writes) + gpcc_ranges_bytes(&reach->vague_writes);
     free(walk->scanned);
     free(walk->rows);
     free(walk->table);

@@ -13,16 +13,19 @@ typedef struct {
 
 typedef struct {
     Reached *arrays; /* one for each of the call's */
-    size_t pointer_count;
+    size_t pointer_count, bytes_read, bytes_written;
     Ranges slots; /* where the pointers were read */
     Ranges sure_reads, vague_reads, sure_writes, vague_writes;
     Ranges rough; /* those parts of the vague ones that are whole mappings or stacks */
+
+    bool is_tested; /* its arrays have been found not to conflict with each other */
 
     /* Set by gpcc_plan_reach */
     bool is_planned;
     Ranges sources[SOURCE_ROUGH + 1]; /* what the device must hold first */
     Ranges clusters;                  /* the ranges that get a mirror each */
     Range on_stack;
+    bool has_run; /* on the device, and its mirrors have forgotten nothing since */
 
     /* The question that all this answers */
     void **bases;
@@ -48,6 +51,9 @@ Reach *gpcc_follow_pointers(Session *session, const struct gpcc_call *call);
 void gpcc_plan_reach(Reach *reach);
 /* Drops the answers that rest on pointers in this range. */
 void gpcc_forget_reaches(Reaches *reaches, Range range);
+
+/* The mirrors have given up these bytes. */
+void gpcc_note_forgotten(Reaches *reaches, Range range);
 
 /* For reach_cache.c */
 void gpcc_walk_pointers(Session *session, const struct gpcc_call *call, Reach *reach);

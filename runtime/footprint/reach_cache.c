@@ -49,6 +49,12 @@ void gpcc_forget_reaches(Reaches *reaches, Range range)
     }
 }
 
+void gpcc_note_forgotten(Reaches *reaches, Range range)
+{
+    for (size_t i = 0; i < reaches->count; i++)
+        reaches->items[i]->has_run &= !gpcc_ranges_meet(&reaches->items[i]->clusters, range);
+}
+
 static bool is_overwritten(const Reach *reach, const Footprint *footprint)
 {
     for (size_t i = 0; i < footprint->hulls.count; i++) {

@@ -50,9 +50,9 @@ void gpcc_end_backup(Job *job, bool restores)
     Session *session = job->session;
     for (size_t i = 0; i < job->backups.count; i++) {
         Block *backup = &job->backups.items[i];
-        if (restores && backup->memory) {
-            const Mirror *mirror;
-            Range range = endangered(session, i, &mirror);
+        const Mirror *mirror;
+        Range range = endangered(session, i, &mirror);
+        if (restores && backup->memory && mirror) {
             session->is_busy = true;
             ON_STREAM(session, copy, COPY_WITHIN_DEVICE, device_address(mirror, range.begin), backup->memory,
                       range_size(range));

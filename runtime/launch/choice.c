@@ -122,9 +122,7 @@ static double add_array(const Session *session, long array, Costs *costs)
 
 static double add_reach(const Session *session, const Reach *reach, Costs *costs)
 {
-    double read = (double)(gpcc_ranges_bytes(&reach->sure_reads) + gpcc_ranges_bytes(&reach->vague_reads));
-    double written =
-        (double)(gpcc_ranges_bytes(&reach->sure_writes) + gpcc_ranges_bytes(&reach->vague_writes));
+    double read = (double)reach->bytes_read, written = (double)reach->bytes_written;
     if (reach->is_planned && gpcc_ranges_share(&session->mirrors.ranges, &reach->clusters))
         costs->has_resident_data = true;
     else

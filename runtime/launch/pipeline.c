@@ -163,9 +163,7 @@ static void note_downloads(Job *job, double start)
         if (!gpcc_is_sure_write(use))
             continue;
         Mirror *mirror = footprint->hulls.items[use->array].mirror;
-        Ranges pieces = {0};
-        gpcc_box_list(&use->box, &pieces);
-        gpcc_ranges_normalize(&pieces);
+        Ranges pieces = gpcc_box_set(&use->box);
         gpcc_note_fetched(mirror, &pieces);
         gpcc_ranges_free(&pieces);
         gpcc_record_copy(session,

@@ -191,17 +191,17 @@ typedef enum {
 /* Takes a step with each mirror's share of what pointers lead to. */
 static bool for_each_share(Session *session, const Ranges *set, Step step, Source source)
 {
-    bool is_done = true;
+    bool is_done = true, is_repeat = session->footprint.reach->has_run;
     for (size_t first = 0, last; first < set->count && is_done; first = last) {
         Mirror *mirror = gpcc_find_mirror(&session->mirrors, set->items[first]);
         last = gpcc_ranges_find(set, mirror->range.end);
         const Ranges share = {.items = set->items + first, .count = last - first};
         if (step == STEP_PROVIDE)
-            gpcc_provide(session, mirror, &share, source);
+            (is_repeat ? gpcc_provide_again : gpcc_provide)(session, mirror, &share, source);
         else if (step == STEP_EXPOSE)
             is_done = gpcc_expose(session, mirror, &share);
         else
-            gpcc_note_written(mirror, &share);
+            (is_repeat ? gpcc_note_written_again : gpcc_note_written)(mirror, &share);
     }
     return is_done;
 }
@@ -254,8 +254,10 @@ void gpcc_commit_outputs(Job *job)
         if (gpcc_is_sure_write(use))
             gpcc_note_written_box(mirror_of(job, use), &use->box);
     }
-    if (footprint->reach)
+    if (footprint->reach) {
         for_each_share(job->session, &footprint->reach->sure_writes, STEP_COMMIT, SOURCE_READABLE);
+        footprint->reach->has_run = true;
+    }
 }
 
 /* A rough part of the stack holds variables whose changes the program does not announce. */

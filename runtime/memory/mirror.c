@@ -8,7 +8,8 @@
 #include <stdlib.h>
 
 enum {
-    REMEMBERED_BOXES = 16
+    REMEMBERED_BOXES = 16,
+    SPARSE_SET = 64
 };
 
 static bool is_remembered(const Boxes *boxes, const Box *box)
@@ -27,17 +28,15 @@ static void remember(Boxes *boxes, const Box *box)
     APPEND(boxes, *box);
 }
 
-static Ranges parts_outside(const Ranges *set, const Ranges *excluded)
-{
-    Ranges rest = {0};
-    for (size_t i = 0; i < set->count; i++)
-        gpcc_ranges_outside(excluded, set->items[i], &rest);
-    return rest;
-}
-
 /* Takes time in proportion to the set and the result, however many pieces the box has. */
 static Ranges parts_in_box(const Ranges *set, const Box *box)
 {
+    size_t pieces = gpcc_box_pieces(box);
+    if (set->count > SPARSE_SET && pieces / 4 < set->count) {
+        Ranges whole = gpcc_box_set(box), common = gpcc_ranges_common(set, &whole);
+        gpcc_ranges_free(&whole);
+        return common;
+    }
     Ranges parts = {0};
     Boxes clipped = {0};
     Range hull = gpcc_box_hull(box);
@@ -74,14 +73,18 @@ static void refresh(Session *session, Mirror *mirror, Ranges stale, Source sourc
     gpcc_ranges_free(&stale);
 }
 
+void gpcc_provide_again(Session *session, Mirror *mirror, const Ranges *set, Source source)
+{
+    if (gpcc_ranges_meet(&mirror->stale, ranges_hull(set)))
+        refresh(session, mirror, gpcc_ranges_common(set, &mirror->stale), source);
+}
+
 void gpcc_provide(Session *session, Mirror *mirror, const Ranges *set, Source source)
 {
-    Range hull = ranges_hull(set);
-    if (gpcc_ranges_meet(&mirror->stale, hull))
-        refresh(session, mirror, gpcc_ranges_common(set, &mirror->stale), source);
-    if (gpcc_ranges_cover(&mirror->valid, hull))
+    gpcc_provide_again(session, mirror, set, source);
+    if (gpcc_ranges_cover(&mirror->valid, ranges_hull(set)))
         return;
-    Ranges missing = parts_outside(set, &mirror->valid);
+    Ranges missing = gpcc_ranges_difference(set, &mirror->valid);
     upload(session, mirror, &missing, source, NULL);
     gpcc_ranges_add_all(&mirror->valid, &missing);
     gpcc_ranges_free(&missing);
@@ -94,9 +97,7 @@ void gpcc_provide_box(Session *session, Mirror *mirror, const Box *box, Source s
         const Ranges set = only_range(&hull);
         gpcc_provide(session, mirror, &set, source);
     } else if (!gpcc_ranges_cover(&mirror->valid, hull) && !is_remembered(&mirror->valid_boxes, box)) {
-        Ranges pieces = {0};
-        gpcc_box_list(box, &pieces);
-        gpcc_ranges_normalize(&pieces);
+        Ranges pieces = gpcc_box_set(box);
         gpcc_provide(session, mirror, &pieces, source);
         gpcc_ranges_free(&pieces);
         remember(&mirror->valid_boxes, box);
@@ -112,7 +113,7 @@ bool gpcc_expose(Session *session, Mirror *mirror, const Ranges *set)
     if (!gpcc_ranges_cover(&mirror->exposed, hull) && !gpcc_ranges_cover(&mirror->written, hull)) {
         if (!mirror->twin.memory && !gpcc_make_room(session, range_size(mirror->room), &mirror->twin))
             return false;
-        Ranges added = parts_outside(set, &mirror->exposed);
+        Ranges added = gpcc_ranges_difference(set, &mirror->exposed);
         bool is_saved = gpcc_save_to_twin(session, mirror, &added);
         if (is_saved)
             gpcc_ranges_add_all(&mirror->exposed, &added);
@@ -131,18 +132,21 @@ bool gpcc_expose_box(Session *session, Mirror *mirror, const Box *box)
         const Ranges set = only_range(&hull);
         return gpcc_expose(session, mirror, &set);
     }
-    Ranges pieces = {0};
-    gpcc_box_list(box, &pieces);
-    gpcc_ranges_normalize(&pieces);
+    Ranges pieces = gpcc_box_set(box);
     bool is_exposed = gpcc_expose(session, mirror, &pieces);
     gpcc_ranges_free(&pieces);
     return is_exposed;
 }
 
-void gpcc_note_written(Mirror *mirror, const Ranges *set)
+void gpcc_note_written_again(Mirror *mirror, const Ranges *set)
 {
     gpcc_ranges_remove_all(&mirror->stale, set);
     gpcc_ranges_remove_all(&mirror->fetched, set);
+}
+
+void gpcc_note_written(Mirror *mirror, const Ranges *set)
+{
+    gpcc_note_written_again(mirror, set);
     Range hull = ranges_hull(set);
     if (gpcc_ranges_cover(&mirror->written, hull))
         return;
@@ -170,9 +174,7 @@ void gpcc_note_written_box(Mirror *mirror, const Box *box)
         remove_box(&mirror->stale, box);
         remove_box(&mirror->fetched, box);
     } else {
-        Ranges pieces = {0};
-        gpcc_box_list(box, &pieces);
-        gpcc_ranges_normalize(&pieces);
+        Ranges pieces = gpcc_box_set(box);
         gpcc_note_written(mirror, &pieces);
         gpcc_ranges_free(&pieces);
         remember(&mirror->written_boxes, box);
@@ -226,8 +228,9 @@ void gpcc_note_host_write(Mirror *mirror, const Ranges *set)
     add_common(&mirror->stale, set, &mirror->valid);
 }
 
-void gpcc_forget(Mirror *mirror, Range range)
+void gpcc_forget(Session *session, Mirror *mirror, Range range)
 {
+    gpcc_note_forgotten(&session->reaches, range);
     Ranges *const sets[] = {&mirror->valid, &mirror->stale, &mirror->written, &mirror->fetched,
                             &mirror->exposed};
     for (size_t i = 0; i < sizeof sets / sizeof *sets; i++)

@@ -58,6 +58,10 @@ bool gpcc_expose_box(Session *session, Mirror *mirror, const Box *box);
 void gpcc_note_written(Mirror *mirror, const Ranges *set);
 void gpcc_note_written_box(Mirror *mirror, const Box *box);
 
+/* Quicker, for a set that has been provided, or written, and of which nothing has been forgotten since. */
+void gpcc_provide_again(Session *session, Mirror *mirror, const Ranges *set, Source source);
+void gpcc_note_written_again(Mirror *mirror, const Ranges *set);
+
 /* Whether some of these bytes may not be current on the host. */
 bool gpcc_is_ahead(const Mirror *mirror, Range range);
 /* Makes these bytes current on the host. */
@@ -67,7 +71,7 @@ void gpcc_note_fetched(Mirror *mirror, const Ranges *set);
 /* The host is about to write all of these bytes. */
 void gpcc_note_host_write(Mirror *mirror, const Ranges *set);
 /* The device's bytes no longer count. */
-void gpcc_forget(Mirror *mirror, Range range);
+void gpcc_forget(Session *session, Mirror *mirror, Range range);
 
 /* Takes over the state and the data of a mirror that lies inside this one. */
 void gpcc_absorb(Session *session, Mirror *mirror, const Mirror *part);

@@ -57,7 +57,7 @@ static void remove_mirrors(Session *session, Range range, unsigned long time, bo
         if (mirror->last_use < time) {
             if (keeps_data)
                 fetch_range(session, mirror, range);
-            gpcc_forget(mirror, range);
+            gpcc_forget(session, mirror, range);
             if (mirror->valid.count == 0) {
                 gpcc_destroy_mirror(session, mirror);
                 continue;

@@ -129,6 +129,14 @@ void gpcc_box_list(const Box *box, Ranges *list)
         list_pieces(box, box->rank, box->begin, list);
 }
 
+Ranges gpcc_box_set(const Box *box)
+{
+    Ranges set = gpcc_ranges_for(gpcc_box_pieces(box));
+    gpcc_box_list(box, &set);
+    gpcc_ranges_bridge(&set, 0);
+    return set;
+}
+
 /* 'count' steps of the outermost dimension, from step 'first'. */
 static Box slice(const Box *box, size_t first, size_t count)
 {

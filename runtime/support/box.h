@@ -36,6 +36,7 @@ size_t gpcc_box_pieces(const Box *box);
 size_t gpcc_box_bytes(const Box *box);
 /* Appends the pieces, in order. */
 void gpcc_box_list(const Box *box, Ranges *list);
+Ranges gpcc_box_set(const Box *box);
 /* Appends the part of the box that is inside 'range', as a few boxes, in order. */
 void gpcc_box_clip(const Box *box, Range range, Boxes *list);
 /* The address of a piece, by its number. */

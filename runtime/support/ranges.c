@@ -5,10 +5,51 @@
 #include <stdlib.h>
 #include <string.h>
 
+enum {
+    /* malloc gives longer lists back to the system when they are freed, and faulting them in again would take
+       a time step longer than filling them. So a few are kept. */
+    SHORT_LIST = 2048,
+    MAX_SPARE_LENGTH = 1 << 18,
+    SPARE_LISTS = 8
+};
+
+static __thread Ranges spares[SPARE_LISTS];
+
 void gpcc_ranges_free(Ranges *ranges)
 {
+    for (size_t i = 0; i < SPARE_LISTS && ranges->capacity > SHORT_LIST; i++) {
+        if (ranges->capacity <= MAX_SPARE_LENGTH && spares[i].capacity < ranges->capacity) {
+            Ranges smaller = spares[i];
+            spares[i] = (Ranges){.items = ranges->items, .capacity = ranges->capacity};
+            *ranges = smaller;
+        }
+    }
     free(ranges->items);
     *ranges = (Ranges){0};
+}
+
+void gpcc_ranges_free_spares(void)
+{
+    for (size_t i = 0; i < SPARE_LISTS; i++) {
+        free(spares[i].items);
+        spares[i] = (Ranges){0};
+    }
+}
+
+Ranges gpcc_ranges_for(size_t expected_count)
+{
+    Ranges list = {0};
+    if (expected_count <= SHORT_LIST)
+        return list;
+    for (size_t i = SPARE_LISTS; i-- > 0;) {
+        if (spares[i].capacity >= expected_count) {
+            list = spares[i];
+            spares[i] = (Ranges){0};
+            return list;
+        }
+    }
+    list.items = gpcc_reserve(NULL, &list.capacity, expected_count, sizeof *list.items);
+    return list;
 }
 
 static int compare_begins(const void *left, const void *right)
@@ -60,6 +101,16 @@ size_t gpcc_ranges_find(const Ranges *set, uintptr_t address)
     return low;
 }
 
+/* The same, where the answer is known to be 'first' or later, and is usually close to it. */
+static size_t find_from(const Ranges *set, size_t first, uintptr_t address)
+{
+    for (size_t near = first + 2; first < near; first++) {
+        if (first == set->count || set->items[first].end > address)
+            return first;
+    }
+    return gpcc_ranges_find(set, address);
+}
+
 bool gpcc_ranges_cover(const Ranges *set, Range range)
 {
     size_t i = gpcc_ranges_find(set, range.begin);
@@ -99,18 +150,6 @@ void gpcc_ranges_inside(const Ranges *set, Range range, Ranges *list)
         APPEND(list, intersect(set->items[i], range));
 }
 
-void gpcc_ranges_outside(const Ranges *set, Range range, Ranges *list)
-{
-    for (size_t i = gpcc_ranges_find(set, range.begin); i < set->count && overlap(set->items[i], range);
-         i++) {
-        if (range.begin < set->items[i].begin)
-            APPEND(list, (Range){range.begin, set->items[i].begin});
-        range.begin = set->items[i].end;
-    }
-    if (!is_empty(range))
-        APPEND(list, range);
-}
-
 /* Puts 'count' ranges in place of those from 'first' to before 'last'. */
 static void replace(Ranges *set, size_t first, size_t last, const Range *ranges, size_t count)
 {
@@ -136,12 +175,17 @@ void gpcc_ranges_add(Ranges *set, Range range)
 
 void gpcc_ranges_add_all(Ranges *set, const Ranges *sorted)
 {
-    if (sorted->count <= 4 || set->count == 0 || sorted->items[0].begin >= ranges_hull(set).end) {
+    if (sorted->count <= 4) {
         for (size_t i = 0; i < sorted->count; i++)
             gpcc_ranges_add(set, sorted->items[i]);
         return;
     }
-    Ranges merged = {0};
+    if (set->count > sorted->count && sorted->items[0].begin >= ranges_hull(set).end) {
+        for (size_t i = 0; i < sorted->count; i++)
+            append_joined(set, sorted->items[i]);
+        return;
+    }
+    Ranges merged = gpcc_ranges_for(set->count + sorted->count);
     size_t old = 0, added = 0;
     while (old < set->count || added < sorted->count) {
         bool takes_old = added == sorted->count ||
@@ -178,11 +222,37 @@ void gpcc_ranges_remove_all(Ranges *set, const Ranges *removed)
     }
     if (!gpcc_ranges_meet(set, ranges_hull(removed)))
         return;
-    Ranges rest = {0};
-    for (size_t i = 0; i < set->count; i++)
-        gpcc_ranges_outside(removed, set->items[i], &rest);
+    Ranges rest = gpcc_ranges_difference(set, removed);
     gpcc_ranges_free(set);
     *set = rest;
+}
+
+Ranges gpcc_ranges_difference(const Ranges *set, const Ranges *other)
+{
+    Ranges rest = gpcc_ranges_for(set->count);
+    for (size_t i = 0, first = 0; i < set->count; i++) {
+        Range range = set->items[i];
+        first = find_from(other, first, range.begin);
+        for (size_t k = first; k < other->count && overlap(other->items[k], range); k++) {
+            if (range.begin < other->items[k].begin)
+                APPEND(&rest, (Range){range.begin, other->items[k].begin});
+            range.begin = other->items[k].end;
+        }
+        if (!is_empty(range))
+            APPEND(&rest, range);
+    }
+    return rest;
+}
+
+static void move_to_long_list(Ranges *list, size_t expected_count)
+{
+    if (expected_count <= list->capacity)
+        return;
+    Ranges longer = gpcc_ranges_for(expected_count);
+    for (size_t i = 0; i < list->count; i++)
+        APPEND(&longer, list->items[i]);
+    gpcc_ranges_free(list);
+    *list = longer;
 }
 
 Ranges gpcc_ranges_common(const Ranges *set, const Ranges *other)
@@ -190,8 +260,14 @@ Ranges gpcc_ranges_common(const Ranges *set, const Ranges *other)
     if (set->count > other->count)
         return gpcc_ranges_common(other, set);
     Ranges common = {0};
-    for (size_t i = 0; i < set->count; i++)
-        gpcc_ranges_inside(other, set->items[i], &common);
+    for (size_t i = 0, first = 0; i < set->count; i++) {
+        first = find_from(other, first, set->items[i].begin);
+        for (size_t k = first; k < other->count && overlap(other->items[k], set->items[i]); k++) {
+            if (common.count == SHORT_LIST)
+                move_to_long_list(&common, other->count);
+            APPEND(&common, intersect(other->items[k], set->items[i]));
+        }
+    }
     return common;
 }
 

@@ -70,7 +70,11 @@ typedef struct {
     size_t count, capacity;
 } Ranges;
 
+/* An empty list. */
+Ranges gpcc_ranges_for(size_t expected_count);
 void gpcc_ranges_free(Ranges *ranges);
+/* For a thread that ends. */
+void gpcc_ranges_free_spares(void);
 void gpcc_ranges_sort(Ranges *list);
 void gpcc_ranges_normalize(Ranges *list);
 
@@ -80,16 +84,16 @@ bool gpcc_ranges_cover(const Ranges *set, Range range);
 bool gpcc_ranges_meet(const Ranges *set, Range range);
 bool gpcc_ranges_share(const Ranges *set, const Ranges *other);
 size_t gpcc_ranges_bytes(const Ranges *ranges);
-/* These append to 'list' the parts of 'range' that are in the set, or are not. */
+/* Appends to 'list' the parts of 'range' that are in the set. */
 void gpcc_ranges_inside(const Ranges *set, Range range, Ranges *list);
-void gpcc_ranges_outside(const Ranges *set, Range range, Ranges *list);
 
 void gpcc_ranges_add(Ranges *set, Range range);
 /* Linear in both sizes. 'sorted' is a list in order of 'begin'. */
 void gpcc_ranges_add_all(Ranges *set, const Ranges *sorted);
 void gpcc_ranges_remove(Ranges *set, Range range);
-/* These two take another set, and are linear in both sizes. */
+/* These three take another set, and are linear in both sizes. */
 void gpcc_ranges_remove_all(Ranges *set, const Ranges *removed);
+Ranges gpcc_ranges_difference(const Ranges *set, const Ranges *other);
 Ranges gpcc_ranges_common(const Ranges *set, const Ranges *other);
 /* Joins neighbours that are at most 'gap' bytes apart. */
 void gpcc_ranges_bridge(Ranges *set, size_t gap);
