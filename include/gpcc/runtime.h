@@ -63,7 +63,9 @@ struct gpcc_map {
     long count;
 };
 
-/* One copy of an array for each thread. Thread t's version of 'base' is first + t * stride. */
+/* One copy of an array for each thread. Thread t's version of 'base' is first + t * stride. Each of 'count'
+   threads gets one launch or one piece of a task, in which to initialise it. A copy may cover more than the
+   array, so the fold must not store elements that are still the identity. */
 struct gpcc_copies {
     char *first;
     long stride;
@@ -227,7 +229,7 @@ struct gpcc_call {
 };
 
 /* Returns 1 if the loop ran. Returns 0 if the caller must run the original loop, with host memory
-   current and device copies void. */
+   current and device copies void. Leaves gpcc_in_scope as it is. */
 int gpcc_offload(struct gpcc_call *call);
 
 /* Reads host memory for a launch function, fetching it from the device if need be. With GPCC_AT_MOST
@@ -243,7 +245,7 @@ void gpcc_verify_scalar(struct gpcc_site *site, const char *name, const void *se
 void gpcc_verify(struct gpcc_site *site);
 
 /* Named by objects whose loops need to know the extents of allocations, to link that part in: those with
-   a GPCC_UNBOUNDED access or a GPCC_REACHED array. */
+   a GPCC_UNBOUNDED access or a GPCC_REACHED array. It also lets a GPCC_AT_MOST box be cut to its array. */
 extern const char gpcc_track_allocations;
 
 /* Residency. All of it is per thread. Outside a scope, gpcc_offload leaves nothing on the device. */

@@ -26,7 +26,7 @@ typedef struct {
     } visits;
     uint32_t *table; /* of visits, each counted from 1, by open addressing */
     size_t table_size;
-    Ranges *rows;      /* for each array: what each pointer surely leads to */
+    Ranges *rows;      /* for each array: what each pointer leads to within bounds */
     Ranges *scanned;   /* for each unbounded access: the objects whose pointers it has loaded */
     Range last_object; /* rows often share one */
 } Walk;
@@ -192,7 +192,7 @@ static void follow(Walk *walk, Visit visit)
             continue;
         if ((access.flags & GPCC_UNBOUNDED) && use.kind == EXTENT_OBJECT)
             walk->last_object = gpcc_box_hull(&use.box);
-        if (!(call->accesses[i].flags & (GPCC_AT_MOST | GPCC_UNBOUNDED)))
+        if (!(access.flags & GPCC_UNBOUNDED))
             row = join(row, gpcc_box_hull(&use.box));
         if (access.target >= 0)
             load_pointers(walk, &use, &call->accesses[i]);
@@ -202,14 +202,26 @@ static void follow(Walk *walk, Visit visit)
         APPEND(&walk->rows[visit.array], row);
 }
 
-static bool has_overlap(Ranges *list)
+static bool has_exact_rows(const struct gpcc_call *call, long array)
 {
-    gpcc_ranges_sort(list);
-    for (size_t i = 1; i < list->count; i++) {
-        if (list->items[i].begin < list->items[i - 1].end)
-            return true;
+    for (long i = 0; i < call->access_count; i++) {
+        if (call->accesses[i].array == array && (call->accesses[i].flags & GPCC_AT_MOST))
+            return false;
     }
-    return false;
+    return true;
+}
+
+/* The bounds of ragged rows, packed end to end, overlap though the rows do not. Evenly spaced ones do. */
+static bool rows_overlap(Ranges *rows, bool are_exact)
+{
+    bool has_overlap = false, is_even = true;
+    gpcc_ranges_sort(rows);
+    const Range *row = rows->items;
+    for (size_t i = 1; i < rows->count; i++) {
+        has_overlap |= row[i].begin < row[i - 1].end;
+        is_even &= row[i].begin - row[i - 1].begin == row[1].begin - row[0].begin;
+    }
+    return has_overlap && (are_exact || is_even);
 }
 
 static void finish(Walk *walk)
@@ -218,7 +230,7 @@ static void finish(Walk *walk)
     for (long i = 0; i < reach->array_count; i++) {
         gpcc_ranges_normalize(&reach->arrays[i].touched);
         gpcc_ranges_normalize(&reach->arrays[i].written);
-        reach->arrays[i].overlaps_itself |= has_overlap(&walk->rows[i]);
+        reach->arrays[i].overlaps_itself |= rows_overlap(&walk->rows[i], has_exact_rows(walk->call, i));
         gpcc_ranges_free(&walk->rows[i]);
     }
     Ranges *const lists[] = {&reach->slots,       &reach->sure_reads,   &reach->vague_reads,

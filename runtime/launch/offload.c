@@ -89,11 +89,28 @@ static bool has_conflict(Job *job)
     return true;
 }
 
+/* Folding such copies back would go over all of a stack or a mapping, with no twin to protect it. */
+static bool has_rough_copies(const Job *job)
+{
+    const Footprint *footprint = &job->session->footprint;
+    for (size_t i = 0; i < footprint->uses.count; i++) {
+        const Use *use = &footprint->uses.items[i];
+        if ((job->call->arrays[use->array].flags & GPCC_PER_THREAD) && (use->flags & GPCC_UNBOUNDED) &&
+            use->kind != EXTENT_OBJECT)
+            return true;
+    }
+    return false;
+}
+
 static Ran run_on_host(Job *job, Place place)
 {
     /* Tasks do not check ranges, so they cannot make good on a narrowed extent. */
     if (job->session->footprint.is_doubtful) {
         job->reason = "an array with computed indices shares its allocation with one that is written";
+        return RAN_SEQUENTIALLY;
+    }
+    if (has_rough_copies(job)) {
+        job->reason = "the extent of an array that it reduces into is not known";
         return RAN_SEQUENTIALLY;
     }
     /* The original loop is as fast as one task, but costs the device all its data. */
