@@ -9,6 +9,7 @@
 #include "support/arena.h"
 #include "support/intern.h"
 #include "transform/order_evaluation.h"
+#include "transform/selections.h"
 
 enum {
     MAX_EXPRESSIONS = 400000, /* of a loop, with each call expanded */
@@ -184,8 +185,10 @@ static void adopt(Isolation *isolation, Function *function)
 {
     Nest *nest = isolation->nest;
     drop_dead_branches(function->body);
-    if (!nest->is_for_host)
+    if (!nest->is_for_host) {
+        normalize_selections(function->body, nest->root, isolation->program);
         order_evaluation(function);
+    }
     const Nodes nodes = nodes_of_stmt(function->body);
     check_size(isolation, nodes.expressions.count);
 

@@ -164,6 +164,7 @@ typedef struct {
     Map levels_by_key; /* from a loop, or whatever else repeats, to its Level */
     Map intervals;    /* from Stmt to Interval */
     Map region_of;    /* from Variable */
+    Map entry_values; /* from Slot to Value: after the first clause of the root, a 'for' */
     Map last_values;  /* from Slot to Value: after it, if invariant */
     Map is_certain;   /* of Symbol: loads that the nest does whenever it runs */
     Refusal refusal;

@@ -289,6 +289,9 @@ void trace_loop(Tracer *tracer, Stmt *loop)
     FOR_EACH (Stmt, first, loop->children)
         trace_stmt(tracer, first);
     State before = copy_state(&tracer->state);
+    if (loop == tracer->nest->root)
+        FOR_EACH (const Slot, slot, tracer->slots)
+            map_put(&tracer->nest->entry_values, slot, content_of(&before, slot)->value);
     Level *level = enter_level(tracer, loop, loop);
     const Condition *goes_on = loop->condition ? trace_loop_condition(tracer, loop->condition) : always();
     State finished = copy_state(&tracer->state);

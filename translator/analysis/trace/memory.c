@@ -72,22 +72,28 @@ static Region *reached_region(Tracer *tracer, const Access *load)
     return region;
 }
 
-/* The value that the host reads before the loop. */
-static const Value *parameter_value(Tracer *tracer, Region *region, Polynomial offset, const Type *type,
-                                    const Path *path, const Expr *node)
+const Symbol *load_symbol(Region *region, Polynomial offset, const Type *type, const char *name)
 {
     bool is_new;
     const char *key = format("load %p %s %p", (void *)region, polynomial_key(offset), (const void *)type);
     Symbol *symbol = keyed_symbol(key, &is_new);
-    const bool is_whole = region->variable && region->variable->type == type;
     if (is_new) {
-        const char *whole_name = region->variable ? region->variable->name : region->base->variable->name;
-        const char *name = path ? path->field->name : format("%s_element", whole_name);
-        give_variable(symbol, is_whole ? whole_name : name, type);
+        give_variable(symbol, name, type);
         symbol->region = region;
         symbol->is_load = true;
         symbol->offset = offset;
     }
+    return symbol;
+}
+
+/* The value that the host reads before the loop. */
+static const Value *parameter_value(Tracer *tracer, Region *region, Polynomial offset, const Type *type,
+                                    const Path *path, const Expr *node)
+{
+    const char *name = region->base->variable->name;
+    if (!region->variable || region->variable->type != type)
+        name = path ? path->field->name : format("%s_element", name);
+    const Symbol *symbol = load_symbol(region, offset, type, name);
     if (type->kind != TYPE_POINTER)
         return number_value(type, of_symbol(symbol));
     const bool is_named = node && node->type == type && node->kind != EXPR_VARIABLE;

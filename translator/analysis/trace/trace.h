@@ -7,6 +7,9 @@
 /* Fills in the regions, levels and accesses of an isolated nest, or its refusal. */
 void trace(Nest *nest);
 
+/* The parameter that holds what is at this place before the nest. 'name' serves if it is new. */
+const Symbol *load_symbol(Region *region, Polynomial offset, const Type *type, const char *name);
+
 /* A scalar inside an aggregate. */
 typedef struct {
     long offset;

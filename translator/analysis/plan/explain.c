@@ -1,0 +1,98 @@
+/* Plans and conflicts in the user's words. */
+#include "analysis/plan/planner.h"
+#include "ir/build.h"
+#include "ir/describe.h"
+
+static const char *cure_for(const Group *group, Conflict conflict)
+{
+    const Expr *cause = conflict.write->cause;
+    const bool is_update = cause && (cause->kind == EXPR_UPDATE || group->accesses.count > group->writes.count);
+    if (conflict.verdict.dependence == DEPENDS_ON_DATA)
+        return "the order of the iterations decides the result: count in one loop, find each position on the host, and fill in another loop";
+    if (group->cell_type && is_update)
+        return format("compute '%s' from the loop's index, or set it at the start of each iteration; a reduction must use one "
+                      "operator, and its running value must not be used inside the loop", group->name);
+    if (conflict.other->is_write)
+        return "give each iteration its own element, or leave this loop unmarked";
+    return format("if the iterations are meant to see the old values, write to a second array; if each sets '%s' before "
+                  "it reads it, add 'private(%s)'; otherwise leave this loop unmarked", group->name, group->region->name);
+}
+
+void refuse_conflict(Plan *plan, const Group *group, Conflict conflict)
+{
+    Refusal *refusal = &plan->refusal;
+    if (!conflict.other)
+        conflict.other = conflict.write;
+    if (!refuse(refusal, "its iterations depend on each other through '%s'", group->name))
+        return;
+    refusal->is_sequential = true;
+    add_note(refusal, conflict.write->location, "one iteration writes '%s' here", describe_access(conflict.write));
+    add_note(refusal, conflict.other->location, "and another %s it here, as '%s'", conflict.other->is_write ? "writes" : "reads",
+             describe_access(conflict.other));
+    add_note(refusal, plan->nest->original->location, "%s", cure_for(group, conflict));
+}
+
+static const char *reduction_name(const Group *group)
+{
+    if (group->op == OP_MAXIMUM || group->op == OP_MINIMUM)
+        return group->op == OP_MAXIMUM ? "max" : "min";
+    return operator_spelling(group->op);
+}
+
+static const char *describe_use(const Group *group)
+{
+    switch (group->use) {
+    case USE_SHARED:
+        return group->is_believed ? "is written at places that the analysis cannot compare; the pragma is believed, and GP_VERIFY=1 checks it" : NULL;
+    case USE_PRIVATE:
+        if (group->is_induction)
+            return NULL;
+        return group->is_live ? "is private, and keeps its last value" : "is private";
+    case USE_REDUCTION:
+        return format("is a reduction (%s)", reduction_name(group));
+    case USE_SELECTION: {
+        const Choice *choice = group->selection->choices.items[0];
+        if (choice->key_count == 0)
+            return "is a reduction (the first to be set)";
+        const bool is_maximum = choice->keys[0].op == OP_GREATER || choice->keys[0].op == OP_GREATER_EQUAL;
+        return format("is a reduction (%s%s)", group->selection->groups.count > 1 ? "arg" : "", is_maximum ? "max" : "min");
+    }
+    case USE_SCRATCH:
+        return format("is scratch: each thread has its own%s%s", group->is_live ? ", and the last values survive" : "",
+                      group->is_believed ? "; that each iteration writes before it reads is believed, and GP_VERIFY=1 checks it" : "");
+    case USE_COPIES:
+        return format("is an array reduction (%s), with a copy for each thread", reduction_name(group));
+    case USE_ATOMIC:
+        return format("is an array reduction (%s), updated atomically", reduction_name(group));
+    }
+    return NULL;
+}
+
+static const char *index_name(const Level *level)
+{
+    const Expr *step = level->loop->step;
+    while (step && step->kind == EXPR_COMMA)
+        step = step->operands[0];
+    if (step && step->operand_count > 0)
+        return format("'%s'", describe_expr(step->operands[0]));
+    return format("the loop on line %d", level->loop->location.line);
+}
+
+void remark_on_plan(const Plan *plan)
+{
+    const Location location = plan->nest->original->location;
+    List parts = {0};
+    FOR_EACH (const Link, link, plan->chain) {
+        const char *where = link->axis >= 0 ? format("on %c", "xyz"[link->axis]) : "in order in each thread";
+        list_append(&parts, format("%s %s", index_name(link->level), where));
+    }
+    remark(location, "loop offloaded%s: %s", plan->when == always() ? "" : ", where its inner loop is long", join(&parts, ", "));
+    List said = {0};
+    FOR_EACH (const Group, group, plan->groups) {
+        const char *use = describe_use(group);
+        if (use && (group->cell_type || list_add_unique(&said, group->region)))
+            remark(location, "'%s' %s", group->name, use);
+    }
+    FOR_EACH (const Guard, guard, plan->guards)
+        remark(location, "a test at run time keeps the loop on the host if %s", guard->failure);
+}

@@ -1,0 +1,186 @@
+/* Sorts the accesses of a nest into groups that cannot meet each other. */
+#include <string.h>
+
+#include "analysis/plan/planner.h"
+#include "analysis/polyhedra/ranges.h"
+#include "support/arena.h"
+#include "support/intern.h"
+
+Level *root_level(const Plan *plan)
+{
+    return level_of(plan->nest, plan->nest->root);
+}
+
+static bool may_meet(const Access *left, const Access *right)
+{
+    return left->region->kind == REGION_REACHED ? !are_paths_apart(left->path, right->path) : !are_apart(left, right);
+}
+
+static const char *place_key(const Access *access)
+{
+    const void *field = access->path ? access->path->field : NULL;
+    return intern(format("%s %ld %p", polynomial_key(access->offset), access->size, field));
+}
+
+static int leader_of(int *leaders, int member)
+{
+    while (leaders[member] != member)
+        member = leaders[member] = leaders[leaders[member]];
+    return member;
+}
+
+static void find_cell(Group *group)
+{
+    const Region *region = group->region;
+    if (region->kind == REGION_VARIABLE && is_scalar(region->variable->type)) {
+        group->cell_type = region->variable->type;
+        group->is_whole_variable = true;
+        group->name = region->name;
+        return;
+    }
+    const Access *first = group->accesses.items[0];
+    if (region->kind == REGION_REACHED || !is_scalar(first->type) || !is_invariant(first->offset))
+        return;
+    FOR_EACH (const Access, access, group->accesses)
+        if (!access->node || access->is_ambiguous || access->type != first->type || !are_equal(access->offset, first->offset))
+            return;
+    group->cell_type = first->type;
+    group->offset = first->offset;
+    group->name = describe_access(first);
+}
+
+static void add_group(Plan *plan, Region *region, const List *accesses)
+{
+    Group *group = NEW(Group);
+    *group = (Group){.region = region, .name = region->name};
+    const int begin = root_level(plan)->whole.begin;
+    FOR_EACH (const Access, access, *accesses) {
+        group->is_set_first |= access->is_write && access->time < begin;
+        if (access->time < begin)
+            continue;
+        list_append(&group->accesses, access);
+        if (access->is_write)
+            list_append(&group->writes, access);
+    }
+    if (group->writes.count == 0 && !group->is_set_first)
+        return;
+    if (group->accesses.count > 0 || is_scalar(region->variable->type))
+        find_cell(group);
+    FOR_EACH (const Access, access, *accesses)
+        map_put(&plan->group_of, access, group);
+    list_append(&plan->groups, group);
+}
+
+static void split_region(Plan *plan, Region *region)
+{
+    List places = {0};
+    Map members = {0};
+    bool is_written = false;
+    FOR_EACH (const Access, access, region->accesses) {
+        if (access->is_hoisted)
+            continue;
+        is_written |= access->is_write;
+        const char *key = place_key(access);
+        if (!map_get(&members, key)) {
+            map_put(&members, key, NEW(List));
+            list_append(&places, access);
+        }
+        list_append(map_get(&members, key), access);
+    }
+    if (!is_written)
+        return;
+
+    const bool is_one_scalar = region->variable && is_scalar(region->variable->type);
+    int *leaders = NEW_ARRAY(int, places.count);
+    for (int i = 0; i < places.count; i++) {
+        leaders[i] = i;
+        for (int j = 0; j < i; j++)
+            if (leader_of(leaders, i) != leader_of(leaders, j) && (is_one_scalar || may_meet(places.items[i], places.items[j])))
+                leaders[leader_of(leaders, i)] = leader_of(leaders, j);
+    }
+    List *groups = NEW_ARRAY(List, places.count);
+    Map leader_at = {0};
+    for (int i = 0; i < places.count; i++)
+        map_put(&leader_at, place_key(places.items[i]), &groups[leader_of(leaders, i)]);
+    FOR_EACH (const Access, access, region->accesses)
+        if (!access->is_hoisted)
+            list_append(map_get(&leader_at, place_key(access)), access);
+    for (int i = 0; i < places.count; i++)
+        if (groups[i].count > 0)
+            add_group(plan, region, &groups[i]);
+}
+
+void find_groups(Plan *plan)
+{
+    FOR_EACH (Region, region, plan->nest->regions)
+        if (region->kind != REGION_LOCAL)
+            split_region(plan, region);
+}
+
+/* Threads that store the same value in the same place do no harm. */
+static bool store_the_same(const Access *left, const Access *right)
+{
+    return left->is_write && right->is_write && !left->is_partial && is_scalar(left->type) && left->type == right->type &&
+           is_invariant(left->value->number) && are_equal(left->value->number, right->value->number);
+}
+
+static List distinct_accesses(const List *accesses)
+{
+    List distinct = {0};
+    Map seen = {0};
+    FOR_EACH (const Access, access, *accesses) {
+        const bool is_constant_store = access->is_write && is_invariant(access->value->number);
+        const char *key = intern(format("%s %d %p %s %s", place_key(access), access->is_write, (const void *)access->domain,
+                                        access->via ? polynomial_key(access->via->value->number) : "",
+                                        is_constant_store ? polynomial_key(access->value->number) : ""));
+        if (!map_get(&seen, key))
+            list_append(&distinct, access);
+        map_put(&seen, key, key);
+    }
+    return distinct;
+}
+
+Conflict test_group(const Group *group, Question question)
+{
+    Conflict worst = {.verdict = {INDEPENDENT, always(), false}};
+    const List accesses = distinct_accesses(&group->accesses);
+    FOR_EACH (const Access, write, accesses) {
+        if (!write->is_write)
+            continue;
+        FOR_EACH (const Access, other, accesses) {
+            const bool is_done = other->is_write && other_index < write_index;
+            if (is_done || (store_the_same(write, other) && !group->cell_type && group->writes.count == group->accesses.count))
+                continue;
+            const Verdict verdict = test_dependence(write, other, question);
+            const bool is_clearer = verdict.dependence == DEPENDENT && !other->is_write;
+            if (verdict.dependence > worst.verdict.dependence || is_clearer) {
+                worst.verdict.dependence = verdict.dependence;
+                worst.write = write;
+                worst.other = other;
+            }
+            worst.verdict.guard = both(worst.verdict.guard, verdict.guard);
+            worst.verdict.needs_distinct_pointers |= verdict.needs_distinct_pointers;
+            if (is_clearer)
+                return worst;
+        }
+    }
+    return worst;
+}
+
+const Access *find_exposed_read(const List *accesses, const Level *level, const Condition **guard)
+{
+    List writes = {0};
+    FOR_EACH (const Access, access, *accesses)
+        if (access->is_write && is_within(access->time, level->whole))
+            list_append(&writes, access);
+    FOR_EACH (const Access, read, *accesses) {
+        if (read->is_write || read->is_hoisted || !is_within(read->time, level->whole))
+            continue;
+        const Condition *covered = when_covered(read, &writes, level);
+        if (covered == never() || (covered != always() && !guard))
+            return read;
+        if (guard)
+            *guard = both(*guard, covered);
+    }
+    return NULL;
+}

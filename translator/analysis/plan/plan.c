@@ -1,0 +1,234 @@
+/* Chooses the loops that threads share out, and the axis of the grid for each. */
+#include <stdlib.h>
+#include <string.h>
+
+#include "analysis/plan/planner.h"
+#include "analysis/polyhedra/ranges.h"
+#include "ir/describe.h"
+#include "ir/walk.h"
+#include "support/arena.h"
+
+enum {
+    AXIS_COUNT = 3,
+    TINY_COUNT = 4,      /* a loop this short is better unrolled */
+    ENOUGH_THREADS = 512 /* for an inner level to be worth more than the marked one */
+};
+
+const Link *first_parallel_link(const Plan *plan)
+{
+    FOR_EACH (const Link, link, plan->chain)
+        if (link->is_parallel)
+            return link;
+    return NULL;
+}
+
+const Clause *find_clause(const Plan *plan, ClauseKind kind, const char *name)
+{
+    if (!plan->directive)
+        return NULL;
+    FOR_EACH (const Clause, clause, plan->directive->clauses) {
+        const bool is_range = clause->count && clause->kind <= CLAUSE_INOUT;
+        const char *target = describe_expr(clause->target);
+        const bool is_named = strcmp(target, name) == 0 || (name[0] == '*' && strcmp(target, name + 1) == 0);
+        if (is_named && (kind == CLAUSE_INOUT ? is_range : clause->kind == kind))
+            return clause;
+    }
+    return NULL;
+}
+
+/* The loop that ends the block, perhaps under an 'if'. */
+static const Stmt *last_loop(const Stmt *statement)
+{
+    if (statement && statement->kind == STMT_BLOCK)
+        return last_loop(list_last(&statement->children));
+    if (statement && statement->kind == STMT_IF && !statement->otherwise)
+        return last_loop(statement->body);
+    return statement && statement->kind == STMT_FOR ? statement : NULL;
+}
+
+/* The kernel evaluates the bounds once more, to count the iterations. */
+static bool has_plain_condition(const Level *level)
+{
+    const Nodes nodes = nodes_of_expr(level->loop->condition);
+    FOR_EACH (const Expr, node, nodes.expressions)
+        if (node->kind == EXPR_ASSIGN || node->kind == EXPR_UPDATE || (node->kind == EXPR_CALL && node->function->body) ||
+            node->op == OP_AND || node->op == OP_NOT_EQUAL)
+            return false;
+    const Expr *test = level->loop->condition;
+    return test->kind == EXPR_BINARY && is_integer(test->operands[0]->type) && is_constant(level->pace) &&
+           !(as_symbol(level->distance) && as_symbol(level->distance)->kind == SYMBOL_CHOICE && !as_symbol(level->distance)->extreme);
+}
+
+static bool step_only_counts(const Plan *plan, const Level *level)
+{
+    FOR_EACH (const Access, access, plan->nest->accesses)
+        if (access->is_write && access->time >= level->body.end && access->time < level->whole.end && !find_induction(level, access->region))
+            return false;
+    return true;
+}
+
+static void find_chain(Plan *plan)
+{
+    for (const Stmt *loop = plan->nest->root; loop; loop = last_loop(loop->body)) {
+        Level *level = level_of(plan->nest, loop);
+        if (!level || !level->is_counted || level->leaves_early || (!level->has_fixed_count && !has_plain_condition(level)))
+            return;
+        const Range counts = range_of(level->count, level->entry_domain);
+        if (!counts.has_high)
+            return;
+        const Link link = {.level = level, .axis = -1, .extent = counts.high};
+        list_append(&plan->chain, arena_copy(&link, sizeof link));
+        /* What the step does besides would come after the inner loops, in every thread. */
+        if (!step_only_counts(plan, level))
+            return;
+    }
+}
+
+/* How many accesses neighbouring iterations make to neighbouring memory. */
+static int coalescing_score(const Plan *plan, const Level *level)
+{
+    int score = 0;
+    FOR_EACH (const Access, access, plan->nest->accesses) {
+        if (access->region->kind == REGION_LOCAL || access->is_hoisted || !is_inside(access->level, level))
+            continue;
+        const Polynomial stride = coefficient_of(access->offset, level->counter);
+        const long element = access->path ? access->path->record->size : access->size;
+        const bool is_near = is_constant(stride) && labs(constant_term(stride)) <= TINY_COUNT * element;
+        if (!is_zero(stride))
+            score += (is_near ? 1 : -1) * (access->is_write ? 2 : 1);
+    }
+    return score;
+}
+
+static bool is_tiny(const Link *link)
+{
+    return is_constant(link->extent) && constant_term(link->extent) <= TINY_COUNT;
+}
+
+static void assign_axes(Plan *plan)
+{
+    List shared = {0};
+    FOR_EACH (Link, link, plan->chain)
+        if (link->is_parallel && (!is_tiny(link) || link == first_parallel_link(plan)))
+            list_append(&shared, link);
+    Link *fastest = NULL;
+    FOR_EACH (Link, link, shared)
+        if (!fastest || is_tiny(fastest) || coalescing_score(plan, link->level) >= coalescing_score(plan, fastest->level))
+            fastest = link;
+    fastest->axis = 0;
+    List others = {0};
+    FOR_EACH (Link, link, shared)
+        if (link != fastest && others.count < AXIS_COUNT - 1)
+            list_append(&others, link);
+    FOR_EACH (Link, link, others)
+        link->axis = others.count - link_index;
+    while (((const Link *)list_last(&plan->chain))->axis < 0)
+        plan->chain.count--;
+}
+
+static Plan *try_plan(Nest *nest, const Directive *directive, int first)
+{
+    Plan *plan = NEW(Plan);
+    *plan = (Plan){.nest = nest, .directive = directive, .when = always(), .guards = list_copy(&nest->guards)};
+    find_groups(plan);
+    find_chain(plan);
+    if (first >= plan->chain.count)
+        return NULL;
+    Link *outermost = plan->chain.items[first];
+    if (!classify_groups(plan, outermost->level) || !can_share_out(plan, (Question){root_level(plan), 0}, false) ||
+        !can_share_out(plan, (Question){outermost->level, 0}, false)) {
+        refuse(&plan->refusal, "its iterations depend on each other");
+        return plan;
+    }
+    outermost->is_parallel = true;
+    Sources same = outermost->level->counter->sources;
+    const int collapse = directive ? directive->collapse : 0;
+    for (int i = first + 1; i < plan->chain.count && (collapse == 0 || i < collapse); i++) {
+        Link *link = plan->chain.items[i];
+        link->is_parallel = can_share_out(plan, (Question){link->level, same}, i < collapse);
+        if (link->is_parallel)
+            same |= link->level->counter->sources;
+    }
+    assign_axes(plan);
+    return plan;
+}
+
+static bool check_first_clause(Nest *nest, const Level *root)
+{
+    FOR_EACH (const Access, access, nest->accesses) {
+        if (access->time >= root->whole.begin)
+            break;
+        const Variable *variable = access->region->variable;
+        const bool is_plain = access->is_hoisted || access->region->kind == REGION_LOCAL || (variable && is_scalar(variable->type));
+        if (is_plain && (!access->is_write || is_invariant(access->value->number) || access->region->kind == REGION_LOCAL))
+            continue;
+        if (refuse(&nest->refusal, "its first clause does more than set variables"))
+            add_note(&nest->refusal, access->location, "move what concerns '%s' above the pragma", describe_access(access));
+        return false;
+    }
+    return true;
+}
+
+static bool check_root(Nest *nest)
+{
+    const Level *root = level_of(nest, nest->root);
+    Refusal *refusal = &nest->refusal;
+    if (root->leaves_early) {
+        refuse(refusal, "an iteration can end the whole loop");
+        add_note(refusal, root->early_exit->location, "this leaves the loop, so later iterations depend on it");
+        add_note(refusal, root->early_exit->location, "let the loop run to its end: set a flag, or keep the least index, and act on it afterwards");
+    } else if (!root->is_counted || !root->has_fixed_count) {
+        const Expr *condition = nest->root->condition;
+        refuse(refusal, "the number of its iterations is not known before it starts");
+        const Location location = condition ? condition->location : nest->root->location;
+        add_note(refusal, location, "the condition must compare a bound that the loop does not change with an integer or pointer that each iteration moves by the same amount");
+        add_note(refusal, location, "count the iterations first, and loop over that count; collect the nodes of a list in an array");
+    }
+    refusal->is_sequential = refusal->reason != NULL;
+    return !refusal->reason && check_first_clause(nest, root);
+}
+
+static bool uses_copies(const Plan *plan)
+{
+    FOR_EACH (const Group, group, plan->groups)
+        if (group->use == USE_COPIES)
+            return true;
+    return false;
+}
+
+static bool has_scratch_or_belief(const Plan *plan)
+{
+    FOR_EACH (const Group, group, plan->groups)
+        if (group->is_believed || (group->use == USE_SCRATCH && group->scratch == SCRATCH_STAMPED))
+            return true;
+    return false;
+}
+
+/* A plan in which each thread runs the outer levels in order. */
+static Plan *plan_across(Nest *nest, const Directive *directive)
+{
+    for (int first = 1;; first++) {
+        Plan *plan = try_plan(nest, directive, first);
+        if (!plan || (!plan->refusal.reason && !has_scratch_or_belief(plan) && !is_tiny(first_parallel_link(plan))))
+            return plan;
+    }
+}
+
+List plan_nest(Nest *nest, const Directive *directive)
+{
+    List plans = {0};
+    if (!check_root(nest))
+        return plans;
+    Plan *plan = try_plan(nest, directive, 0);
+    const bool is_refused = plan->refusal.reason != NULL;
+    Plan *across = is_refused || uses_copies(plan) ? plan_across(nest, directive) : NULL;
+    if (across && !is_refused)
+        across->when = not_negative(add_constant(first_parallel_link(across)->extent, -ENOUGH_THREADS));
+    if (across && across->when != never())
+        list_append(&plans, across);
+    if (!is_refused && (!across || across->when != always()))
+        list_append(&plans, plan);
+    if (plans.count == 0)
+        nest->refusal = plan->refusal;
+    return plans;
+}

@@ -1,0 +1,99 @@
+/* How a nest runs in parallel: what becomes of each thing it writes, and which loops threads share out. */
+#ifndef GPCC_ANALYSIS_PLAN_PLAN_H
+#define GPCC_ANALYSIS_PLAN_PLAN_H
+
+#include "analysis/nest.h"
+
+typedef enum {
+    USE_SHARED,    /* each byte is written by one thread */
+    USE_PRIVATE,   /* a variable of each thread's own; inductions too */
+    USE_REDUCTION, /* likewise, and folded at the end */
+    USE_SELECTION, /* likewise; one thread's values win */
+    USE_SCRATCH,   /* an array of each thread's own */
+    USE_COPIES,    /* likewise, and folded at the end */
+    USE_ATOMIC,    /* shared, and updated atomically */
+} Use;
+
+typedef enum {
+    SCRATCH_LOCAL,   /* small, and dead after the loop */
+    SCRATCH_DEAD,    /* dead after the loop */
+    SCRATCH_LAST,    /* all iterations write the same elements, so the last one works on the array itself */
+    SCRATCH_STAMPED, /* each element remembers the iteration that wrote it */
+} ScratchKind;
+
+/* 'if (candidate > held) { ... }', where the body makes 'held' equal to the candidate. */
+typedef struct {
+    Expr *held;
+    Operator op; /* with the candidate on its left */
+} Key;
+
+typedef struct {
+    Stmt *body;
+    Key keys[2]; /* the second breaks ties; with none, the first to come wins */
+    int key_count;
+    Expr *is_unset; /* as in 'best < 0 || ...'; or NULL */
+    bool takes_nan;
+} Choice;
+
+typedef struct {
+    List choices;    /* of Choice, all alike */
+    List groups;     /* of Group: what their bodies assign */
+    bool is_ordered; /* equal keys can be told apart, so it matters which came first */
+} Selection;
+
+/* Accesses to one region that may overlap each other, with a write among them. */
+typedef struct {
+    Region *region;
+    const char *name;
+    List accesses, writes; /* of Access; without those of the root's first clause */
+    bool is_set_first;     /* by that clause */
+    Use use;
+    /* A cell is one scalar, or a whole variable. Only cells become variables of a thread. */
+    const Type *cell_type;
+    Polynomial offset;
+    bool is_whole_variable;
+
+    bool is_believed, needs_distinct_pointers;
+    bool is_live;
+    bool is_induction;       /* of the root */
+    const Value *last_value; /* if the host can work it out */
+    bool is_flag;            /* all its writes store the same value */
+    Operator op;
+    Function *extreme; /* fmax or fmin, with OP_MAXIMUM or OP_MINIMUM */
+    Selection *selection;
+    ScratchKind scratch;
+    bool is_copied_in; /* a scratch array starts with the program's values */
+} Group;
+
+/* A loop of the chain: each is the last thing that the one around it does. */
+typedef struct {
+    Level *level;
+    bool is_parallel;
+    int axis;          /* -1 if each thread runs all of it */
+    Polynomial extent; /* invariant; at least its count */
+} Link;
+
+typedef struct {
+    Nest *nest;
+    const Directive *directive; /* NULL for a loop inside a sequential marked one */
+    const Condition *when;      /* invariant; else the next plan applies */
+    List groups;                /* of Group */
+    List selections;            /* of Selection */
+    List chain;                 /* of Link, from the root inwards; the last is parallel */
+    List guards;                /* of Guard */
+    Map group_of;               /* from Access */
+    Refusal refusal;
+} Plan;
+
+/* Of Plan; the last one applies always. If there is none, the nest's refusal says why. */
+List plan_nest(Nest *nest, const Directive *directive);
+
+/* Says under -fgp-info what was inferred. */
+void remark_on_plan(const Plan *plan);
+
+/* The outermost link that is parallel. */
+const Link *first_parallel_link(const Plan *plan);
+/* The clause of that kind which names the region, or NULL. CLAUSE_INOUT stands for any with a range. */
+const Clause *find_clause(const Plan *plan, ClauseKind kind, const char *name);
+
+#endif

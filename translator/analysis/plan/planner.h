@@ -1,0 +1,51 @@
+/* What the parts of planning share. */
+#ifndef GPCC_ANALYSIS_PLAN_PLANNER_H
+#define GPCC_ANALYSIS_PLAN_PLANNER_H
+
+#include "analysis/plan/plan.h"
+#include "analysis/polyhedra/dependence.h"
+
+/* The worst that any pair of a group's accesses came to. */
+typedef struct {
+    Verdict verdict;
+    const Access *write, *other;
+} Conflict;
+
+/* groups.c */
+void find_groups(Plan *plan);
+Level *root_level(const Plan *plan);
+Conflict test_group(const Group *group, Question question);
+/* The first read inside the level that may see a value from before its iteration, or NULL. */
+const Access *find_exposed_read(const List *accesses, const Level *level, const Condition **guard);
+
+/* reductions.c */
+/* Of the nest's syntax: the expressions whose value is not used, and the 'if' around each condition's nodes. */
+typedef struct {
+    Map is_discarded, if_around;
+    Map accesses_at; /* from an lvalue to a List of Access */
+} Syntax;
+
+Syntax read_syntax(const Nest *nest);
+/* Sets the group's operator if all its accesses are updates by that one. */
+bool match_reduction(const Nest *nest, const Syntax *syntax, Group *group);
+/* How often an expression reads or writes the group itself, without following calls. */
+int count_mentions(const Plan *plan, const Syntax *syntax, const Expr *expr, const List *groups);
+
+/* selections.c */
+/* Whether the group belongs to a selection, which then takes in all its groups. */
+bool match_selection(Plan *plan, const Syntax *syntax, Group *group);
+/* Likewise for the elements of an array: sets OP_MAXIMUM or OP_MINIMUM. */
+bool match_extremes(Plan *plan, const Syntax *syntax, Group *group);
+
+/* sharing.c */
+/* Gives each group its use, for threads that share out this level. Returns false after refusing. */
+bool classify_groups(Plan *plan, const Level *level);
+bool can_share_out(Plan *plan, Question question, bool may_believe);
+
+/* scratch.c */
+bool try_scratch(Plan *plan, Group *group);
+
+/* explain.c */
+void refuse_conflict(Plan *plan, const Group *group, Conflict conflict);
+
+#endif

@@ -1,0 +1,164 @@
+/* Arrays and structs from outside the loop that each iteration uses as its own. */
+#include "analysis/liveness.h"
+#include "analysis/plan/planner.h"
+#include "analysis/polyhedra/ranges.h"
+#include "analysis/symbolic/host_value.h"
+
+enum {
+    MAX_LOCAL_SIZE = 4096 /* bytes on a thread's stack */
+};
+
+static bool has_unknown(const List *symbols)
+{
+    FOR_EACH (const Symbol, symbol, *symbols)
+        if (symbol->kind == SYMBOL_PLAIN)
+            return true;
+    return false;
+}
+
+static bool has_unknown_address(const Access *access)
+{
+    List symbols = {0};
+    collect_deep_symbols(access->offset, &symbols);
+    return has_unknown(&symbols) || access->is_ambiguous;
+}
+
+static bool has_unknown_domain(const Access *access)
+{
+    List symbols = {0};
+    collect_deep_condition_symbols(access->domain, &symbols);
+    return has_unknown(&symbols);
+}
+
+/* A stack or a list that each iteration fills first: there is no proof, but also no sign against it. */
+static bool may_be_covered(const Access *read, const List *accesses)
+{
+    FOR_EACH (const Access, write, *accesses) {
+        if (!write->is_write || write->time > read->time || are_apart(write, read) || is_invariant(write->offset))
+            continue;
+        if (has_unknown_address(write))
+            return true;
+        const bool is_vague = has_unknown_address(read) || (has_unknown_domain(read) && !is_invariant(read->offset));
+        if (is_vague && (!has_unknown_domain(write) || write->domain == write->level->domain))
+            return true;
+    }
+    return false;
+}
+
+static bool is_alike_in_all_iterations(const Access *write, const Level *root)
+{
+    List symbols = {0};
+    collect_deep_symbols(write->offset, &symbols);
+    collect_deep_condition_symbols(beyond(write->domain, root->domain), &symbols);
+    return !has_unknown(&symbols) && !list_contains(&symbols, root->counter);
+}
+
+/* Whether the last iteration overwrites everything that any iteration writes. */
+static bool last_iteration_covers_all(const List *accesses, const Level *root)
+{
+    List steady = {0};
+    FOR_EACH (const Access, write, *accesses)
+        if (write->is_write && is_alike_in_all_iterations(write, root))
+            list_append(&steady, write);
+    FOR_EACH (const Access, write, *accesses) {
+        if (!write->is_write || list_contains(&steady, write))
+            continue;
+        if (when_covered(write, &steady, root) != always())
+            return false;
+    }
+    return true;
+}
+
+static bool can_stamp(const List *accesses)
+{
+    const Access *first = NULL;
+    FOR_EACH (const Access, write, *accesses) {
+        if (!write->is_write)
+            continue;
+        first = first ? first : write;
+        if (write->size != first->size || write->is_partial || content(write->offset) % write->size != 0)
+            return false;
+    }
+    return true;
+}
+
+/* Whether some iteration writes what this one reads. If none does, the copy only has to start right. */
+static bool is_ever_written(const Access *read, const List *accesses, const Level *root)
+{
+    FOR_EACH (const Access, write, *accesses)
+        if (write->is_write && test_dependence(write, read, (Question){root, 0}).dependence != INDEPENDENT)
+            return true;
+    return false;
+}
+
+static bool check_reads(Plan *plan, Group *scratch, const Condition **guard)
+{
+    const Level *root = root_level(plan);
+    const bool is_declared = find_clause(plan, CLAUSE_PRIVATE, scratch->region->name) != NULL;
+    FOR_EACH (const Access, read, scratch->accesses) {
+        if (read->is_write)
+            continue;
+        const Condition *covered = when_covered(read, &scratch->writes, root);
+        if (covered != never() && !is_declared) {
+            *guard = both(*guard, covered);
+            continue;
+        }
+        scratch->is_copied_in |= covered != always();
+        if (is_declared || !is_ever_written(read, &scratch->accesses, root))
+            continue;
+        if (!plan->directive || !may_be_covered(read, &scratch->accesses))
+            return false;
+        scratch->is_believed = true;
+    }
+    return true;
+}
+
+static bool choose_kind(const Plan *plan, Group *scratch)
+{
+    const Nest *nest = plan->nest;
+    const Region *region = scratch->region;
+    const Clause *clause = find_clause(plan, CLAUSE_PRIVATE, region->name);
+    const bool is_variable = region->kind == REGION_VARIABLE;
+    scratch->is_live = !(clause && clause->from_openmp && is_variable) &&
+                       (!is_variable || is_live_after(region->variable, nest->original, nest->function));
+    const long size = is_variable ? region->variable->type->size : 0;
+    if (!scratch->is_live)
+        scratch->scratch = size > 0 && size <= MAX_LOCAL_SIZE && !scratch->is_copied_in ? SCRATCH_LOCAL : SCRATCH_DEAD;
+    else if (last_iteration_covers_all(&scratch->accesses, root_level(plan)))
+        scratch->scratch = SCRATCH_LAST;
+    else
+        scratch->scratch = SCRATCH_STAMPED;
+    return scratch->scratch != SCRATCH_STAMPED || can_stamp(&scratch->accesses);
+}
+
+bool try_scratch(Plan *plan, Group *group)
+{
+    Region *region = group->region;
+    if (region->kind == REGION_REACHED || region->escapes || region->children.count > 0)
+        return false;
+    Group scratch = {.region = region, .name = region->name, .use = USE_SCRATCH};
+    FOR_EACH (const Access, access, region->accesses) {
+        if (access->is_hoisted)
+            continue;
+        if (access->time < root_level(plan)->whole.begin)
+            return false;
+        list_append(&scratch.accesses, access);
+        if (access->is_write)
+            list_append(&scratch.writes, access);
+    }
+    const Condition *guard = always();
+    if (!check_reads(plan, &scratch, &guard) || !choose_kind(plan, &scratch))
+        return false;
+    add_guard(&plan->guards, host_condition(guard), format("an iteration may read '%s' before it writes it", region->name));
+
+    /* A copy is of the whole region, so it takes in the region's other groups. */
+    *group = scratch;
+    List others = {0};
+    FOR_EACH (const Group, other, plan->groups)
+        if (other == group || other->region != region)
+            list_append(&others, other);
+    plan->groups = others;
+    FOR_EACH (const Access, access, scratch.accesses)
+        map_put(&plan->group_of, access, group);
+    return true;
+}

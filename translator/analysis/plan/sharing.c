@@ -1,0 +1,284 @@
+/* Decides how threads share, or do not share, each thing that the nest writes. */
+#include "analysis/footprint.h"
+#include "analysis/liveness.h"
+#include "analysis/plan/planner.h"
+#include "analysis/symbolic/host_value.h"
+
+static const Slot *slot_of(const Group *group)
+{
+    FOR_EACH (const Slot, slot, group->region->slots)
+        if (slot->type == group->cell_type && are_equal(constant(slot->offset), group->offset))
+            return slot;
+    return NULL;
+}
+
+static bool is_induction_of(const Group *group, const Level *level)
+{
+    const Slot *slot = group->cell_type ? slot_of(group) : NULL;
+    FOR_EACH (const Induction, induction, level->inductions)
+        if (induction->slot == slot)
+            return true;
+    return false;
+}
+
+static bool stores_one_value(const Group *group)
+{
+    const Access *first = group->writes.count > 0 ? group->writes.items[0] : NULL;
+    FOR_EACH (const Access, write, group->writes)
+        if (!is_invariant(write->value->number) || !are_equal(write->value->number, first->value->number))
+            return false;
+    return true;
+}
+
+static bool keep_addresses(Plan *plan, const Group *group)
+{
+    FOR_EACH (Region, target, group->region->stored) {
+        target->escapes = true;
+        if (target->kind != REGION_LOCAL)
+            continue;
+        if (refuse(&plan->refusal, "the address of '%s' outlives its iteration", target->name))
+            add_note(&plan->refusal, plan->nest->original->location, "'%s' keeps it; declare that inside the loop", group->name);
+        return false;
+    }
+    return true;
+}
+
+static bool make_private(Plan *plan, Group *group)
+{
+    const Nest *nest = plan->nest;
+    const Clause *clause = find_clause(plan, CLAUSE_PRIVATE, group->name);
+    const Slot *slot = slot_of(group);
+    group->use = USE_PRIVATE;
+    group->is_live = group->region->kind != REGION_VARIABLE || is_live_after(group->region->variable, nest->original, nest->function);
+    group->is_live &= !clause || !clause->from_openmp;
+    /* An induction that the first clause does not set carries its value into the next run of the loop. */
+    group->is_live |= group->is_induction && !group->is_set_first;
+    group->last_value = slot ? map_get(&nest->last_values, slot) : NULL;
+    group->is_flag = stores_one_value(group);
+    if (!group->is_live || group->last_value)
+        return true;
+    FOR_EACH (const Access, write, group->writes)
+        if (write->is_ambiguous || write->size != group->cell_type->size) {
+            if (refuse(&plan->refusal, "the value that '%s' has after the loop cannot be worked out", group->name))
+                add_note(&plan->refusal, write->location, "declare it inside the loop, or assign it as a whole and by name");
+            return false;
+        }
+    return group->cell_type->kind != TYPE_POINTER || keep_addresses(plan, group);
+}
+
+static bool classify_cell(Plan *plan, const Syntax *syntax, Group *group)
+{
+    const Level *root = root_level(plan);
+    const Condition *guard = always();
+    const Clause *reduction = find_clause(plan, CLAUSE_REDUCTION, group->name);
+    group->is_induction = is_induction_of(group, root);
+    if (group->is_induction || group->writes.count == 0 || find_clause(plan, CLAUSE_PRIVATE, group->name))
+        return make_private(plan, group);
+    const Access *exposed = find_exposed_read(&group->accesses, root, &guard);
+    if (!exposed) {
+        add_guard(&plan->guards, host_condition(guard), format("an iteration may read '%s' before it sets it", group->name));
+        return make_private(plan, group);
+    }
+    if (match_reduction(plan->nest, syntax, group) || (reduction && is_arithmetic(group->cell_type))) {
+        group->use = USE_REDUCTION;
+        group->is_believed = group->op == OP_NONE;
+        group->op = group->op == OP_NONE ? reduction->op : group->op;
+        group->is_live = true;
+        return true;
+    }
+    refuse_conflict(plan, group, (Conflict){{DEPENDENT, never(), false}, list_last(&group->writes), exposed});
+    return false;
+}
+
+static bool fits_in_copies(const Plan *plan, const Group *group)
+{
+    const Region *region = group->region;
+    if (region->kind == REGION_REACHED || region->escapes || group->op == OP_AND || group->op == OP_OR)
+        return false;
+    FOR_EACH (const Access, access, region->accesses) {
+        if (access->is_hoisted)
+            continue;
+        const Group *other = map_get(&plan->group_of, access);
+        if (other != group || access->is_ambiguous || content(access->offset) % access->size != 0 ||
+            (footprint(access, NULL).flags & GPCC_UNBOUNDED))
+            return false;
+    }
+    return true;
+}
+
+static bool is_any_scattered(const Group *group, const Level *level)
+{
+    FOR_EACH (const Access, write, group->writes)
+        if (is_scattered(write, level) || (sources_of(write->offset) & level->counter->sources))
+            return true;
+    return false;
+}
+
+static bool try_array_reduction(Plan *plan, const Syntax *syntax, Group *group, const Level *level)
+{
+    if (!match_reduction(plan->nest, syntax, group) && !match_extremes(plan, syntax, group))
+        return false;
+    const Type *type = ((const Access *)group->writes.items[0])->type;
+    if (type->size > (long)sizeof(long) && type->kind != TYPE_COMPLEX)
+        return false;
+    /* Copies keep sums of reals in a fixed order, and spare the threads a queue at each element. */
+    const bool wants_copies = !is_any_scattered(group, level) && !group->selection && !group->extreme;
+    bool is_affine_real = !is_integer(type) && !group->selection && !group->extreme;
+    FOR_EACH (const Access, write, group->writes)
+        is_affine_real &= !is_scattered(write, level);
+    group->use = (wants_copies || is_affine_real) && fits_in_copies(plan, group) ? USE_COPIES : USE_ATOMIC;
+    return true;
+}
+
+/* 'node->parent->sum += x': pointers that lead to one scalar are often meant to be equal. */
+static bool is_member_of_reached(const Group *group)
+{
+    FOR_EACH (const Access, write, group->writes)
+        if (!is_invariant(write->offset))
+            return false;
+    return group->region->kind == REGION_REACHED;
+}
+
+static void accept_shared(Plan *plan, Group *group, Verdict verdict)
+{
+    group->use = USE_SHARED;
+    group->is_believed |= verdict.dependence == DEPENDS_ON_DATA;
+    group->needs_distinct_pointers |= verdict.needs_distinct_pointers && !group->is_believed;
+    add_guard(&plan->guards, host_condition(verdict.guard), format("with these sizes, iterations touch the same elements of '%s'", group->name));
+}
+
+/* 'slot = next[bin]++' needs the order of the iterations, whatever the pragma says. */
+static bool hands_out_numbers(const Syntax *syntax, const Group *group)
+{
+    FOR_EACH (const Access, write, group->writes) {
+        const Expr *cause = write->cause;
+        if (!cause || cause->kind != EXPR_UPDATE || !is_integer(write->type))
+            continue;
+        const bool counts = cause->op == OP_ADD && cause->operands[1]->kind == EXPR_INTEGER;
+        const bool is_read_elsewhere = group->accesses.count > 2 * group->writes.count;
+        if (!map_get(&syntax->is_discarded, cause) || (counts && is_read_elsewhere))
+            return true;
+    }
+    return false;
+}
+
+static bool classify_array(Plan *plan, const Syntax *syntax, Group *group, const Level *level)
+{
+    const bool is_root = level == root_level(plan);
+    const bool is_declared = find_clause(plan, CLAUSE_PRIVATE, group->region->name) != NULL;
+    if (is_declared && try_scratch(plan, group))
+        return true;
+    const Conflict conflict = test_group(group, (Question){level, 0});
+    const Dependence dependence = conflict.verdict.dependence;
+    const bool is_doubtful = dependence >= INDEPENDENT_IF || is_member_of_reached(group);
+    if (is_doubtful && (is_root || dependence == DEPENDS_ON_DATA) && try_array_reduction(plan, syntax, group, level))
+        return true;
+    const bool may_believe = plan->directive && is_root && !hands_out_numbers(syntax, group);
+    if (dependence <= INDEPENDENT_IF_ROWS_FIT || (dependence == INDEPENDENT_IF && is_root && is_any_scattered(group, level)) ||
+        (dependence == DEPENDS_ON_DATA && may_believe)) {
+        accept_shared(plan, group, conflict.verdict);
+        return true;
+    }
+    if (try_scratch(plan, group))
+        return true;
+    if (dependence == INDEPENDENT_IF && is_root) {
+        accept_shared(plan, group, conflict.verdict);
+        return true;
+    }
+    refuse_conflict(plan, group, conflict);
+    return false;
+}
+
+bool classify_groups(Plan *plan, const Level *level)
+{
+    const Syntax syntax = read_syntax(plan->nest);
+    const List groups = list_copy(&plan->groups);
+    FOR_EACH (Group, group, groups)
+        if (!group->selection && !find_clause(plan, CLAUSE_PRIVATE, group->name) && group->accesses.count > group->writes.count)
+            (void)match_selection(plan, &syntax, group);
+    /* Arrays come first, since one that turns out to be scratch takes in the cells of its region. */
+    FOR_EACH (Group, group, groups)
+        if (!group->cell_type && list_contains(&plan->groups, group) && !classify_array(plan, &syntax, group, level))
+            return false;
+    FOR_EACH (Group, group, plan->groups) {
+        if (group->use == USE_SELECTION && contains_pointer(group->cell_type) && !keep_addresses(plan, group))
+            return false;
+        if (!group->cell_type || group->use == USE_SELECTION)
+            continue;
+        /* 'if (i == 0) a[0] = ...' is an ordinary write. */
+        if (!group->is_whole_variable && !group->is_set_first && test_group(group, (Question){level, 0}).verdict.dependence == INDEPENDENT) {
+            group->cell_type = NULL;
+            continue;
+        }
+        if (!classify_cell(plan, &syntax, group))
+            return false;
+    }
+    return true;
+}
+
+static bool writes_within(const List *accesses, Interval interval)
+{
+    FOR_EACH (const Access, access, *accesses)
+        if (access->is_write && is_within(access->time, interval))
+            return true;
+    return false;
+}
+
+static bool group_allows(Group *group, Question question, bool may_believe, const Condition **guard)
+{
+    const Level *level = question.level;
+    if (group->use == USE_PRIVATE || group->use == USE_SCRATCH) {
+        if (group->use == USE_SCRATCH && group->is_live)
+            return false;
+        return !writes_within(&group->writes, level->whole) || is_induction_of(group, level) ||
+               !find_exposed_read(&group->accesses, level, NULL);
+    }
+    /* Every thread of the level runs the statements around it. */
+    FOR_EACH (const Access, write, group->writes)
+        if (!is_within(write->time, level->whole))
+            return false;
+    if (group->use != USE_SHARED)
+        return true;
+    const Verdict verdict = test_group(group, question).verdict;
+    *guard = both(*guard, verdict.guard);
+    return verdict.dependence <= INDEPENDENT_IF_ROWS_FIT || (may_believe && verdict.dependence != DEPENDENT);
+}
+
+static bool local_allows(const Region *region, const Level *level)
+{
+    if (region->kind != REGION_LOCAL || region->declared_at >= level->whole.begin || !writes_within(&region->accesses, level->whole))
+        return true;
+    const Induction *induction = find_induction(level, region);
+    if (induction)
+        return induction->slot->type == region->variable->type;
+    return !find_exposed_read(&region->accesses, level, NULL);
+}
+
+bool can_share_out(Plan *plan, Question question, bool may_believe)
+{
+    const Level *level = question.level;
+    const bool is_root = level == root_level(plan);
+    FOR_EACH (const Region, region, plan->nest->regions) {
+        if (local_allows(region, level))
+            continue;
+        if (is_root) {
+            const Group local = {.region = (Region *)region, .name = region->name, .cell_type = region->variable->type};
+            const Access *write = NULL;
+            FOR_EACH (const Access, access, region->accesses)
+                write = access->is_write ? access : write;
+            refuse_conflict(plan, &local, (Conflict){{DEPENDENT, never(), false}, write, find_exposed_read(&region->accesses, level, NULL)});
+        }
+        return false;
+    }
+    if (is_root)
+        return true;
+    FOR_EACH (const Interval, effect, plan->nest->effects)
+        if (!is_within(effect->begin, level->whole))
+            return false;
+    const Condition *guard = always();
+    FOR_EACH (Group, group, plan->groups)
+        if (!group_allows(group, question, may_believe, &guard))
+            return false;
+    add_guard(&plan->guards, host_condition(guard), "a subscript runs past the end of its row");
+    return true;
+}
