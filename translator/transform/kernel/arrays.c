@@ -1,0 +1,243 @@
+/* Describes the memory of a nest to the runtime. */
+#include "analysis/polyhedra/dependence.h"
+#include "analysis/polyhedra/ranges.h"
+#include "ir/describe.h"
+#include "support/arena.h"
+#include "transform/kernel/lowering.h"
+
+static Array *array_for(Offload *offload, Region *region)
+{
+    Array *array = map_get(&offload->array_of, region);
+    if (array)
+        return array;
+    array = NEW(Array);
+    *array = (Array){.region = region, .number = offload->arrays.count};
+    array->flags = region->kind == REGION_REACHED ? GPCC_REACHED : 0;
+    list_append(&offload->arrays, array);
+    map_put(&offload->array_of, region, array);
+    if (region->base->variable)
+        map_put(&offload->array_of, region->base->variable, array);
+    return array;
+}
+
+static bool may_be_pointed_to(const Region *region)
+{
+    const Variable *variable = region->variable;
+    return !variable || variable->is_addressed || variable->storage == STORAGE_EXTERNAL || variable->type->kind == TYPE_ARRAY;
+}
+
+/* Whether anything is ever read or written through the pointers that lead there. */
+static bool is_used(const Region *region)
+{
+    return region && region->accesses.count > 0;
+}
+
+static void add_access(Offload *offload, const Access *access, Box box)
+{
+    Array *array = array_for(offload, access->region);
+    box.leads_to = is_used(access->leads_to) ? access->leads_to : NULL;
+    if (box.leads_to)
+        (void)array_for(offload, access->leads_to);
+    if (!array->element || access->is_write)
+        array->element = innermost_element(access->type);
+    array->is_written |= access->is_write;
+    array->is_unbounded |= (box.flags & GPCC_UNBOUNDED) != 0;
+    array->is_on_device |= !(box.flags & GPCC_ON_HOST);
+    add_box(&array->boxes, box);
+}
+
+/* What the array itself sees of the accesses to its copies. */
+static long flags_for_copies(const Group *group, const Access *access, long flags)
+{
+    const long extent = flags & GPCC_UNBOUNDED ? GPCC_UNBOUNDED : GPCC_AT_MOST;
+    if (group->use == USE_COPIES)
+        return GPCC_READ | GPCC_WRITE | (flags & (GPCC_AT_MOST | GPCC_UNBOUNDED));
+    const long initial = group->is_copied_in ? GPCC_READ : 0;
+    if (!group->is_live || !access->is_write)
+        return initial | extent;
+    return group->scratch == SCRATCH_LAST ? initial | flags : initial | GPCC_WRITE | extent;
+}
+
+static bool is_written_first(const Group *group, const Access *read, const Level *root)
+{
+    FOR_EACH (const Access, write, group->writes)
+        if (write->time < read->time && are_equal(write->offset, read->offset) && write->size == read->size && !write->is_partial &&
+            write->via == read->via && is_inside(read->level, write->level) && is_inside(write->level, root) &&
+            beyond(write->domain, read->domain) == always())
+            return true;
+    return false;
+}
+
+static void describe_access_to_runtime(Offload *offload, const Access *access, const Level *window)
+{
+    const Group *group = map_get(&offload->plan->group_of, access);
+    const bool has_copies = group && (group->use == USE_SCRATCH || group->use == USE_COPIES);
+    if (group && group->use == USE_SCRATCH && group->scratch == SCRATCH_LOCAL)
+        return;
+    if (access->is_hoisted || (group && group->cell_type)) {
+        if (!may_be_pointed_to(access->region) || (group && group->use == USE_PRIVATE && !group->is_live))
+            return;
+        Box box = {.flags = GPCC_ON_HOST | (group ? GPCC_WRITE : GPCC_READ), .when = may_hold(access->domain)};
+        box.offset = group ? group->offset : access->offset;
+        box.size = group ? group->cell_type->size : access->size;
+        add_access(offload, access, box);
+        return;
+    }
+    Box box = footprint(access, has_copies ? NULL : window);
+    if (has_copies) {
+        Array *array = array_for(offload, access->region);
+        array->group = group;
+        array->flags |= GPCC_PER_THREAD | (group->use == USE_SCRATCH && group->scratch == SCRATCH_STAMPED ? GPCC_STAMPED : 0);
+        box.flags = flags_for_copies(group, access, box.flags);
+    } else if (group && !access->is_write && is_written_first(group, access, level_of(offload->plan->nest, offload->plan->nest->root))) {
+        box.flags |= GPCC_AFTER_WRITE;
+    }
+    add_access(offload, access, box);
+    if (group && group->needs_distinct_pointers && group->use == USE_SHARED)
+        array_for(offload, access->region)->flags |= GPCC_DISTINCT;
+}
+
+static bool add_local_array(Offload *offload, Region *region)
+{
+    Nest *nest = offload->plan->nest;
+    const Range length = range_of(region->length, region->declared_when);
+    bool is_in_recursion = false;
+    FOR_EACH (const Level, level, nest->levels)
+        is_in_recursion |= !level->loop && is_within(region->declared_at, level->whole);
+    if (!length.has_high || is_in_recursion) {
+        refuse(&nest->refusal, "the size of '%s' is not known before the loop starts", region->name);
+        add_note(&nest->refusal, region->declaration->location, "give it a length that is the same in all iterations, such as the largest one needed");
+        return false;
+    }
+    Array *array = array_for(offload, region);
+    array->flags = GPCC_PER_THREAD | GPCC_LOCAL;
+    array->element = region->variable->type->element;
+    array->is_on_device = true;
+    Box box = {.when = always(), .size = array->element->size, .rank = 1};
+    box.counts[0] = maximum_of(length.high, constant(1));
+    box.strides[0] = constant(box.size);
+    add_box(&array->boxes, box);
+    return true;
+}
+
+static bool needs_map(const Array *array)
+{
+    return array && (array->flags & (GPCC_REACHED | GPCC_MAPPED));
+}
+
+/* One lvalue has one way to reach the device. Where that is the map, it is so for all its regions. */
+static void choose_mapped_arrays(Offload *offload)
+{
+    const Nest *nest = offload->plan->nest;
+    FOR_EACH (Array, array, offload->arrays)
+        if (array->region->escapes && array->is_on_device && !(array->flags & (GPCC_REACHED | GPCC_PER_THREAD)))
+            array->flags |= GPCC_MAPPED;
+    Map is_searched = {0};
+    for (bool has_grown = true; has_grown;) {
+        has_grown = false;
+        FOR_EACH (const Access, access, nest->accesses) {
+            Array *array = map_get(&offload->array_of, access->region);
+            const void *node = access->node ? access->node : access->pointer;
+            if (!access->is_ambiguous || !array || !node || (array->flags & GPCC_PER_THREAD))
+                continue;
+            const bool is_known = map_get(&is_searched, node) != NULL;
+            if (!is_known && (needs_map(array) || array->is_unbounded))
+                map_put(&is_searched, node, node);
+            else if (is_known && !needs_map(array))
+                array->flags |= GPCC_MAPPED;
+            else
+                continue;
+            has_grown = true;
+        }
+    }
+}
+
+static bool check_escapes(const Offload *offload)
+{
+    Nest *nest = offload->plan->nest;
+    FOR_EACH (const Region, region, nest->regions) {
+        const bool is_plain_pointer = region->variable && region->variable->type->kind == TYPE_POINTER;
+        const Array *array = map_get(&offload->array_of, region);
+        if (region->kind == REGION_LOCAL || is_plain_pointer || !array || array->group)
+            continue;
+        FOR_EACH (const Region, target, region->stored)
+            if (target->kind == REGION_LOCAL) {
+                refuse(&nest->refusal, "it stores the address of %s in '%s'", target->variable ? format("'%s'", target->name) : target->name, region->name);
+                add_note(&nest->refusal, nest->original->location, "that address is the device's own, and means nothing to the host; store an index instead");
+                return false;
+            }
+    }
+    return true;
+}
+
+/* The one place that all of a shared array's accesses have in an iteration, or NULL. */
+static const Access *single_place(const Offload *offload, const Array *array)
+{
+    const Access *first = NULL;
+    if (array->flags != 0 || array->is_unbounded)
+        return NULL;
+    FOR_EACH (const Access, access, array->region->accesses) {
+        const Group *group = map_get(&offload->plan->group_of, access);
+        first = first ? first : access;
+        if (access->is_hoisted || (group && (group->use != USE_SHARED || group->is_believed)) || access->size != first->size ||
+            access->domain != first->domain || !are_equal(access->offset, first->offset))
+            return NULL;
+    }
+    return first;
+}
+
+/* 'add(a, a, b)': each iteration meets only its own element. */
+static void find_aliases(Offload *offload)
+{
+    List places = {0};
+    List arrays = {0};
+    FOR_EACH (Array, array, offload->arrays) {
+        const Access *place = array->is_on_device ? single_place(offload, array) : NULL;
+        if (!place)
+            continue;
+        FOR_EACH (Array, other, arrays) {
+            const Access *theirs = places.items[other_index];
+            const bool are_variables = array->region->variable && other->region->variable;
+            const Access *written = array->is_written ? place : theirs;
+            const Access *read = array->is_written ? theirs : place;
+            if (are_variables || (!array->is_written && !other->is_written) || place->size != theirs->size ||
+                !are_equal(place->offset, theirs->offset) || beyond(written->domain, read->domain) != always())
+                continue;
+            const Alias alias = {other, array};
+            list_append(&offload->aliases, arena_copy(&alias, sizeof alias));
+            array->may_alias = other->may_alias = true;
+        }
+        list_append(&places, place);
+        list_append(&arrays, array);
+    }
+}
+
+bool find_arrays(Offload *offload)
+{
+    const Plan *plan = offload->plan;
+    const Link *root = plan->chain.items[0];
+    FOR_EACH (const Access, access, plan->nest->accesses)
+        if (access->region->kind != REGION_LOCAL)
+            describe_access_to_runtime(offload, access, root->axis >= 0 ? root->level : NULL);
+    FOR_EACH (Region, region, plan->nest->regions)
+        if (region->declaration && region->declaration->length && !add_local_array(offload, region))
+            return false;
+    FOR_EACH (Array, array, offload->arrays)
+        if (array->is_unbounded && array->region->kind != REGION_REACHED)
+            array->range = find_clause(plan, CLAUSE_INOUT, array->region->name);
+    choose_mapped_arrays(offload);
+    find_aliases(offload);
+    return check_escapes(offload);
+}
+
+void find_host_arrays(Offload *offload, const Nest *nest)
+{
+    for (int writes = 0; writes <= 1; writes++)
+        FOR_EACH (const Access, access, nest->accesses) {
+            if (access->region->kind == REGION_LOCAL || access->is_write != writes)
+                continue;
+            const Variable *variable = access->region->variable;
+            if (may_be_pointed_to(access->region) || !is_scalar(variable->type) || variable->storage != STORAGE_AUTOMATIC)
+                add_access(offload, access, footprint(access, NULL));
+        }
+}

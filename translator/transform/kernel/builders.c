@@ -1,0 +1,171 @@
+/* Small pieces of IR that the parts of lowering have in common. */
+#include <limits.h>
+#include <math.h>
+
+#include "analysis/symbolic/host_value.h"
+#include "ir/build.h"
+#include "ir/device_types.h"
+#include "ir/walk.h"
+#include "support/arena.h"
+#include "transform/kernel/lowering.h"
+
+void *copy_of(const Lowering *lowering, const void *original)
+{
+    return map_get(&lowering->copies, original);
+}
+
+static Variable *new_parameter(ArgumentKind kind, const Array *array)
+{
+    const Variable *base = array ? array->region->base->variable : NULL;
+    const char *name = base ? base->name : array ? array->region->name : NULL;
+    switch (kind) {
+    case ARGUMENT_DEVICE:
+        return new_variable(name, base->type);
+    case ARGUMENT_BOUNDS:
+        return new_variable(format("%s_bounds", name), bounds_type());
+    case ARGUMENT_COPIES:
+        return new_variable(format("%s_copies", name), copies_type());
+    case ARGUMENT_MAP:
+        return new_variable("map", map_type());
+    case ARGUMENT_STATUS:
+        return new_variable("status", status_type());
+    default:
+        return new_variable(kind == ARGUMENT_WINDOW_BEGIN ? "begin" : "end", long_type());
+    }
+}
+
+Expr *argument_reference(Lowering *lowering, ArgumentKind kind, const Array *array)
+{
+    FOR_EACH (const Argument, argument, lowering->arguments)
+        if (argument->kind == kind && argument->array == array)
+            return new_reference(argument->parameter);
+    const Argument argument = {.kind = kind, .parameter = new_parameter(kind, array), .array = array};
+    list_append(&lowering->arguments, arena_copy(&argument, sizeof argument));
+    return new_reference(argument.parameter);
+}
+
+Expr *host_number(Lowering *lowering, Polynomial number, const char *name)
+{
+    const Symbol *symbol = as_symbol(number);
+    if (is_constant(number) || (symbol && symbol->is_load && is_integer(symbol->variable->type)))
+        return host_long(number);
+    Expr *value = host_long(number);
+    FOR_EACH (const Argument, argument, lowering->arguments)
+        if (argument->value && same_expr(argument->value, value))
+            return new_reference(argument->parameter);
+    const Argument argument = {.kind = ARGUMENT_VALUE, .parameter = new_variable(name, long_type()), .value = value};
+    list_append(&lowering->arguments, arena_copy(&argument, sizeof argument));
+    return new_reference(argument.parameter);
+}
+
+Variable *declare_own(Lowering *lowering, const void *key, const char *name, const Type *type, Expr *value)
+{
+    Variable *variable = new_variable(name, type);
+    append_stmt(lowering->prologue, new_declare(variable, value ? new_convert(value, type) : NULL));
+    list_append(&lowering->variables, variable);
+    if (key)
+        map_put(&lowering->own, key, variable);
+    return variable;
+}
+
+Variable *declare_in(Stmt *block, const char *name, Expr *value)
+{
+    Variable *variable = new_variable(name, value->type);
+    append_stmt(block, new_declare(variable, value));
+    return variable;
+}
+
+Expr *detach(Expr *node)
+{
+    return arena_copy(node, sizeof *node);
+}
+
+Expr *new_intrinsic(Intrinsic intrinsic, const Type *type, const List *operands)
+{
+    Expr *expr = new_expr_from_list(EXPR_INTRINSIC, type, operands);
+    expr->intrinsic = intrinsic;
+    return expr;
+}
+
+Expr *axis_intrinsic(Intrinsic intrinsic, int axis)
+{
+    const bool is_long = intrinsic == INTRINSIC_THREAD_INDEX || intrinsic == INTRINSIC_THREAD_COUNT;
+    Expr *expr = new_expr(EXPR_INTRINSIC, is_long ? long_type() : int_type(), 1, new_integer(int_type(), axis));
+    expr->intrinsic = intrinsic;
+    return expr;
+}
+
+Expr *byte_offset(Expr *pointer, Expr *bytes, const Type *result)
+{
+    return new_convert(new_offset(new_convert(pointer, pointer_type(integer_type(1, true))), bytes), result);
+}
+
+Stmt *append_counting_loop(Stmt *block, const char *name, Expr *first, Expr *end, Expr *step)
+{
+    Stmt *loop = new_stmt(STMT_FOR, block->location);
+    Variable *counter = new_variable(name, first->type);
+    list_append(&loop->children, new_declare(counter, first));
+    loop->variable = counter;
+    loop->condition = new_binary(OP_LESS, new_reference(counter), end);
+    loop->step = new_update(OP_ADD, new_reference(counter), step);
+    loop->body = new_block();
+    append_stmt(block, loop);
+    return loop;
+}
+
+void append_assign(Stmt *block, Expr *target, Expr *value)
+{
+    append_stmt(block, new_evaluate(new_assign(target, value)));
+}
+
+Stmt *append_if(Stmt *block, Expr *condition)
+{
+    Stmt *body = new_block();
+    append_stmt(block, new_if(condition, body));
+    return body;
+}
+
+void prepend_stmts(Stmt *block, const List *statements)
+{
+    List all = list_copy(statements);
+    list_extend(&all, &block->children);
+    block->children = all;
+}
+
+bool has_side_effects(const Expr *expr)
+{
+    const Nodes nodes = nodes_of_expr(expr);
+    FOR_EACH (const Expr, node, nodes.expressions)
+        if (node->kind == EXPR_ASSIGN || node->kind == EXPR_UPDATE || node->kind == EXPR_CALL)
+            return true;
+    return false;
+}
+
+Expr *identity_of(Operator op, const Type *type)
+{
+    if (type->kind == TYPE_COMPLEX)
+        return new_expr(EXPR_AGGREGATE, type, 2, identity_of(op, type->element), new_real(type->element, op == OP_ADD ? -0.0 : 0.0));
+    if (op == OP_MULTIPLY || op == OP_AND)
+        return new_convert(new_integer(int_type(), 1), type);
+    /* -0.0 + x is x even where x is -0.0, and fmax(NaN, x) is x. */
+    if (type->kind == TYPE_REAL)
+        return new_real(type, op == OP_MAXIMUM || op == OP_MINIMUM ? NAN : op == OP_ADD ? -0.0 : 0.0);
+    return new_convert(new_integer(int_type(), op == OP_BIT_AND ? -1 : 0), type);
+}
+
+Expr *folded(const Group *group, Expr *left, Expr *right)
+{
+    const Type *type = left->type;
+    if (group->extreme) {
+        List arguments = {0};
+        list_append(&arguments, new_convert(left, group->extreme->result));
+        list_append(&arguments, new_convert(right, group->extreme->result));
+        return new_convert(new_call(group->extreme, &arguments), type);
+    }
+    /* Partial sums may overflow where the whole does not. */
+    const bool is_ring = group->op == OP_ADD || group->op == OP_MULTIPLY;
+    const Type *wide = type;
+    if (is_integer(type) && (is_ring || type->size < (long)sizeof(int)))
+        wide = integer_type(type->size < (long)sizeof(int) ? (long)sizeof(int) : type->size, !is_ring);
+    return new_convert(new_binary(group->op, new_convert(left, wide), new_convert(right, wide)), type);
+}

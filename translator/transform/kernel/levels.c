@@ -1,0 +1,222 @@
+/* Rewrites the loops of the chain so that each thread runs its share of their iterations. */
+#include "analysis/symbolic/host_value.h"
+#include "ir/build.h"
+#include "ir/walk.h"
+#include "support/arena.h"
+#include "transform/kernel/lowering.h"
+
+/* An induction as the routine has it. */
+typedef struct {
+    Variable *variable;
+    Polynomial step;
+    Expr *first;
+    bool is_needed_after;
+} Stepper;
+
+static const Group *group_of_slot(const Plan *plan, const Slot *slot)
+{
+    FOR_EACH (const Group, group, plan->groups)
+        if (group->region == slot->region && group->cell_type == slot->type && are_equal(group->offset, constant(slot->offset)))
+            return group;
+    return NULL;
+}
+
+static bool is_needed_after(const Lowering *lowering, const Link *link, const Induction *induction, const Group *group)
+{
+    FOR_EACH (const Link, outer, lowering->plan->chain) {
+        if (outer == link)
+            break;
+        if (find_induction(outer->level, induction->slot->region))
+            return true;
+    }
+    return group && map_get(&lowering->offload->fields, group);
+}
+
+/* The constant that the first clause gives a variable, or NULL. */
+static Expr *constant_start(const Stmt *loop, const Variable *variable)
+{
+    const Stmt *only = loop->children.count == 1 ? loop->children.items[0] : NULL;
+    const Expr *value = only && only->kind == STMT_DECLARE && only->variable == variable ? only->value : NULL;
+    if (only && only->kind == STMT_EXPRESSION && only->value->kind == EXPR_ASSIGN && variable_of(only->value->operands[0]) == variable)
+        value = only->value->operands[1];
+    return value && value->kind == EXPR_INTEGER ? copy_expr(value, NULL) : NULL;
+}
+
+static List find_steppers(const Lowering *lowering, const Link *link)
+{
+    List steppers = {0};
+    FOR_EACH (const Induction, induction, link->level->inductions) {
+        const Region *region = induction->slot->region;
+        const Group *group = group_of_slot(lowering->plan, induction->slot);
+        if (region->kind != REGION_LOCAL && (!group || group->use != USE_PRIVATE))
+            continue;
+        Stepper *stepper = NEW(Stepper);
+        stepper->variable = group ? map_get(&lowering->own, group) : copy_of(lowering, region->variable);
+        stepper->step = induction->step;
+        stepper->is_needed_after = is_needed_after(lowering, link, induction, group);
+        list_append(&steppers, stepper);
+    }
+    return steppers;
+}
+
+static Expr *value_at(Lowering *lowering, const Stepper *stepper, Expr *iteration)
+{
+    const Type *type = stepper->variable->type;
+    const bool is_pointer = type->kind == TYPE_POINTER;
+    const long unit = is_pointer && type->element->size > 0 && content(stepper->step) % type->element->size == 0 ? type->element->size : 1;
+    const Polynomial step = quotient_of(stepper->step, constant(unit));
+    Expr *first = copy_expr(stepper->first, NULL);
+    Expr *distance = iteration;
+    if (!are_equal(step, constant(1)))
+        distance = new_binary(OP_MULTIPLY, iteration, host_number(lowering, step, format("%s_step", stepper->variable->name)));
+    if (is_pointer)
+        return unit > 1 ? new_offset(first, distance) : byte_offset(first, distance, type);
+    if (first->kind == EXPR_INTEGER && first->integer == 0)
+        return new_convert(distance, type);
+    const Type *wide = type->size == (long)sizeof(long) ? type : long_type();
+    return new_convert(new_binary(OP_ADD, new_convert(first, wide), new_convert(distance, wide)), type);
+}
+
+static Expr *count_in_routine(Lowering *lowering, const Level *level, const Stmt *loop, Stmt *block, const char *name)
+{
+    if (level->has_fixed_count)
+        return host_number(lowering, level->count, format("%s_count", name));
+    const Expr *test = loop->condition;
+    const bool is_upward = test->op == OP_LESS || test->op == OP_LESS_EQUAL;
+    const long pace = constant_term(level->pace);
+    const long extra = pace - 1 + (test->op == OP_LESS_EQUAL || test->op == OP_GREATER_EQUAL);
+    Expr *count = new_binary(OP_SUBTRACT, new_convert(copy_expr(test->operands[is_upward], NULL), long_type()),
+                             new_convert(copy_expr(test->operands[!is_upward], NULL), long_type()));
+    if (extra > 0)
+        count = new_binary(OP_ADD, count, new_long(extra));
+    if (pace > 1)
+        count = new_binary(OP_DIVIDE, count, new_long(pace));
+    return new_reference(declare_in(block, format("%s_count", name), count));
+}
+
+static bool step_only_moves(const Expr *step, const List *steppers)
+{
+    if (step->kind == EXPR_COMMA)
+        return step_only_moves(step->operands[0], steppers) && step_only_moves(step->operands[1], steppers);
+    if ((step->kind != EXPR_UPDATE && step->kind != EXPR_ASSIGN) || has_side_effects(step->operands[1]))
+        return false;
+    FOR_EACH (const Stepper, stepper, *steppers)
+        if (step->operands[0]->kind == EXPR_VARIABLE && step->operands[0]->variable == stepper->variable)
+            return true;
+    return false;
+}
+
+/* Stamps count iterations in the order of the original nest. Returns this level's, for those inside. */
+static Variable *append_stamp(Lowering *lowering, Stmt *block, int position, Variable *counter, Variable *outer)
+{
+    Polynomial weight = constant(1);
+    const List *chain = &lowering->plan->chain;
+    for (int i = position + 1; i < chain->count; i++)
+        weight = product_of(weight, add_constant(maximum_of(((const Link *)chain->items[i])->extent, constant(0)), 1));
+    Expr *stamp = new_binary(OP_ADD, new_reference(counter), new_long(1));
+    if (!are_equal(weight, constant(1)))
+        stamp = new_binary(OP_MULTIPLY, stamp, host_number(lowering, weight, "stamps_inside"));
+    if (outer)
+        stamp = new_binary(OP_ADD, new_reference(outer), stamp);
+    Variable *own = declare_in(block, "stamp", stamp);
+    append_assign(block, new_reference(lowering->now), new_reference(own));
+    return own;
+}
+
+typedef struct {
+    Expr *first, *end, *stride;
+    bool is_dense; /* a thread's iterations follow each other */
+} Share;
+
+static Share share_of(Lowering *lowering, const Link *link, Expr *count)
+{
+    if (lowering->is_for_host && link == first_parallel_link(lowering->plan))
+        return (Share){new_reference(lowering->first_iteration), new_reference(lowering->end_iteration), new_long(1), true};
+    if (lowering->is_for_host || link->axis < 0)
+        return (Share){new_long(0), count, new_long(1), true};
+    Share share = {axis_intrinsic(INTRINSIC_THREAD_INDEX, link->axis), count, axis_intrinsic(INTRINSIC_THREAD_COUNT, link->axis), false};
+    if (link->level->depth == 1) {
+        share.first = new_binary(OP_ADD, argument_reference(lowering, ARGUMENT_WINDOW_BEGIN, NULL), share.first);
+        share.end = argument_reference(lowering, ARGUMENT_WINDOW_END, NULL);
+    }
+    return share;
+}
+
+/* 'for (int i = 0; ...)' needs no variable outside the body. */
+static bool declares_only_index(const Stmt *loop, const List *steppers, const Level *level)
+{
+    const Stepper *stepper = steppers->count == 1 ? steppers->items[0] : NULL;
+    const Stmt *only = loop->children.count == 1 ? loop->children.items[0] : NULL;
+    return stepper && only && only->kind == STMT_DECLARE && only->variable == stepper->variable && level->has_fixed_count &&
+           only->value && !has_side_effects(only->value) && !has_side_effects(loop->condition) && loop->step && step_only_moves(loop->step, steppers);
+}
+
+static bool has_shared_scratch(const Lowering *lowering)
+{
+    FOR_EACH (const Group, group, lowering->plan->groups)
+        if (group->use == USE_SCRATCH || group->use == USE_COPIES || group->use == USE_ATOMIC || group->is_believed)
+            return true;
+    return (lowering->flags & GPCC_USES_COPIES) != 0;
+}
+
+static Variable *lower_level(Lowering *lowering, const Link *link, int position, Variable *outer_stamp)
+{
+    Stmt *loop = copy_of(lowering, link->level->loop);
+    const List steppers = find_steppers(lowering, link);
+    const char *name = steppers.count > 0 ? ((const Stepper *)steppers.items[0])->variable->name : "loop";
+    const bool is_dense = lowering->is_for_host || link->axis < 0;
+    const bool declares_inside = !is_dense && declares_only_index(loop, &steppers, link->level);
+
+    Stmt *block = new_block();
+    block->location = loop->location;
+    if (!declares_inside)
+        list_extend(&block->children, &loop->children);
+    if (position == 0)
+        list_extend(&block->children, &lowering->start->children);
+    FOR_EACH (Stepper, stepper, steppers) {
+        Expr *start = declares_inside ? ((const Stmt *)loop->children.items[0])->value : new_reference(stepper->variable);
+        stepper->first = constant_start(loop, stepper->variable);
+        if (!stepper->first)
+            stepper->first = new_reference(declare_in(block, format("%s_first", stepper->variable->name), start));
+    }
+    const bool needs_count = position > 0 || link->axis < 0 || lowering->flags & GPCC_USES_COPIES;
+    Expr *count = needs_count ? count_in_routine(lowering, link->level, loop, block, name) : NULL;
+    const Share share = share_of(lowering, link, count);
+    if (is_dense && share.first->kind != EXPR_INTEGER)
+        FOR_EACH (const Stepper, stepper, steppers)
+            append_assign(block, new_reference(stepper->variable), value_at(lowering, stepper, copy_expr(share.first, NULL)));
+
+    Stmt *shared = append_counting_loop(block, format("%s_iteration", name), share.first, share.end, share.stride);
+    Stmt *top = shared->body;
+    if (loop->step && (is_dense || !step_only_moves(loop->step, &steppers)))
+        shared->step = new_comma(loop->step, shared->step);
+    if (!is_dense)
+        FOR_EACH (const Stepper, stepper, steppers) {
+            Expr *value = value_at(lowering, stepper, new_reference(shared->variable));
+            append_stmt(top, declares_inside ? new_declare(stepper->variable, value) : new_evaluate(new_assign(new_reference(stepper->variable), value)));
+        }
+    Variable *stamp = lowering->now ? append_stamp(lowering, top, position, shared->variable, outer_stamp) : NULL;
+    if (position == 0 && count)
+        choose_scratch(lowering, top, new_binary(OP_EQUAL, new_binary(OP_ADD, new_reference(shared->variable), new_long(1)), copy_expr(count, NULL)));
+    if (has_side_effects(loop->condition))
+        append_stmt(top, new_evaluate(loop->condition));
+    prepend_stmts(loop->body, &top->children);
+    shared->body = loop->body;
+    if (lowering->is_for_host && link->is_parallel && !has_shared_scratch(lowering))
+        shared->name = "independent";
+
+    FOR_EACH (const Stepper, stepper, steppers)
+        if (stepper->is_needed_after && position > 0 && !declares_inside) {
+            Expr *trips = new_binary(OP_MAXIMUM, copy_expr(count, NULL), new_long(0));
+            append_assign(block, new_reference(stepper->variable), value_at(lowering, stepper, trips));
+        }
+    *loop = *block;
+    return stamp;
+}
+
+void lower_levels(Lowering *lowering)
+{
+    Variable *stamp = NULL;
+    FOR_EACH (const Link, link, lowering->plan->chain)
+        stamp = lower_level(lowering, link, link_index, stamp);
+}

@@ -1,0 +1,87 @@
+/* What the parts of lowering share. */
+#ifndef GPCC_TRANSFORM_KERNEL_LOWERING_H
+#define GPCC_TRANSFORM_KERNEL_LOWERING_H
+
+#include "transform/kernel/offload.h"
+
+/* The members of the result record that belong to a group or a selection. Any may be NULL. */
+typedef struct {
+    const Field *value;
+    const Field *stamp; /* 0 until it is written; then larger for later iterations, or just 1 */
+    const Field *keys[2];
+} Fields;
+
+/* One routine in the making. */
+typedef struct {
+    Offload *offload;
+    Plan *plan;
+    Nest *nest;
+    bool is_for_host;
+    long flags;
+    Map copies;     /* from the nest's nodes, variables and functions to this routine's */
+    Stmt *root;
+    List functions; /* of Function: the callees */
+    Stmt *prologue; /* before the root's first clause */
+    Stmt *start;    /* after it */
+    Stmt *epilogue;
+    List arguments; /* of Argument, as they are asked for */
+    List variables; /* of Variable: those of the prologue, which callees may use */
+    Map own;        /* from a Group, Region or Field to the thread's Variable for it */
+    Variable *now;  /* the stamp of the iteration at hand; NULL if nothing needs one */
+    Variable *first_iteration, *end_iteration, *thread; /* of a task */
+} Lowering;
+
+/* builders.c */
+void *copy_of(const Lowering *lowering, const void *original);
+Expr *argument_reference(Lowering *lowering, ArgumentKind kind, const Array *array);
+/* A long that the host works out. */
+Expr *host_number(Lowering *lowering, Polynomial number, const char *name);
+Variable *declare_own(Lowering *lowering, const void *key, const char *name, const Type *type, Expr *value);
+Variable *declare_in(Stmt *block, const char *name, Expr *value);
+/* Moves the node's content to a new node, so that the node itself can become something around it. */
+Expr *detach(Expr *node);
+Expr *new_intrinsic(Intrinsic intrinsic, const Type *type, const List *operands);
+Expr *axis_intrinsic(Intrinsic intrinsic, int axis);
+Expr *byte_offset(Expr *pointer, Expr *bytes, const Type *result);
+/* Appends 'for (long name = first; name < end; name += step) {}'. Returns the loop; its variable is 'variable'. */
+Stmt *append_counting_loop(Stmt *block, const char *name, Expr *first, Expr *end, Expr *step);
+void append_assign(Stmt *block, Expr *target, Expr *value);
+Stmt *append_if(Stmt *block, Expr *condition);
+void prepend_stmts(Stmt *block, const List *statements);
+bool has_side_effects(const Expr *expr);
+Expr *identity_of(Operator op, const Type *type);
+Expr *folded(const Group *group, Expr *left, Expr *right);
+
+/* arrays.c */
+bool find_arrays(Offload *offload);
+
+/* memory.c */
+void lower_memory(Lowering *lowering);
+
+/* results.c */
+void define_result(Offload *offload);
+void declare_cells(Lowering *lowering);
+/* Returns the thread's record, which the epilogue has filled in; or NULL. */
+Variable *lower_results(Lowering *lowering);
+/* The value that a cell has before the nest. */
+Expr *initial_value(const Group *group);
+
+/* atomics.c */
+void lower_atomics(Lowering *lowering);
+
+/* copies.c */
+void declare_copies(Lowering *lowering);
+void stamp_scratch_writes(Lowering *lowering);
+/* At the top of the root's body: the last iteration uses the array itself. */
+void choose_scratch(Lowering *lowering, Stmt *block, Expr *is_last);
+/* Fills the prologue with the code that folds the copies. Returns false if there is nothing to fold. */
+bool finish_copies(Lowering *lowering);
+
+/* levels.c */
+void lower_levels(Lowering *lowering);
+
+/* lift.c */
+/* Passes the routine's variables (of Variable) on to the callees that use them. */
+void lift_variables(Lowering *lowering, Stmt *body, const List *values, const List *variables);
+
+#endif

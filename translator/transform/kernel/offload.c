@@ -1,0 +1,246 @@
+/* Puts the routines of a plan together. */
+#include "analysis/polyhedra/ranges.h"
+#include "analysis/symbolic/host_value.h"
+#include "ir/build.h"
+#include "ir/describe.h"
+#include "ir/walk.h"
+#include "support/arena.h"
+#include "transform/kernel/lowering.h"
+
+enum {
+    GUESSED_COUNT = 32,        /* of a loop whose count depends on the data */
+    FINISHING_THREADS = 1 << 16
+};
+
+static Lowering *new_lowering(Offload *offload, bool is_for_host)
+{
+    Lowering *lowering = NEW(Lowering);
+    *lowering = (Lowering){
+        .offload = offload,
+        .plan = offload->plan,
+        .nest = offload->plan->nest,
+        .is_for_host = is_for_host,
+        .prologue = new_block(),
+        .start = new_block(),
+        .epilogue = new_block(),
+        .first_iteration = new_variable("begin", long_type()),
+        .end_iteration = new_variable("end", long_type()),
+        .thread = new_variable("thread", long_type()),
+    };
+    return lowering;
+}
+
+static void redirect_calls(const Lowering *lowering, const Stmt *body)
+{
+    const Nodes nodes = nodes_of_stmt(body);
+    FOR_EACH (Expr, node, nodes.expressions)
+        if (node->kind == EXPR_CALL && copy_of(lowering, node->function))
+            node->function = copy_of(lowering, node->function);
+}
+
+static void copy_nest(Lowering *lowering)
+{
+    const Nest *nest = lowering->nest;
+    FOR_EACH (const Function, function, nest->functions) {
+        Function *copy = arena_copy(function, sizeof *function);
+        copy->parameters = (List){0};
+        FOR_EACH (const Variable, parameter, function->parameters) {
+            map_put(&lowering->copies, parameter, arena_copy(parameter, sizeof *parameter));
+            list_append(&copy->parameters, copy_of(lowering, parameter));
+        }
+        copy->body = copy_stmt(function->body, &lowering->copies);
+        map_put(&lowering->copies, function, copy);
+        list_append(&lowering->functions, copy);
+        if (map_get(&nest->is_recursive, function))
+            lowering->flags |= GPCC_RECURSES;
+    }
+    lowering->root = copy_stmt(nest->root, &lowering->copies);
+    redirect_calls(lowering, lowering->root);
+    FOR_EACH (const Function, function, lowering->functions)
+        redirect_calls(lowering, function->body);
+}
+
+/* Each parameter of the analysis that the code names becomes an argument. */
+static void add_value_arguments(Lowering *lowering, const Stmt *body, Map *renamed)
+{
+    const Nodes nodes = nodes_of_stmt(body);
+    FOR_EACH (Expr, node, nodes.expressions) {
+        if (node->kind != EXPR_VARIABLE || !parameter_of(node->variable))
+            continue;
+        if (!map_get(renamed, node->variable)) {
+            Variable *parameter = new_variable(node->variable->name, node->type);
+            const Argument argument = {.kind = ARGUMENT_VALUE, .parameter = parameter, .value = new_reference(node->variable)};
+            list_append(&lowering->arguments, arena_copy(&argument, sizeof argument));
+            map_put(renamed, node->variable, parameter);
+        }
+        node->variable = map_get(renamed, node->variable);
+    }
+}
+
+static List ordered_arguments(const Lowering *lowering)
+{
+    static const ArgumentKind order[] = {ARGUMENT_DEVICE, ARGUMENT_VALUE, ARGUMENT_WINDOW_BEGIN, ARGUMENT_WINDOW_END,
+                                         ARGUMENT_BOUNDS, ARGUMENT_COPIES, ARGUMENT_MAP, ARGUMENT_STATUS};
+    List arguments = {0};
+    for (size_t i = 0; i < sizeof order / sizeof order[0]; i++)
+        FOR_EACH (const Argument, argument, lowering->arguments) {
+            if (argument->kind != order[i])
+                continue;
+            list_append(&arguments, argument);
+            if (argument->kind != ARGUMENT_DEVICE)
+                continue;
+            /* The runtime has checked that nothing written overlaps anything else. */
+            argument->parameter->is_restrict = !argument->array->may_alias && !argument->array->group;
+            argument->parameter->is_const = !argument->array->is_written;
+        }
+    return arguments;
+}
+
+/* What struct gpcc_task points to: it unpacks the parameters. */
+static Function *task_entry(const Lowering *lowering, Function *work, const List *arguments)
+{
+    const Type *opaque = pointer_type(void_type());
+    Function *entry = new_function(format("%s_task", work->name), void_type());
+    Variable *packed = new_variable("parameters", pointer_type(opaque));
+    list_append(&entry->parameters, packed);
+    List values = {0};
+    FOR_EACH (const Argument, argument, *arguments) {
+        Expr *address = new_dereference(new_offset(new_reference(packed), new_long(argument_index)));
+        list_append(&values, new_dereference(new_convert(address, pointer_type(argument->parameter->type))));
+    }
+    for (int i = arguments->count; i < work->parameters.count; i++) {
+        const Variable *own = work->parameters.items[i];
+        Variable *parameter = new_variable(own->name, own->type);
+        list_append(&entry->parameters, parameter);
+        list_append(&values, new_reference(parameter));
+    }
+    entry->body = new_block();
+    append_stmt(entry->body, new_evaluate(new_call(work, &values)));
+    entry->location = lowering->nest->original->location;
+    return entry;
+}
+
+static void deliver(Lowering *lowering, Variable *mine, Variable *result)
+{
+    List operands = {0};
+    if (lowering->is_for_host) {
+        list_append(&operands, new_convert(new_reference(result), pointer_type(mine->type)));
+        list_append(&operands, new_address(new_reference(mine)));
+        append_stmt(lowering->epilogue, new_evaluate(new_call(lowering->offload->combine, &operands)));
+        return;
+    }
+    list_append(&operands, new_address(new_reference(mine)));
+    list_append(&operands, argument_reference(lowering, ARGUMENT_STATUS, NULL));
+    Expr *reduce = new_intrinsic(INTRINSIC_REDUCE, void_type(), &operands);
+    reduce->function = lowering->offload->combine;
+    append_stmt(lowering->epilogue, new_evaluate(reduce));
+}
+
+static Routine *assemble(Lowering *lowering, const char *name, Variable *mine)
+{
+    Variable *result = new_variable("result", pointer_type(void_type()));
+    if (mine)
+        deliver(lowering, mine, result);
+    Function *function = new_function(name, void_type());
+    function->location = lowering->nest->original->location;
+    function->body = lowering->prologue;
+    if (lowering->root)
+        list_extend(&function->body->children, &lowering->root->children);
+    list_extend(&function->body->children, &lowering->epilogue->children);
+
+    Map renamed = {0};
+    add_value_arguments(lowering, function->body, &renamed);
+    FOR_EACH (const Function, callee, lowering->functions)
+        add_value_arguments(lowering, callee->body, &renamed);
+    List values = {0};
+    FOR_EACH (const Argument, argument, lowering->arguments)
+        list_append(&values, argument->parameter);
+    list_append(&values, lowering->thread);
+    lift_variables(lowering, function->body, &values, &lowering->variables);
+
+    Routine *routine = NEW(Routine);
+    *routine = (Routine){function, ordered_arguments(lowering), lowering->flags, {constant(1), constant(1), constant(1)}, -1};
+    FOR_EACH (const Argument, argument, routine->arguments)
+        list_append(&function->parameters, argument->parameter);
+    if (lowering->is_for_host) {
+        Variable *const own[] = {lowering->first_iteration, lowering->end_iteration, lowering->thread, result};
+        for (size_t i = 0; i < sizeof own / sizeof own[0]; i++)
+            list_append(&function->parameters, own[i]);
+        routine->function = task_entry(lowering, function, &routine->arguments);
+    } else {
+        function->kind = FUNCTION_KERNEL;
+    }
+    verify_function(function, "lowering");
+    FOR_EACH (const Function, callee, lowering->functions)
+        verify_function(callee, "lowering");
+    return routine;
+}
+
+static Routine *main_routine(Offload *offload, bool is_for_host)
+{
+    Lowering *lowering = new_lowering(offload, is_for_host);
+    const Nest *nest = lowering->nest;
+    copy_nest(lowering);
+    declare_copies(lowering);
+    declare_cells(lowering);
+    lower_memory(lowering);
+    lower_atomics(lowering);
+    stamp_scratch_writes(lowering);
+    Variable *mine = lower_results(lowering);
+    lower_levels(lowering);
+    if (!is_for_host && (nest->prints || nest->stops)) {
+        (void)argument_reference(lowering, ARGUMENT_STATUS, NULL);
+        lowering->flags |= GPCC_PRINTS | (nest->stops ? GPCC_MAY_FAULT | GPCC_STOPS : 0);
+    }
+    Routine *routine = assemble(lowering, offload->name, mine);
+    if (is_for_host) {
+        routine->extents[0] = first_parallel_link(offload->plan)->extent;
+        return routine;
+    }
+    FOR_EACH (const Link, link, offload->plan->chain) {
+        if (link->axis >= 0)
+            routine->extents[link->axis] = link_index == 0 ? link->extent : maximum_of(link->extent, constant(1));
+        if (link_index == 0)
+            routine->window_axis = link->axis;
+    }
+    return routine;
+}
+
+static void add_routines(Offload *offload, bool is_for_host, List *routines)
+{
+    list_append(routines, main_routine(offload, is_for_host));
+    Lowering *lowering = new_lowering(offload, is_for_host);
+    if (!finish_copies(lowering))
+        return;
+    Routine *finish = assemble(lowering, format("%s_finish", offload->name), NULL);
+    finish->extents[0] = constant(is_for_host ? 1 : FINISHING_THREADS);
+    list_append(routines, finish);
+    offload->needs_own_shape = true;
+}
+
+static Expr *work_of(const Nest *nest, const Level *level)
+{
+    const Type *real = real_type(sizeof(double));
+    Expr *each = new_real(real, (double)level->weight + 1);
+    FOR_EACH (const Level, inner, nest->levels)
+        if (inner->parent == level)
+            each = new_binary(OP_ADD, each, work_of(nest, inner));
+    const Range counts = level->is_counted ? range_of(level->count, level->entry_domain) : (Range){0};
+    Expr *count = counts.has_high ? new_convert(host_long(counts.high), real) : new_real(real, GUESSED_COUNT);
+    return new_binary(OP_MULTIPLY, count, each);
+}
+
+Offload *lower_plan(Plan *plan, const char *name)
+{
+    Offload *offload = NEW(Offload);
+    *offload = (Offload){.plan = plan, .name = name};
+    if (!find_arrays(offload))
+        return NULL;
+    const Link *root = plan->chain.items[0];
+    offload->iterations = root->axis >= 0 ? root->level->count : constant(1);
+    offload->work = work_of(plan->nest, root->level);
+    define_result(offload);
+    add_routines(offload, false, &offload->kernels);
+    add_routines(offload, true, &offload->tasks);
+    return offload;
+}

@@ -1,0 +1,85 @@
+/* A plan turned into code: kernels, the same work for host threads, and all that the runtime is told. */
+#ifndef GPCC_TRANSFORM_KERNEL_OFFLOAD_H
+#define GPCC_TRANSFORM_KERNEL_OFFLOAD_H
+
+#include "analysis/footprint.h"
+#include "analysis/plan/plan.h"
+
+/* As struct gpcc_array. */
+typedef struct {
+    Region *region;
+    int number;
+    long flags;
+    const Type *element;
+    List boxes; /* of Box */
+    bool is_on_device, is_written, is_unbounded;
+    bool may_alias;      /* it may have the very same base as another */
+    const Group *group;  /* with GPCC_PER_THREAD, unless it is a local */
+    const Clause *range; /* stands in for its unbounded boxes */
+} Array;
+
+typedef struct {
+    const Array *first, *second;
+} Alias;
+
+typedef enum {
+    ARGUMENT_VALUE,
+    ARGUMENT_DEVICE,
+    ARGUMENT_BOUNDS,
+    ARGUMENT_COPIES,
+    ARGUMENT_MAP,
+    ARGUMENT_STATUS,
+    ARGUMENT_WINDOW_BEGIN,
+    ARGUMENT_WINDOW_END,
+} ArgumentKind;
+
+typedef struct {
+    ArgumentKind kind;
+    Variable *parameter;
+    Expr *value; /* over the analysis's parameters */
+    const Array *array;
+} Argument;
+
+/* As struct gpcc_kernel or struct gpcc_task. */
+typedef struct {
+    Function *function;
+    List arguments; /* of Argument */
+    long flags;
+    Polynomial extents[3]; /* a task's count is the first */
+    int window_axis;
+} Routine;
+
+/* What the host stores once the loop has run. */
+typedef struct {
+    const Group *group;
+    Expr *when; /* NULL for always */
+    Expr *value;
+} Outcome;
+
+typedef struct {
+    Plan *plan;
+    const char *name;
+    List arrays, aliases;
+    Map array_of; /* from a Region, and from the Variable of its base */
+    List kernels, tasks; /* of Routine */
+    Polynomial iterations;
+    Expr *work; /* a double */
+    bool needs_own_shape; /* so block() does not apply */
+
+    /* The record of reductions and last values; NULL if there is nothing in it. */
+    Variable *result;
+    Expr *identity;
+    Function *combine;
+    Map fields;    /* from a Group or a Selection to its Fields */
+    List outcomes; /* of Outcome, over 'result' */
+    const Field *doubt; /* set if a NaN made the order of a selection matter; or NULL */
+    bool can_rerun;     /* running the loop a second time gives the same values */
+} Offload;
+
+/* Returns NULL after filling in the nest's refusal. */
+Offload *lower_plan(Plan *plan, const char *name);
+
+/* The arrays of a nest that stays on the host. */
+void find_host_arrays(Offload *offload, const Nest *nest);
+
+#endif
