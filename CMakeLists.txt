@@ -14,15 +14,9 @@ include(cmake/cuda.cmake)
 
 # The build folder is laid out like an installation, so gpcc finds its parts the same way in both.
 add_subdirectory(translator)
-if(EXISTS ${PROJECT_SOURCE_DIR}/runtime/CMakeLists.txt)
-  add_subdirectory(runtime)
-endif()
-if(TARGET gpcc_runtime)
-  set_target_properties(gpcc_runtime PROPERTIES OUTPUT_NAME gpcc ARCHIVE_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib)
-endif()
+add_subdirectory(runtime)
+set_target_properties(gpcc_runtime PROPERTIES OUTPUT_NAME gpcc ARCHIVE_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib)
 configure_file(runtime/devices/sim/shim.h share/gpcc/shim.h COPYONLY)
 configure_file(include/gpcc/runtime.h include/gpcc/runtime.h COPYONLY)
 
-if(TARGET gpcc_runtime AND TARGET gpcc-translate)
-  include(cmake/install.cmake)
-endif()
+include(cmake/install.cmake)

@@ -206,12 +206,6 @@ void gpcc_load(struct gpcc_site *site, void *value, const void *address, long si
     memcpy(value, address, (size_t)size);
 }
 
-void gpcc_store(struct gpcc_site *site, void *address, const void *value, long size)
-{
-    gpcc_touch_bytes(site, address, size, GPCC_WRITE);
-    memcpy(address, value, (size_t)size);
-}
-
 void gpcc_discard(const void *address, long size)
 {
     if (!gpcc_resident || !address)
@@ -224,6 +218,34 @@ void gpcc_discard(const void *address, long size)
     if (size < 0)
         gpcc_forget_extents();
     errno = saved_errno;
+}
+
+void gpcc_drop(const struct gpcc_local *local)
+{
+    gpcc_discard(local->address, local->size);
+}
+
+void gpcc_free(void *block)
+{
+    gpcc_discard(block, -1);
+    free(block);
+}
+
+void *gpcc_calloc(unsigned long count, unsigned long size)
+{
+    void *block = calloc(count, size);
+    gpcc_touch_bytes(NULL, block, (long)(count * size), GPCC_WRITE);
+    return block;
+}
+
+void *gpcc_realloc(void *block, unsigned long size)
+{
+    if (gpcc_resident && block)
+        gpcc_touch_bytes(NULL, block, (long)malloc_usable_size(block), GPCC_READ);
+    gpcc_discard(block, -1);
+    void *moved = realloc(block, size);
+    gpcc_touch_bytes(NULL, moved, (long)size, GPCC_WRITE);
+    return moved;
 }
 
 void gpcc_wait(void)

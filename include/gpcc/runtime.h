@@ -235,13 +235,18 @@ int gpcc_offload(struct gpcc_call *call);
 /* Reads host memory for a launch function, fetching it from the device if need be. With GPCC_AT_MOST
    the address may be invalid; then the bytes read as zero. */
 void gpcc_load(struct gpcc_site *site, void *value, const void *address, long size, long flags);
-void gpcc_store(struct gpcc_site *site, void *address, const void *value, long size);
+/* Stores a value that the loop leaves. While gpcc_verifying, keeps it to compare with what is there later. */
+void gpcc_leave_value(struct gpcc_site *site, const char *name, void *address, const void *value, long size,
+                      long element_kind, long element_size);
+/* A NaN has made a selection depend on the order of the iterations. Returns whether the original loop must
+   run, with host memory current. If it cannot run again, the user is warned. */
+int gpcc_doubt(struct gpcc_site *site, int can_rerun);
+/* Stands in for a launch function that gpcc's link step has not made. Warns, and returns 0. */
+int gpcc_unfinished(const char *file, int line);
 
-/* GP_VERIFY. When gpcc_offload returns 0 with this set, it has kept the parallel results aside. After the
-   original loop, call gpcc_verify_scalar for each scalar of the result record, and then gpcc_verify. */
+/* GP_VERIFY. When gpcc_offload returns 0 with this set, it has kept the parallel results aside, and filled in
+   the result record. Call gpcc_verify after the original loop. */
 extern __thread int gpcc_verifying;
-void gpcc_verify_scalar(struct gpcc_site *site, const char *name, const void *sequential, long result_offset,
-                        long element_kind, long size);
 void gpcc_verify(struct gpcc_site *site);
 
 /* Named by objects whose loops need to know the extents of allocations, to link that part in: those with
@@ -273,6 +278,16 @@ void gpcc_touch(struct gpcc_site *site, const struct gpcc_array *arrays, const s
 void gpcc_touch_bytes(struct gpcc_site *site, const void *address, long size, long flags);
 /* These bytes die unread. A size of -1 means the block from malloc that starts there. */
 void gpcc_discard(const void *address, long size);
+/* As their namesakes, but they also tell the runtime. */
+void gpcc_free(void *block);
+void *gpcc_calloc(unsigned long count, unsigned long size);
+void *gpcc_realloc(void *block, unsigned long size);
+/* A variable on the stack. gpcc_drop is its 'cleanup' function, and discards it. */
+struct gpcc_local {
+    const void *address;
+    long size;
+};
+void gpcc_drop(const struct gpcc_local *local);
 /* The host is about to read a clock: waits for the kernels in flight. */
 void gpcc_wait(void);
 

@@ -31,6 +31,14 @@ typedef struct {
     bool is_rough; /* it may hold other variables, which the original loop changes too */
 } Output;
 
+/* A reduction's result, or a last value. */
+typedef struct {
+    const char *name;
+    const void *address;
+    void *parallel;
+    Comparison comparison;
+} Expected;
+
 typedef struct Verification {
     const struct gpcc_site *site;
     struct gpcc_array *arrays;
@@ -41,7 +49,10 @@ typedef struct Verification {
     char *versions; /* outside the heap, so that no rough output holds them */
     size_t version_size;
     bool has_backward_run;
-    char *result;
+    struct {
+        Expected *items;
+        size_t count, capacity;
+    } values;
     double work;
     int nesting;
 } Verification;
@@ -168,7 +179,9 @@ static void destroy(Session *session)
         munmap(verification->versions, VERSIONS * verification->version_size + 1);
     free(verification->outputs.items);
     free(verification->arrays);
-    free(verification->result);
+    for (size_t i = 0; i < verification->values.count; i++)
+        free(verification->values.items[i].parallel);
+    free(verification->values.items);
     free(verification);
     session->verification = NULL;
     gpcc_verifying = 0;
@@ -181,7 +194,6 @@ bool gpcc_begin_verification(Job *job)
     Verification *verification = job->session->verification = gpcc_allocate(sizeof *verification);
     *verification = (Verification){.site = call->site,
                                    .arrays = gpcc_allocate(array_bytes),
-                                   .result = gpcc_allocate((size_t)call->result_size),
                                    .work = call->work};
     for (long i = 0; i < call->array_count; i++)
         verification->arrays[i] = call->arrays[i];
@@ -210,8 +222,6 @@ void gpcc_keep_parallel_results(Job *job, bool has_run)
     if (has_run) {
         save(verification, VERSION_PARALLEL);
         restore(verification);
-        if (job->call->result_size > 0)
-            memcpy(verification->result, job->call->result, (size_t)job->call->result_size);
         gpcc_verifying = 1;
     } else {
         destroy(job->session);
@@ -299,17 +309,20 @@ static Verification *verification_of(const struct gpcc_site *site)
     return verification && verification->site == site ? verification : NULL;
 }
 
-void gpcc_verify_scalar(struct gpcc_site *site, const char *name, const void *sequential, long result_offset,
-                        long element_kind, long size)
+void gpcc_expect_value(const struct gpcc_site *site, const char *name, const void *address, const void *value,
+                       long kind, long size)
 {
-    const Verification *verification = verification_of(site);
+    Verification *verification = verification_of(site);
     if (!verification || verification->nesting > 0)
         return;
+    /* A value that is stored twice ends as the second. */
+    for (size_t i = 0; i < verification->values.count; i++)
+        if (verification->values.items[i].address == address)
+            verification->values.items[i].name = NULL;
+    void *copy = memcpy(gpcc_allocate((size_t)size), value, (size_t)size);
     /* A sum may have cancelled to nearly nothing, and the size of its terms is not known. */
-    const Comparison comparison = {element_kind, (size_t)size, .terms = verification->work, .scale = 1};
-    const char *parallel = verification->result + result_offset;
-    if (!gpcc_values_agree(&comparison, sequential, parallel))
-        report(verification, name, &comparison, sequential, parallel, VERSION_PARALLEL);
+    const Comparison comparison = {kind, (size_t)size, .terms = verification->work, .scale = 1};
+    APPEND(&verification->values, (Expected){name, address, copy, comparison});
 }
 
 void gpcc_verify(struct gpcc_site *site)
@@ -321,6 +334,11 @@ void gpcc_verify(struct gpcc_site *site)
         if (verification->has_backward_run)
             compare(verification, &verification->outputs.items[i], VERSION_BACKWARD);
         compare(verification, &verification->outputs.items[i], VERSION_PARALLEL);
+    }
+    for (size_t i = 0; i < verification->values.count; i++) {
+        const Expected *value = &verification->values.items[i];
+        if (value->name && !gpcc_values_agree(&value->comparison, value->address, value->parallel))
+            report(verification, value->name, &value->comparison, value->address, value->parallel, VERSION_PARALLEL);
     }
     destroy(gpcc_session());
 }

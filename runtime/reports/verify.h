@@ -13,5 +13,8 @@ bool gpcc_begin_verification(Job *job);
 void gpcc_keep_parallel_results(Job *job, bool has_run);
 /* A marked loop that the original loop calls just runs as it is. */
 void gpcc_note_nested_loop(Session *session, const struct gpcc_site *site);
+/* gpcc_verify will compare what is then at the address with this value. */
+void gpcc_expect_value(const struct gpcc_site *site, const char *name, const void *address, const void *value,
+                       long kind, long size);
 
 #endif

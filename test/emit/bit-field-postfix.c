@@ -1,7 +1,6 @@
 // gcc promotes the old value of a bit-field by its width.
 // RUN: %round_trip agree %s %t
 // The front end follows clang, which gives it the declared type.
-// XFAIL: *
 #include "Inputs/kernel.h"
 
 KERNEL(kernel)

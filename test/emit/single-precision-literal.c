@@ -1,7 +1,6 @@
 // Under -fsingle-precision-constant, a literal is a float even where it becomes a double at once.
 // RUN: %round_trip agree %s %t -fsingle-precision-constant
 // The front end keeps all the digits.
-// XFAIL: *
 #include "Inputs/kernel.h"
 
 KERNEL(kernel)

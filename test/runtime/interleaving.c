@@ -89,15 +89,15 @@ static void probe(void)
         EXPECT(value == shadows[array][i]);
     }
     shadows[array][first] = below(1000);
-    gpcc_store(&host_site, &arrays[array][first], &shadows[array][first], sizeof(unsigned));
+    gpcc_leave_value(&host_site, "", &arrays[array][first], &shadows[array][first], sizeof(unsigned), GPCC_BYTES, 1);
 }
 
 static void swap_rows(void)
 {
     long array = below(ARRAYS), a = below(ROWS), b = below(ROWS);
     unsigned *first = tables[array][a], *second = tables[array][b], *shadow = shadow_tables[array][a];
-    gpcc_store(&host_site, &tables[array][a], &second, sizeof second);
-    gpcc_store(&host_site, &tables[array][b], &first, sizeof first);
+    gpcc_leave_value(&host_site, "", &tables[array][a], &second, sizeof second, GPCC_BYTES, 1);
+    gpcc_leave_value(&host_site, "", &tables[array][b], &first, sizeof first, GPCC_BYTES, 1);
     shadow_tables[array][a] = shadow_tables[array][b];
     shadow_tables[array][b] = shadow;
 }

@@ -54,6 +54,11 @@ Level *level_of(const Nest *nest, const Stmt *loop)
     return level && level->domain ? level : NULL;
 }
 
+const Condition *when_nest_runs(const Nest *nest)
+{
+    return not_negative(add_constant(level_of(nest, nest->root)->count, -1));
+}
+
 bool is_inside(const Level *level, const Level *outer)
 {
     while (level && level != outer)

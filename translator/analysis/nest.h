@@ -179,6 +179,8 @@ bool is_within(int time, Interval interval);
 Interval interval_of(const Nest *nest, const Stmt *statement);
 /* The level of a loop statement of the root; NULL if it is never reached. */
 Level *level_of(const Nest *nest, const Stmt *loop);
+/* Of a marked loop: that it has iterations. */
+const Condition *when_nest_runs(const Nest *nest);
 bool is_inside(const Level *level, const Level *outer);
 const Induction *find_induction(const Level *level, const Region *region);
 /* The slot of a scalar variable, or NULL. */

@@ -22,7 +22,5 @@ target_link_libraries(gpcc-nvrtc PRIVATE driver nvrtc)
 # NVRTC opens a second library by name, and only the older kind of search path applies to that.
 target_link_options(gpcc-nvrtc PRIVATE -Wl,--disable-new-dtags)
 
-if(TARGET translate AND TARGET frontend)
-  add_executable(gpcc-translate tools/translate_main.c)
-  target_link_libraries(gpcc-translate PRIVATE driver translate frontend Threads::Threads)
-endif()
+add_executable(gpcc-translate tools/translate_main.c)
+target_link_libraries(gpcc-translate PRIVATE driver translate frontend Threads::Threads)

@@ -17,6 +17,4 @@ configure_file(prelude_text.c.in prelude_text.c @ONLY)
 add_library(emit STATIC ${sources} ${CMAKE_CURRENT_BINARY_DIR}/prelude_text.c)
 target_link_libraries(emit PUBLIC ir m)
 
-if(TARGET frontend)
-  add_subdirectory(${PROJECT_SOURCE_DIR}/test/emit/tools ${PROJECT_BINARY_DIR}/test-tools)
-endif()
+add_subdirectory(${PROJECT_SOURCE_DIR}/test/emit/tools ${PROJECT_BINARY_DIR}/test-tools)

@@ -5,7 +5,7 @@
 #include "frontend/lowering.h"
 #include "ir/walk.h"
 
-bool is_constant(const Expr *expr)
+bool is_literal_number(const Expr *expr)
 {
     return expr->kind == EXPR_INTEGER || expr->kind == EXPR_REAL;
 }
@@ -158,9 +158,9 @@ static Expr *fold_binary(Operator op, const Expr *left, const Expr *right)
     if (op == OP_AND || op == OP_OR) {
         if (is_true(left) == (op == OP_OR))
             return can_drop(right) ? truth(op == OP_OR) : NULL;
-        return is_constant(right) ? truth(is_true(right)) : NULL;
+        return is_literal_number(right) ? truth(is_true(right)) : NULL;
     }
-    if (!is_constant(right))
+    if (!is_literal_number(right))
         return NULL;
     if (left->kind == EXPR_REAL)
         return fold_reals(op, left->type, left->real, right->real);
@@ -171,7 +171,7 @@ Expr *fold(Expr *expr)
 {
     Expr *first = expr->operands[0];
     const bool is_too_wide = expr->type->kind == TYPE_INTEGER && expr->type->size > (long)sizeof(long);
-    if (!is_constant(first) || is_too_wide)
+    if (!is_literal_number(first) || is_too_wide)
         return expr;
     Expr *result = NULL;
     if (expr->kind == EXPR_CONVERT)

@@ -204,7 +204,7 @@ Expr *new_string(const Type *type, const char *bytes, size_t length);
 
 /* fold.c. Returns a constant for an operator on constants, else the node itself. */
 Expr *fold(Expr *expr);
-bool is_constant(const Expr *expr);
+bool is_literal_number(const Expr *expr);
 
 /* initializers.c */
 Expr *lower_initializer(Lowering *lowering, CXCursor cursor, const Type *type);

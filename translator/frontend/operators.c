@@ -262,7 +262,7 @@ static Expr *lower_sequence(Lowering *lowering, const Cursors *cursors)
 {
     Expr *effect = lower_expr(lowering, cursors->items[0]);
     Expr *value = lower_expr(lowering, cursors->items[1]);
-    return is_constant(without_conversions(effect))
+    return is_literal_number(without_conversions(effect))
                ? value
                : with_extents_of(lowering, new_comma(effect, value), value);
 }

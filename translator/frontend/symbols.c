@@ -110,7 +110,7 @@ static bool holds_only_numbers(const Expr *value)
     FOR_EACH (const Expr, node, nodes.expressions) {
         const bool is_arithmetic_step =
             node->kind == EXPR_CONVERT || node->kind == EXPR_UNARY || node->kind == EXPR_BINARY;
-        if (!is_constant(node) && !is_arithmetic_step && node->kind != EXPR_AGGREGATE &&
+        if (!is_literal_number(node) && !is_arithmetic_step && node->kind != EXPR_AGGREGATE &&
             node->kind != EXPR_STRING)
             return false;
     }

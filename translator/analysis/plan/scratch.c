@@ -76,7 +76,7 @@ static bool can_stamp(const List *accesses)
         if (!write->is_write)
             continue;
         first = first ? first : write;
-        if (write->size != first->size || write->is_partial || content(write->offset) % write->size != 0)
+        if (write->size != first->size || write->is_partial || !write->node || content(write->offset) % write->size != 0)
             return false;
     }
     return true;

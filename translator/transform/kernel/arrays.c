@@ -237,7 +237,7 @@ void find_host_arrays(Offload *offload, const Nest *nest)
             if (access->region->kind == REGION_LOCAL || access->is_write != writes)
                 continue;
             const Variable *variable = access->region->variable;
-            if (may_be_pointed_to(access->region) || !is_scalar(variable->type) || variable->storage != STORAGE_AUTOMATIC)
+            if (may_be_pointed_to(access->region) || !is_scalar(variable->type))
                 add_access(offload, access, footprint(access, NULL));
         }
 }

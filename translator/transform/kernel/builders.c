@@ -153,7 +153,7 @@ Expr *identity_of(Operator op, const Type *type)
     return new_convert(new_integer(int_type(), op == OP_BIT_AND ? -1 : 0), type);
 }
 
-Expr *folded(const Group *group, Expr *left, Expr *right)
+Expr *combined(const Group *group, Expr *left, Expr *right)
 {
     const Type *type = left->type;
     if (group->extreme) {

@@ -147,13 +147,13 @@ static void fold_element(Lowering *lowering, const Array *array, Stmt *block, Va
     Variable *part = declare_in(block, "part", identity_of(group->op, type));
     Stmt *loop = loop_over_copies(lowering, array, block);
     Expr *copy = element_at(lowering, array, copy_base(lowering, array, new_reference(loop->variable)), type, index);
-    append_assign(loop->body, new_reference(part), folded(group, new_reference(part), copy));
+    append_assign(loop->body, new_reference(part), combined(group, new_reference(part), copy));
     Variable *total = declare_in(block, "total", team_fold(lowering, group->op, part));
     Expr *matters = new_binary(OP_NOT_EQUAL, new_reference(total), identity_of(group->op, type));
     Stmt *store = append_if(block, new_binary(OP_AND, new_unary(OP_NOT, lane(lowering)), matters));
     Expr *target = element_at(lowering, array, argument_reference(lowering, ARGUMENT_DEVICE, array), type, index);
     Expr *old = element_at(lowering, array, argument_reference(lowering, ARGUMENT_DEVICE, array), type, index);
-    append_assign(store, target, folded(group, old, new_reference(total)));
+    append_assign(store, target, combined(group, old, new_reference(total)));
 }
 
 static void keep_latest_element(Lowering *lowering, const Array *array, Stmt *block, Variable *index)

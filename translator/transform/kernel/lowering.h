@@ -50,7 +50,7 @@ Stmt *append_if(Stmt *block, Expr *condition);
 void prepend_stmts(Stmt *block, const List *statements);
 bool has_side_effects(const Expr *expr);
 Expr *identity_of(Operator op, const Type *type);
-Expr *folded(const Group *group, Expr *left, Expr *right);
+Expr *combined(const Group *group, Expr *left, Expr *right);
 
 /* arrays.c */
 bool find_arrays(Offload *offload);

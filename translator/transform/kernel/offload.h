@@ -79,6 +79,8 @@ typedef struct {
 /* Returns NULL after filling in the nest's refusal. */
 Offload *lower_plan(Plan *plan, const char *name);
 
+void remark_on_copies(const Offload *offload);
+
 /* The arrays of a nest that stays on the host. */
 void find_host_arrays(Offload *offload, const Nest *nest);
 

@@ -132,7 +132,7 @@ static void define_combine(Offload *offload, const Type *record)
     FOR_EACH (const Group, group, offload->plan->groups) {
         const Fields *fields = fields_of(offload, group);
         if (fields && group->use == USE_REDUCTION)
-            append_assign(body, member_at(into, fields->value), folded(group, member_at(into, fields->value), member_at(from, fields->value)));
+            append_assign(body, member_at(into, fields->value), combined(group, member_at(into, fields->value), member_at(from, fields->value)));
         if (!fields || !fields->stamp)
             continue;
         Stmt *is_later = append_if(body, new_binary(OP_GREATER, member_at(from, fields->stamp), member_at(into, fields->stamp)));
@@ -194,7 +194,7 @@ static void find_outcomes(Offload *offload, const Group *group)
             when = new_binary(OP_NOT_EQUAL, result_member(offload, fields->value), starting_value(offload, group));
         if (!stamp && when && group->extreme)
             when = new_binary(OP_EQUAL, result_member(offload, fields->value), result_member(offload, fields->value));
-        value = folded(group, entry_value(offload, group), value);
+        value = combined(group, entry_value(offload, group), value);
     }
     add_outcome(offload, group, when, value);
 }

@@ -1,0 +1,50 @@
+/* How generated code reaches variables of static storage that its call site does not pass. */
+#include "emit/glue/glue.h"
+#include "support/intern.h"
+
+static const char *function_name(const Variable *variable)
+{
+    return format("gpcc_address_%s_%d", variable->unit->identifier, list_find(&variable->unit->variables, variable));
+}
+
+static bool is_new(Glue *glue, const char *name)
+{
+    const bool was_declared = map_get(&glue->is_declared, intern(name)) != NULL;
+    map_put(&glue->is_declared, intern(name), name);
+    return !was_declared;
+}
+
+const char *address_of_static(Glue *glue, const Variable *variable)
+{
+    const bool is_in_scope = !glue->is_linking && (variable->storage == STORAGE_INTERNAL || variable->is_defined);
+    if (variable->storage != STORAGE_STATIC_LOCAL && is_in_scope)
+        return format("&%s", variable->name);
+    if (variable->storage == STORAGE_EXTERNAL) {
+        const char *name = format("gpcc_extern_%s", variable->name);
+        if (is_new(glue, name))
+            text_line(&glue->output, "extern %schar %s[] __asm__(%s);", variable->is_thread_local ? "__thread " : "", name, quote_string(variable->name));
+        return name;
+    }
+    const char *name = function_name(variable);
+    if (is_new(glue, name))
+        text_line(&glue->output, "extern void *%s(void) __attribute__((visibility(\"hidden\")));", name);
+    list_add_unique(&glue->needs_address, variable);
+    return format("%s()", name);
+}
+
+void write_address_functions(Glue *glue)
+{
+    FOR_EACH (const Variable, variable, glue->needs_address) {
+        const char *name = function_name(variable);
+        const char *address = format("(void *)&%s", variable->name);
+        if (variable->storage == STORAGE_STATIC_LOCAL) {
+            /* Its name means nothing outside its block, but an assembler name does. */
+            const char *label = format("%s_pointer", name);
+            close_at(&glue->splice, variable->declared_at,
+                     format(" static void *const %s_here __asm__(\"%s\") __attribute__((used)) = %s;", name, label, address));
+            text_line(&glue->output, "extern void *const %s __attribute__((visibility(\"hidden\")));", label);
+            address = label;
+        }
+        text_line(&glue->output, "__attribute__((weak, visibility(\"hidden\"))) void *%s(void) { return %s; }", name, address);
+    }
+}

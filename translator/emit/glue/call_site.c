@@ -1,0 +1,119 @@
+/* What stands around a marked loop in the user's function. */
+#include <string.h>
+
+#include "emit/glue/glue.h"
+#include "ir/walk.h"
+
+static void add_text(Interface *interface, const char *text)
+{
+    if (text)
+        list_append(&interface->texts, text);
+}
+
+Interface find_interface(const Stmt *statement, const Directive *directive)
+{
+    Interface interface = {0};
+    Map is_seen = {0};
+    const Nodes nodes = nodes_of_stmt(statement);
+    FOR_EACH (const Stmt, inner, nodes.statements)
+        if (inner->kind == STMT_DECLARE)
+            map_put(&is_seen, inner->variable, inner);
+    FOR_EACH (const Expr, expr, nodes.expressions) {
+        if (expr->kind != EXPR_VARIABLE || map_get(&is_seen, expr->variable))
+            continue;
+        const Variable *variable = expr->variable;
+        map_put(&is_seen, variable, expr);
+        const bool is_in_scope = variable->storage == STORAGE_STATIC_LOCAL && variable->declared_at <= statement->span.begin;
+        if (variable->storage == STORAGE_AUTOMATIC || is_in_scope)
+            list_append(&interface.variables, variable);
+    }
+    if (!directive)
+        return interface;
+    FOR_EACH (const Clause, clause, directive->clauses) {
+        add_text(&interface, clause->start);
+        add_text(&interface, clause->count);
+    }
+    for (size_t i = 0; i < sizeof directive->block / sizeof directive->block[0]; i++)
+        add_text(&interface, directive->block[i]);
+    add_text(&interface, directive->grid);
+    add_text(&interface, directive->condition);
+    return interface;
+}
+
+/* Taking the address of the user's own scalar would keep gcc from holding it in a register. */
+static bool goes_by_copy(const Variable *variable)
+{
+    const bool is_plain = is_scalar(variable->type) && variable->storage == STORAGE_AUTOMATIC && !variable->is_addressed;
+    return is_plain || variable->is_register || variable->spelling;
+}
+
+static const char *copy_name(const Variable *variable, int position)
+{
+    return format("gpcc_%s_%d", variable->name, position);
+}
+
+static const char *pack(const Interface *interface, const char *condition, const char *separator)
+{
+    Text text = {0};
+    List addresses = {0};
+    FOR_EACH (const Variable, variable, interface->variables) {
+        const char *copy = copy_name(variable, variable_index);
+        if (variable->spelling)
+            text_print(&text, "long %s = %s;%s", copy, variable->spelling, separator);
+        else if (goes_by_copy(variable))
+            text_print(&text, "__typeof__(%s) %s = %s;%s", variable->name, copy, variable->name, separator);
+        list_append(&addresses, format("(void *)&%s", goes_by_copy(variable) ? copy : variable->name));
+    }
+    FOR_EACH (const char, clause, interface->texts) {
+        text_print(&text, "long gpcc_clause_%d = %s(%s);%s", clause_index, clause == condition ? "!!" : "", clause, separator);
+        list_append(&addresses, format("&gpcc_clause_%d", clause_index));
+    }
+    text_print(&text, "void *gpcc_arguments[] = {%s};", addresses.count > 0 ? join(&addresses, ", ") : "0");
+    return text_string(&text);
+}
+
+const char *pack_arguments(const Interface *interface)
+{
+    return pack(interface, NULL, " ");
+}
+
+static Map assigned_variables(const Stmt *loop)
+{
+    Map assigned = {0};
+    const Nodes nodes = nodes_of_stmt(loop);
+    FOR_EACH (const Expr, expr, nodes.expressions) {
+        const Variable *variable = expr->kind == EXPR_ASSIGN || expr->kind == EXPR_UPDATE ? variable_of(expr->operands[0]) : NULL;
+        if (variable)
+            map_put(&assigned, variable, variable);
+    }
+    return assigned;
+}
+
+void write_call_site(Glue *glue, const Stmt *loop, const Directive *directive, const char *launch, bool is_open)
+{
+    const Interface interface = find_interface(loop, directive);
+    const char *indent = indentation_at(glue->unit, loop->span.begin);
+    const char *inner = format("\n%s    ", indent);
+    const char *call = format("%s(gpcc_arguments)", launch);
+    if (is_open) {
+        text_line(&glue->preamble, "extern int %s(void **) __attribute__((weak, visibility(\"hidden\")));", launch);
+        call = format("(%s ? %s : gpcc_unfinished(%s, %d))", launch, call, quote_string(loop->location.file), loop->location.line);
+    } else {
+        text_line(&glue->preamble, "static int %s(void **);", launch);
+    }
+    open_at(&glue->splice, loop->pragmas_begin,
+            format("%s{%s%s%sif (!%s) {%s    gpcc_in_scope = 0;", indent, inner, pack(&interface, directive ? directive->condition : NULL, inner), inner, call, inner));
+
+    const Map assigned = assigned_variables(loop);
+    Text to_copies = {0};
+    Text from_copies = {0};
+    FOR_EACH (const Variable, variable, interface.variables) {
+        if (!goes_by_copy(variable) || !map_get(&assigned, variable))
+            continue;
+        text_print(&to_copies, "%s = %s; ", copy_name(variable, variable_index), variable->name);
+        text_print(&from_copies, "%s    %s = %s;", inner, variable->name, copy_name(variable, variable_index));
+    }
+    const char *verify = format("if (gpcc_verifying%s) { %s%s(0); }", is_open ? format(" && %s", launch) : "", text_string(&to_copies), launch);
+    const char *otherwise = from_copies.length > 0 ? format(" else {%s%s}", text_string(&from_copies), inner) : "";
+    close_at(&glue->splice, loop->span.end, format("%s    %s%s}%s\n%s}", inner, verify, inner, otherwise, indent));
+}

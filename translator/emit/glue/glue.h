@@ -1,0 +1,75 @@
+/* The host code that joins the user's program to the runtime.
+
+   Where a marked loop stood, a call site hands the addresses of its variables to a launch function, and
+   runs the original loop if that returns 0. The launch function stands at the end of the file; for a loop
+   that calls into other files it is made at link time. So a call site depends on the loop's text alone. */
+#ifndef GPCC_EMIT_GLUE_GLUE_H
+#define GPCC_EMIT_GLUE_GLUE_H
+
+#include "emit/glue/splice.h"
+#include "emit/print.h"
+#include "transform/kernel/offload.h"
+
+typedef struct {
+    Unit *unit;
+    bool is_linking; /* the output is a file of its own, where none of the unit's names is in scope */
+    Splice splice;
+    Text preamble; /* before the user's code */
+    Text output;   /* after it */
+    HostPrinter *printer;
+    List needs_address; /* of Variable: the unit's own, which code elsewhere cannot name */
+    Map is_declared;    /* of interned names */
+    int site_count;
+    bool needs_extents; /* of allocations, at run time */
+} Glue;
+
+/* What a call site passes, in order. */
+typedef struct {
+    List variables; /* of Variable */
+    List texts;     /* of char *: the clauses' expressions, each as a long */
+} Interface;
+
+/* One generated function in the making. */
+typedef struct {
+    Glue *glue;
+    const Nest *nest;
+    const Interface *interface;
+    const char *site;
+    Text body;
+    List defined; /* of Symbol: the parameters that are in scope */
+} Writer;
+
+/* call_site.c */
+Interface find_interface(const Stmt *statement, const Directive *directive);
+/* Declarations that end with 'void *gpcc_arguments[]', on one line. */
+const char *pack_arguments(const Interface *interface);
+void write_call_site(Glue *glue, const Stmt *loop, const Directive *directive, const char *launch, bool is_open);
+
+/* addresses.c */
+const char *address_of_static(Glue *glue, const Variable *variable);
+/* Defines the functions through which code elsewhere gets the addresses in 'needs_address'. */
+void write_address_functions(Glue *glue);
+
+/* parameters.c */
+/* Writes the definitions of the parameters that the expression needs, and returns its text. */
+const char *value_text(Writer *writer, const Expr *expr);
+const char *number_text(Writer *writer, Polynomial number);
+/* A clause's expression, as the call site worked it out. */
+const char *clause_text(const Writer *writer, const char *text);
+const char *place_text(Writer *writer, const Region *region, Polynomial offset);
+/* Returns the name of a new struct gpcc_site. */
+const char *define_site(Glue *glue, Location location, const char *function, bool has_kernels);
+
+/* descriptors.c */
+/* As in "GPCC_REAL, 8". */
+const char *element_text(const Type *type);
+const char *routine_flags_text(long flags);
+void write_table(Writer *writer, const char *declaration, const List *rows);
+/* Declares 'gpcc_arrays' and 'gpcc_accesses'. Returns the number of accesses. */
+int write_descriptors(Writer *writer, const Offload *offload);
+
+/* launch.c */
+/* 'offloads' (of Offload) are the alternatives for one loop. */
+void write_launch(Glue *glue, const char *name, const Directive *directive, const List *offloads);
+
+#endif

@@ -1,0 +1,208 @@
+/* The function that describes one marked loop to the runtime, and stores what the loop leaves. */
+#include "analysis/symbolic/host_value.h"
+#include "emit/glue/glue.h"
+#include "ir/build.h"
+#include "support/arena.h"
+
+static const char *argument_address(Writer *writer, const Argument *argument)
+{
+    static const char *const members[] = {
+        [ARGUMENT_DEVICE] = "device", [ARGUMENT_BOUNDS] = "bounds", [ARGUMENT_COPIES] = "copies", [ARGUMENT_MAP] = "map",
+        [ARGUMENT_STATUS] = "status", [ARGUMENT_WINDOW_BEGIN] = "window_begin", [ARGUMENT_WINDOW_END] = "window_end",
+    };
+    if (argument->array)
+        return format("&gpcc_arrays[%d].%s", argument->array->number, members[argument->kind]);
+    if (argument->kind != ARGUMENT_VALUE)
+        return format("&gpcc_call.%s", members[argument->kind]);
+    const Expr *value = argument->value;
+    if (value->kind != EXPR_VARIABLE)
+        value = new_reference(computed_parameter(argument->value)->variable);
+    return format("&%s", value_text(writer, value));
+}
+
+static const char *write_parameters(Writer *writer, const Routine *routine, const char *name)
+{
+    List addresses = {0};
+    FOR_EACH (const Argument, argument, routine->arguments)
+        list_append(&addresses, argument_address(writer, argument));
+    text_line(&writer->body, "void *%s[] = {%s};", name, addresses.count > 0 ? join(&addresses, ", ") : "0");
+    return name;
+}
+
+static void write_routines(Writer *writer, const Offload *offload, const List *task_names)
+{
+    List kernels = {0};
+    FOR_EACH (const Routine, kernel, offload->kernels) {
+        const char *parameters = write_parameters(writer, kernel, format("gpcc_kernel_parameters_%d", kernel_index));
+        List extents = {0};
+        for (size_t axis = 0; axis < sizeof kernel->extents / sizeof kernel->extents[0]; axis++)
+            list_append(&extents, number_text(writer, kernel->extents[axis]));
+        list_append(&kernels, format("{%s, %s, {%s}, %d, %s},", quote_string(kernel->function->name), routine_flags_text(kernel->flags),
+                                     join(&extents, ", "), kernel->window_axis, parameters));
+    }
+    List tasks = {0};
+    FOR_EACH (const Routine, task, offload->tasks) {
+        const char *parameters = write_parameters(writer, task, format("gpcc_task_parameters_%d", task_index));
+        list_append(&tasks, format("{%s, %s, %s, %s},", (const char *)task_names->items[task_index], routine_flags_text(task->flags),
+                                   number_text(writer, task->extents[0]), parameters));
+    }
+    write_table(writer, "const struct gpcc_kernel gpcc_kernels", &kernels);
+    write_table(writer, "const struct gpcc_task gpcc_tasks", &tasks);
+}
+
+static void set(Writer *writer, const char *member, const char *value)
+{
+    text_line(&writer->body, "gpcc_call.%s = %s;", member, value);
+}
+
+static void set_table(Writer *writer, const char *plural, const char *singular, int count)
+{
+    set(writer, plural, format("gpcc_%s", plural));
+    set(writer, format("%s_count", singular), format("%d", count));
+}
+
+static void write_obstacle(Writer *writer, const char *holds, const char *failure)
+{
+    text_line(&writer->body, "if (!%s)", holds);
+    text_line(&writer->body, "    gpcc_call.obstacle = %s;", quote_string(failure));
+}
+
+static void write_clauses(Writer *writer, const Offload *offload, const Directive *directive)
+{
+    for (size_t axis = 0; axis < sizeof directive->block / sizeof directive->block[0]; axis++)
+        if (directive->block[axis] && !offload->needs_own_shape)
+            set(writer, format("block[%zu]", axis), clause_text(writer, directive->block[axis]));
+    if (directive->grid)
+        set(writer, "grid", clause_text(writer, directive->grid));
+    if (directive->condition)
+        write_obstacle(writer, clause_text(writer, directive->condition), "the if clause is false");
+}
+
+static void write_aliases(Writer *writer, const Offload *offload)
+{
+    List rows = {0};
+    FOR_EACH (const Alias, alias, offload->aliases)
+        list_append(&rows, format("{%d, %d},", alias->first->number, alias->second->number));
+    if (rows.count == 0)
+        return;
+    write_table(writer, "static const struct gpcc_alias gpcc_aliases", &rows);
+    set_table(writer, "aliases", "alias", rows.count);
+}
+
+static void write_doubt(Writer *writer, const Offload *offload)
+{
+    Text *body = &writer->body;
+    const char *doubt = value_text(writer, new_member(new_reference(offload->result), offload->doubt));
+    text_line(body, "if (%s && gpcc_doubt(&%s, %d))", doubt, writer->site, offload->can_rerun);
+    text_line(body, "    return 0;");
+}
+
+/* Under GP_VERIFY the original loop is yet to run, and these are what it is expected to leave. */
+static List outcome_lines(Writer *writer, const Offload *offload)
+{
+    HostPrinter *printer = writer->glue->printer;
+    List lines = {0};
+    FOR_EACH (const Outcome, outcome, offload->outcomes) {
+        const Group *group = outcome->group;
+        const char *place = place_text(writer, group->region, group->offset);
+        const char *value = value_text(writer, outcome->value);
+        const bool is_in_memory = is_lvalue(outcome->value);
+        const char *name = is_in_memory ? value : "gpcc_value";
+        const char *copy = is_in_memory ? "" : format("%s = %s; ", host_declaration(printer, group->cell_type, name), value);
+        const char *store = format("gpcc_leave_value(&%s, %s, %s, &%s, sizeof %s, %s);", writer->site, quote_string(group->name), place, name, name,
+                                   element_text(innermost_element(group->cell_type)));
+        const char *when = outcome->when ? format("if (%s) ", value_text(writer, outcome->when)) : "";
+        list_append(&lines, is_in_memory ? format("%s%s", when, store) : format("%s{ %s%s }", when, copy, store));
+    }
+    return lines;
+}
+
+static void write_offload(Writer *writer, const Offload *offload, const Directive *directive, const List *names)
+{
+    HostPrinter *printer = writer->glue->printer;
+    Text *body = &writer->body;
+    text_line(body, "struct gpcc_call gpcc_call = {&%s};", writer->site);
+    const int access_count = write_descriptors(writer, offload);
+    write_routines(writer, offload, names);
+    set(writer, "iterations", number_text(writer, offload->iterations));
+    set(writer, "work", value_text(writer, offload->work));
+    set_table(writer, "arrays", "array", offload->arrays.count);
+    set_table(writer, "accesses", "access", access_count);
+    set_table(writer, "kernels", "kernel", offload->kernels.count);
+    set_table(writer, "tasks", "task", offload->tasks.count);
+    write_aliases(writer, offload);
+    if (offload->result) {
+        const char *identity = value_text(writer, offload->identity);
+        const char *result = host_name(printer, offload->result);
+        text_line(body, "%s = %s;", host_declaration(printer, offload->result->type, result), identity);
+        set(writer, "result", format("&%s", result));
+        set(writer, "result_size", format("sizeof %s", result));
+        set(writer, "combine", format("(void (*)(void *, void *))%s", (const char *)list_last(names)));
+    }
+    FOR_EACH (const Guard, guard, offload->plan->guards)
+        write_obstacle(writer, value_text(writer, guard->holds), guard->failure);
+    if (directive)
+        write_clauses(writer, offload, directive);
+
+    /* What these read must be loaded before the loop changes it. */
+    const List outcomes = outcome_lines(writer, offload);
+    if (outcomes.count == 0 && !offload->doubt) {
+        text_line(body, "return gpcc_offload(&gpcc_call);");
+        return;
+    }
+    text_line(body, "int gpcc_has_run = gpcc_offload(&gpcc_call);");
+    text_line(body, "if (!gpcc_has_run && !gpcc_verifying)");
+    text_line(body, "    return 0;");
+    if (offload->doubt)
+        write_doubt(writer, offload);
+    FOR_EACH (const char, line, outcomes)
+        text_line(body, "%s", line);
+    text_line(body, "return gpcc_has_run;");
+}
+
+/* The tasks' names, and last that of the function that combines results. */
+static List print_routines(Glue *glue, const Offload *offload)
+{
+    List names = {0};
+    FOR_EACH (const Routine, task, offload->tasks)
+        list_append(&names, print_host_function(glue->printer, task->function));
+    if (offload->combine)
+        list_append(&names, print_host_function(glue->printer, offload->combine));
+    return names;
+}
+
+void write_launch(Glue *glue, const char *name, const Directive *directive, const List *offloads)
+{
+    const Nest *nest = ((const Offload *)offloads->items[0])->plan->nest;
+    List names = {0};
+    FOR_EACH (const Offload, offload, *offloads) {
+        const List own = print_routines(glue, offload);
+        list_append(&names, arena_copy(&own, sizeof own));
+    }
+    forget_host_names(glue->printer);
+    const Interface interface = find_interface(nest->original, directive);
+    Writer writer = {.glue = glue, .nest = nest, .interface = &interface, .body = {.indent = 1}};
+    writer.site = define_site(glue, nest->original->location, nest->function->name, true);
+    Text *body = &writer.body;
+    text_line(body, "if (!gpcc_arguments)");
+    text_line(body, "    return gpcc_verify(&%s), 0;", writer.site);
+    const char *runs = value_text(&writer, host_condition(when_nest_runs(nest)));
+    text_line(body, "if (!%s)", runs);
+    text_line(body, "    return 0;");
+
+    FOR_EACH (const Offload, offload, *offloads) {
+        if (offload->plan->when == always()) {
+            write_offload(&writer, offload, directive, names.items[offload_index]);
+            break;
+        }
+        const char *applies = value_text(&writer, host_condition(offload->plan->when));
+        const int known = writer.defined.count;
+        text_line(body, "if (%s) {", applies);
+        body->indent++;
+        write_offload(&writer, offload, directive, names.items[offload_index]);
+        body->indent--;
+        text_line(body, "}");
+        writer.defined.count = known;
+    }
+    text_line(&glue->output, "\n%sint %s(void **gpcc_arguments)\n{\n%s}", glue->is_linking ? "__attribute__((visibility(\"hidden\"))) " : "static ", name, text_string(body));
+}

@@ -1,0 +1,19 @@
+/* Residency: the calls with which host code announces what it touches, and the call sites among them. */
+#ifndef GPCC_EMIT_GLUE_SCOPES_H
+#define GPCC_EMIT_GLUE_SCOPES_H
+
+#include "emit/glue/glue.h"
+#include "translate.h"
+
+/* A loop that is offloaded. */
+typedef struct {
+    const Stmt *loop;
+    const Directive *directive;
+    const char *launch;
+    bool is_open;
+} Site;
+
+/* Writes the call site of each (of Site), and all that keeps data on the device between them. */
+void write_scopes(Glue *glue, const List *sites, const TranslateOptions *options);
+
+#endif

@@ -1,0 +1,236 @@
+/* Takes each marked loop of a unit through analysis, lowering and printing. */
+#include "translate.h"
+
+#include <stdio.h>
+
+#include "analysis/isolate.h"
+#include "analysis/loops.h"
+#include "emit/glue/glue.h"
+#include "emit/glue/scopes.h"
+#include "ir/describe.h"
+#include "ir/walk.h"
+#include "support/arena.h"
+#include "support/embedded.h"
+#include "support/intern.h"
+
+typedef struct {
+    const TranslateOptions *options;
+    Translation *translation;
+    Glue glue;
+    List kernels; /* of Function */
+    List sites;   /* of Site */
+    Map is_taken; /* of interned kernel names */
+} Job;
+
+static void report(const Job *job, const Nest *nest)
+{
+    const Location location = nest->original->location;
+    const Location pragma = nest->original->directive ? nest->original->directive->location : location;
+    if (job->options->fallback)
+        warning(pragma, "this loop stays on the host: %s", nest->refusal.reason);
+    else
+        error(pragma, "cannot offload this loop: %s", nest->refusal.reason);
+    FOR_EACH (const Remark, entry, nest->refusal.notes)
+        note(entry->location.file ? entry->location : location, "%s", entry->text);
+}
+
+static const char *kernel_name(Job *job, const Marked *marked)
+{
+    const char *stem = format("%s_line_%d", marked->function->name, marked->loop->location.line);
+    /* A kernel's name may hold nothing but ASCII. */
+    for (char *at = (char *)stem; *at; at++)
+        if ((unsigned char)*at > '~' || *at == '\\' || *at == '$')
+            *at = '_';
+    const char *name = intern(stem);
+    for (int copy = 2; map_get(&job->is_taken, name); copy++)
+        name = intern(format("%s_%d", stem, copy));
+    map_put(&job->is_taken, name, name);
+    return name;
+}
+
+static const char *launch_name(const Unit *unit, const Stmt *loop, bool is_open)
+{
+    if (is_open)
+        return format("gpcc_loop_%s_%d", unit->identifier, loop->span.begin);
+    return format("gpcc_loop_%d_%d", loop->location.line, loop->span.begin);
+}
+
+static bool generate(Job *job, const Marked *marked)
+{
+    List offloads = {0};
+    FOR_EACH (Plan, plan, marked->plans) {
+        const Offload *offload = lower_plan(plan, kernel_name(job, marked));
+        if (!offload)
+            return false;
+        list_append(&offloads, offload);
+    }
+    FOR_EACH (const Offload, offload, offloads) {
+        remark_on_plan(offload->plan);
+        remark_on_copies(offload);
+        FOR_EACH (const Routine, kernel, offload->kernels) {
+            list_append(&job->kernels, kernel->function);
+            list_append(&job->translation->kernel_names, kernel->function->name);
+            if (job->options->dump_ir)
+                (void)fputs(dump_function(kernel->function), stdout);
+        }
+    }
+    if (offloads.count > 0)
+        write_launch(&job->glue, launch_name(job->glue.unit, marked->loop, job->glue.is_linking), marked->directive, &offloads);
+    return offloads.count > 0;
+}
+
+static void add_site(Job *job, const Marked *marked, bool is_open)
+{
+    const Site site = {marked->loop, marked->directive, launch_name(job->glue.unit, marked->loop, is_open), is_open};
+    list_append(&job->sites, arena_copy(&site, sizeof site));
+}
+
+static void refuse_missing(Nest *nest, const Expr *call, bool is_linking)
+{
+    const char *name = call->function->name;
+    if (!refuse(&nest->refusal, "it calls '%s', %s", name, is_linking ? "and no file of this link offers its code" : "which is defined in another file"))
+        return;
+    add_note(&nest->refusal, call->location, "the call is here");
+    add_note(&nest->refusal, call->function->location,
+             "put '#pragma gp routine' above this declaration, where the file that defines '%s' sees it too, and build that "
+             "file with gpcc; or name both files on one command line", name);
+}
+
+static bool is_left_to_the_link(const Job *job, Nest *nest)
+{
+    FOR_EACH (const Expr, call, nest->missing)
+        if (!call->function->is_routine && !job->options->has_companions)
+            refuse_missing(nest, call, false);
+    return nest->missing.count > 0 && !nest->refusal.reason;
+}
+
+static bool offload_inside(Job *job, const Marked *outer)
+{
+    const List inner = find_parallel_loops_inside(outer, job->options);
+    bool has_any = false;
+    FOR_EACH (const Marked, marked, inner) {
+        if (!has_any)
+            remark(outer->loop->location, "this loop runs in order on the host, since %s; the parallel loops inside it are offloaded", outer->nest->refusal.reason);
+        if (generate(job, marked)) {
+            add_site(job, marked, false);
+            has_any = true;
+        }
+    }
+    return has_any;
+}
+
+static void translate_loop(Job *job, const Directive *directive)
+{
+    const Marked marked = analyse_loop(directive->statement, directive->function, directive, &(List){0}, job->options);
+    if (is_left_to_the_link(job, marked.nest)) {
+        job->translation->has_open_loops = true;
+        add_site(job, &marked, true);
+    } else if (generate(job, &marked)) {
+        add_site(job, &marked, false);
+    } else if (!marked.nest->refusal.is_sequential || !offload_inside(job, &marked)) {
+        report(job, marked.nest);
+    }
+}
+
+/* Of Directive: the 'offload' directives that are not inside another marked loop. */
+static List outermost_directives(const Unit *unit, bool remarks)
+{
+    List outermost = {0};
+    FOR_EACH (const Directive, directive, unit->directives) {
+        const Directive *last = list_last(&outermost);
+        if (directive->kind != DIRECTIVE_OFFLOAD)
+            continue;
+        if (!last || directive->statement->span.begin >= last->statement->span.end)
+            list_append(&outermost, directive);
+        else if (remarks)
+            remark(directive->location, "this loop is inside the marked loop on line %d, and is planned with it", last->location.line);
+    }
+    return outermost;
+}
+
+static bool offers_code(const Job *job, const Function *function)
+{
+    return !function->is_static && (function->is_routine || job->options->has_companions);
+}
+
+/* Code made at link time may need any static variable that this file's functions name. */
+static void offer_addresses(Job *job)
+{
+    Unit *unit = job->glue.unit;
+    FOR_EACH (const Function, function, unit->functions)
+        job->translation->has_routines |= offers_code(job, function);
+    if (!job->translation->has_routines && !job->translation->has_open_loops)
+        return;
+    FOR_EACH (const Variable, variable, unit->variables)
+        if (variable->storage == STORAGE_INTERNAL || (variable->storage == STORAGE_STATIC_LOCAL && !variable->is_thread_local))
+            list_add_unique(&job->glue.needs_address, variable);
+}
+
+static void begin_job(Job *job, Unit *unit, const TranslateOptions *options, Translation *translation)
+{
+    *job = (Job){.options = options, .translation = translation, .glue = {.unit = unit, .splice = {unit, {0}}}};
+    job->glue.printer = new_host_printer(&job->glue.output);
+}
+
+/* Returns what must come before all other host code. */
+static const char *end_job(Job *job)
+{
+    Glue *glue = &job->glue;
+    if (glue->needs_extents)
+        text_line(&glue->output, "static const void *const gpcc_needs_extents __attribute__((used)) = &gpcc_track_allocations;");
+    if (job->kernels.count > 0) {
+        const unsigned options = (job->options->debug_lines ? CUDA_LINE_MARKERS : 0) | (job->options->wraps ? CUDA_WRAPS : 0);
+        job->translation->cuda = print_cuda(glue->unit, &job->kernels, options);
+    }
+    return format("%s\n%s%s", runtime_declarations, job->kernels.count > 0 ? "static struct gpcc_module gpcc_module;\n" : "", text_string(&glue->preamble));
+}
+
+bool translate_unit(Unit *unit, const TranslateOptions *options, Translation *translation)
+{
+    Job job;
+    begin_job(&job, unit, options, translation);
+    if (options->dump_ir)
+        FOR_EACH (const Function, function, unit->functions)
+            (void)fputs(dump_function(function), stdout);
+    const List directives = outermost_directives(unit, true);
+    FOR_EACH (const Directive, directive, directives)
+        translate_loop(&job, directive);
+    if (error_count() > 0)
+        return false;
+
+    FOR_EACH (const Directive, directive, unit->directives)
+        replace_span(&job.glue.splice, directive->span, "");
+    write_scopes(&job.glue, &job.sites, options);
+    offer_addresses(&job);
+    write_address_functions(&job.glue);
+    const char *preamble = end_job(&job);
+    translation->host = format("%s%s", spliced_text(&job.glue.splice, preamble), text_string(&job.glue.output));
+    return true;
+}
+
+static void finish_loop(Job *job, const Directive *directive, const List *program)
+{
+    Nest *alone = NEW(Nest);
+    *alone = (Nest){.original = directive->statement, .function = directive->function};
+    isolate(alone, &(List){0});
+    if (!is_left_to_the_link(job, alone))
+        return;
+    const Marked marked = analyse_loop(directive->statement, directive->function, directive, program, job->options);
+    if (marked.nest->missing.count > 0)
+        refuse_missing(marked.nest, marked.nest->missing.items[0], true);
+    if (!generate(job, &marked))
+        report(job, marked.nest);
+}
+
+bool finish_unit(Unit *unit, const List *program, const TranslateOptions *options, Translation *translation)
+{
+    Job job;
+    begin_job(&job, unit, options, translation);
+    job.glue.is_linking = true;
+    const List directives = outermost_directives(unit, false);
+    FOR_EACH (const Directive, directive, directives)
+        finish_loop(&job, directive, program);
+    const char *preamble = end_job(&job);
+    translation->host = format("%s%s", preamble, text_string(&job.glue.output));
+    return error_count() == 0;
+}
