@@ -1,6 +1,5 @@
 // gcc promotes the old value of a bit-field by its width.
 // RUN: %round_trip agree %s %t
-// The front end follows clang, which gives it the declared type.
 #include "Inputs/kernel.h"
 
 KERNEL(kernel)

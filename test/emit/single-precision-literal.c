@@ -1,6 +1,5 @@
 // Under -fsingle-precision-constant, a literal is a float even where it becomes a double at once.
 // RUN: %round_trip agree %s %t -fsingle-precision-constant
-// The front end keeps all the digits.
 #include "Inputs/kernel.h"
 
 KERNEL(kernel)

@@ -143,6 +143,8 @@ static Function *copy_function(Isolation *isolation, const Function *definition)
 static void adopt_call(Isolation *isolation, Expr *call)
 {
     Nest *nest = isolation->nest;
+    if (nest->announces && map_get(nest->announces, call->function))
+        return;
     const Function *definition = find_definition(call->function, isolation->program);
     if (!definition) {
         if (nest->is_for_host || find_library_function(call->function))

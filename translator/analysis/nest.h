@@ -150,6 +150,7 @@ typedef struct {
     Function *function; /* that holds the original */
     bool is_for_host;   /* it stays on the host, and only its effects are wanted */
     bool wraps;         /* -fwrapv */
+    const Map *announces; /* of Function: those that announce their own accesses, and so are not followed */
     Stmt *root;         /* a copy, in which each call has its own copy of the function called */
     List functions;     /* of Function: those copies */
     Map copies;         /* from the original's nodes to the root's */
@@ -157,6 +158,7 @@ typedef struct {
     Map is_recursive;   /* of Function */
     List missing;       /* of Expr: calls of functions that other files must supply */
     bool prints, stops, reads_clock;
+    const Expr *unknown_call; /* in a nest for the host: the call that it was refused for */
 
     List regions, levels, accesses;
     List guards;      /* of Guard: what the trace took for granted */

@@ -86,7 +86,7 @@ void remark_on_plan(const Plan *plan)
         const char *where = link->axis >= 0 ? format("on %c", "xyz"[link->axis]) : "in order in each thread";
         list_append(&parts, format("%s %s", index_name(link->level), where));
     }
-    remark(location, "loop offloaded%s: %s", plan->when == always() ? "" : ", where its inner loop is long", join(&parts, ", "));
+    remark(location, "loop offloaded%s: %s", plan->when == always() ? "" : ", where its sizes allow", join(&parts, ", "));
     List said = {0};
     FOR_EACH (const Group, group, plan->groups) {
         const char *use = describe_use(group);

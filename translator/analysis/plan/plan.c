@@ -126,7 +126,8 @@ static void assign_axes(Plan *plan)
         plan->chain.count--;
 }
 
-static Plan *try_plan(Nest *nest, const Directive *directive, int first)
+/* With 'is_hopeful', inner levels are parallel even if only some sizes allow it, and the plan applies then. */
+static Plan *try_plan(Nest *nest, const Directive *directive, int first, bool is_hopeful)
 {
     Plan *plan = NEW(Plan);
     *plan = (Plan){.nest = nest, .directive = directive, .when = always(), .guards = list_copy(&nest->guards)};
@@ -135,8 +136,9 @@ static Plan *try_plan(Nest *nest, const Directive *directive, int first)
     if (first >= plan->chain.count)
         return NULL;
     Link *outermost = plan->chain.items[first];
-    if (!classify_groups(plan, outermost->level) || !can_share_out(plan, (Question){root_level(plan), 0}, false) ||
-        !can_share_out(plan, (Question){outermost->level, 0}, false)) {
+    Conditions guarded_already = {always(), always()};
+    if (!classify_groups(plan, outermost->level) || !can_share_out(plan, (Question){root_level(plan), 0}, false, &guarded_already) ||
+        !can_share_out(plan, (Question){outermost->level, 0}, false, &guarded_already)) {
         refuse(&plan->refusal, "its iterations depend on each other");
         return plan;
     }
@@ -145,9 +147,14 @@ static Plan *try_plan(Nest *nest, const Directive *directive, int first)
     const int collapse = directive ? directive->collapse : 0;
     for (int i = first + 1; i < plan->chain.count && (collapse == 0 || i < collapse); i++) {
         Link *link = plan->chain.items[i];
-        link->is_parallel = can_share_out(plan, (Question){link->level, same}, i < collapse);
-        if (link->is_parallel)
-            same |= link->level->counter->sources;
+        Conditions conditions = {always(), always()};
+        link->is_parallel = can_share_out(plan, (Question){link->level, same}, i < collapse, &conditions) &&
+                            (is_hopeful || conditions.unusual == always());
+        if (!link->is_parallel)
+            continue;
+        same |= link->level->counter->sources;
+        plan->when = both(plan->when, conditions.unusual);
+        add_guard(&plan->guards, host_condition(conditions.rows_fit), "a subscript runs past the end of its row");
     }
     assign_axes(plan);
     return plan;
@@ -208,7 +215,7 @@ static bool has_scratch_or_belief(const Plan *plan)
 static Plan *plan_across(Nest *nest, const Directive *directive)
 {
     for (int first = 1;; first++) {
-        Plan *plan = try_plan(nest, directive, first);
+        Plan *plan = try_plan(nest, directive, first, false);
         if (!plan || (!plan->refusal.reason && !has_scratch_or_belief(plan) && !is_tiny(first_parallel_link(plan))))
             return plan;
     }
@@ -219,15 +226,18 @@ List plan_nest(Nest *nest, const Directive *directive)
     List plans = {0};
     if (!check_root(nest))
         return plans;
-    Plan *plan = try_plan(nest, directive, 0);
+    Plan *plan = try_plan(nest, directive, 0, true);
     const bool is_refused = plan->refusal.reason != NULL;
     Plan *across = is_refused || uses_copies(plan) ? plan_across(nest, directive) : NULL;
     if (across && !is_refused)
         across->when = not_negative(add_constant(first_parallel_link(across)->extent, -ENOUGH_THREADS));
     if (across && across->when != never())
         list_append(&plans, across);
-    if (!is_refused && (!across || across->when != always()))
+    if (!is_refused && (!across || across->when != always())) {
         list_append(&plans, plan);
+        if (plan->when != always())
+            list_append(&plans, try_plan(nest, directive, 0, false));
+    }
     if (plans.count == 0)
         nest->refusal = plan->refusal;
     return plans;

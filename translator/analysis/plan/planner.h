@@ -40,7 +40,12 @@ bool match_extremes(Plan *plan, const Syntax *syntax, Group *group);
 /* sharing.c */
 /* Gives each group its use, for threads that share out this level. Returns false after refusing. */
 bool classify_groups(Plan *plan, const Level *level);
-bool can_share_out(Plan *plan, Question question, bool may_believe);
+/* What a level's independence rests on. The first nearly always holds; the second may well fail. */
+typedef struct {
+    const Condition *rows_fit, *unusual;
+} Conditions;
+
+bool can_share_out(Plan *plan, Question question, bool may_believe, Conditions *conditions);
 
 /* scratch.c */
 bool try_scratch(Plan *plan, Group *group);

@@ -225,13 +225,23 @@ static Selection *read_selection(Plan *plan, const Syntax *syntax, const Group *
     return selection->choices.count > 0 && mentions == 0 ? selection : NULL;
 }
 
-static bool can_be_whole(const Plan *plan, const Group *group)
+/* Whether the place is the same each time, or is walked by a loop inside the selection. */
+static bool is_fixed_place(const Plan *plan, const Selection *selection, const Access *access)
+{
+    const Choice *first = selection->choices.items[0];
+    const List symbols = varying_symbols(access->offset);
+    const bool is_walked = symbols.count == 1 && symbols.items[0] == access->level->counter &&
+                           access->level->whole.begin >= interval_of(plan->nest, first->body).begin;
+    return symbols.count == 0 || is_walked;
+}
+
+static bool can_be_whole(const Plan *plan, const Selection *selection, const Group *group)
 {
     const Variable *variable = group->region->variable;
     if (group->region->kind != REGION_VARIABLE || variable->type->size == 0 || variable->type->size > MAX_WHOLE_SIZE)
         return false;
     FOR_EACH (const Access, access, group->region->accesses)
-        if (!access->is_hoisted && map_get(&plan->group_of, access) != group)
+        if (!access->is_hoisted && (map_get(&plan->group_of, access) != group || !is_fixed_place(plan, selection, access)))
             return false;
     return true;
 }
@@ -260,7 +270,7 @@ bool match_selection(Plan *plan, const Syntax *syntax, Group *group)
     if (!selection || !list_contains(&selection->groups, group))
         return false;
     FOR_EACH (const Group, member, selection->groups)
-        if (member->selection || (!member->cell_type && !can_be_whole(plan, member)))
+        if (member->selection || (!member->cell_type && !can_be_whole(plan, selection, member)))
             return false;
     FOR_EACH (Group, member, selection->groups) {
         if (!member->cell_type) {

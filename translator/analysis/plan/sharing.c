@@ -144,7 +144,7 @@ static void accept_shared(Plan *plan, Group *group, Verdict verdict)
     group->use = USE_SHARED;
     group->is_believed |= verdict.dependence == DEPENDS_ON_DATA;
     group->needs_distinct_pointers |= verdict.needs_distinct_pointers && !group->is_believed;
-    add_guard(&plan->guards, host_condition(verdict.guard), format("with these sizes, iterations touch the same elements of '%s'", group->name));
+    add_guard(&plan->guards, host_condition(verdict.guard), format("the sizes make iterations share elements of '%s'", group->name));
 }
 
 /* 'slot = next[bin]++' needs the order of the iterations, whatever the pragma says. */
@@ -174,14 +174,14 @@ static bool classify_array(Plan *plan, const Syntax *syntax, Group *group, const
     if (is_doubtful && (is_root || dependence == DEPENDS_ON_DATA) && try_array_reduction(plan, syntax, group, level))
         return true;
     const bool may_believe = plan->directive && is_root && !hands_out_numbers(syntax, group);
-    if (dependence <= INDEPENDENT_IF_ROWS_FIT || (dependence == INDEPENDENT_IF && is_root && is_any_scattered(group, level)) ||
+    if (dependence <= INDEPENDENT_IF_ROWS_FIT || (dependence == INDEPENDENT_IF && is_any_scattered(group, level)) ||
         (dependence == DEPENDS_ON_DATA && may_believe)) {
         accept_shared(plan, group, conflict.verdict);
         return true;
     }
     if (try_scratch(plan, group))
         return true;
-    if (dependence == INDEPENDENT_IF && is_root) {
+    if (dependence == INDEPENDENT_IF) {
         accept_shared(plan, group, conflict.verdict);
         return true;
     }
@@ -224,7 +224,7 @@ static bool writes_within(const List *accesses, Interval interval)
     return false;
 }
 
-static bool group_allows(Group *group, Question question, bool may_believe, const Condition **guard)
+static bool group_allows(Group *group, Question question, bool may_believe, Conditions *conditions)
 {
     const Level *level = question.level;
     if (group->use == USE_PRIVATE || group->use == USE_SCRATCH) {
@@ -240,8 +240,9 @@ static bool group_allows(Group *group, Question question, bool may_believe, cons
     if (group->use != USE_SHARED)
         return true;
     const Verdict verdict = test_group(group, question).verdict;
+    const Condition **guard = verdict.dependence == INDEPENDENT_IF ? &conditions->unusual : &conditions->rows_fit;
     *guard = both(*guard, verdict.guard);
-    return verdict.dependence <= INDEPENDENT_IF_ROWS_FIT || (may_believe && verdict.dependence != DEPENDENT);
+    return verdict.dependence <= INDEPENDENT_IF || (may_believe && verdict.dependence != DEPENDENT);
 }
 
 static bool local_allows(const Region *region, const Level *level)
@@ -254,7 +255,7 @@ static bool local_allows(const Region *region, const Level *level)
     return !find_exposed_read(&region->accesses, level, NULL);
 }
 
-bool can_share_out(Plan *plan, Question question, bool may_believe)
+bool can_share_out(Plan *plan, Question question, bool may_believe, Conditions *conditions)
 {
     const Level *level = question.level;
     const bool is_root = level == root_level(plan);
@@ -275,10 +276,8 @@ bool can_share_out(Plan *plan, Question question, bool may_believe)
     FOR_EACH (const Interval, effect, plan->nest->effects)
         if (!is_within(effect->begin, level->whole))
             return false;
-    const Condition *guard = always();
     FOR_EACH (Group, group, plan->groups)
-        if (!group_allows(group, question, may_believe, &guard))
+        if (!group_allows(group, question, may_believe, conditions))
             return false;
-    add_guard(&plan->guards, host_condition(guard), "a subscript runs past the end of its row");
     return true;
 }

@@ -184,6 +184,8 @@ const Value *trace_call(Tracer *tracer, Expr *call)
         const bool is_stream = library && library->kind == LIBRARY_PRINT && stream_number(operand);
         list_append(&arguments, is_stream ? number_value(operand->type, constant(0)) : trace_expr(tracer, operand));
     }
+    if (tracer->nest->announces && map_get(tracer->nest->announces, function))
+        return unknown_value(call->type, current_depth(tracer), ~(Sources)0);
     if (function->body && list_contains(&tracer->active, function))
         return trace_recursive_call(tracer, function, &arguments);
     if (function->body)
@@ -195,6 +197,7 @@ const Value *trace_call(Tracer *tracer, Expr *call)
     const Value *result = trace_host_call(tracer, call, &arguments);
     if (result)
         return result;
+    tracer->nest->unknown_call = call;
     refuse(&tracer->nest->refusal, "it calls '%s', whose effects are not known", function->name);
     return unknown_value(call->type, current_depth(tracer), 0);
 }

@@ -1,2 +1,135 @@
+/* The effects on memory of library functions that only the host can call. */
+#include <fnmatch.h>
+#include <string.h>
+
 #include "analysis/trace/tracer.h"
-const Value *trace_host_call(Tracer *tracer, Expr *call, const List *arguments) { (void)tracer; (void)call; (void)arguments; return NULL; }
+#include "ir/walk.h"
+
+/* One letter for each argument; the last stands for all that follow.
+     -  nothing that a program's arrays could be          s  reads a string
+     p  reads it if it is a string, as printf does        u  may write anything in its object
+     o  may write the one thing that it points to
+     r  reads, and w may write, as many bytes as the product of the arguments marked n */
+typedef struct {
+    const char *names; /* patterns, each followed by a space */
+    const char *arguments;
+    bool reads_clock;
+} Effects;
+
+static const Effects table[] = {
+    {"malloc aligned_alloc rand srand random srandom [dlm]rand48 srand48 putchar putc fputc getchar getc fgetc "
+     "fflush fclose feof ferror ftell fseek rewind fileno abort __assert_fail __errno_location __ctype_* "
+     "toupper tolower isalpha isdigit isspace getpid sysconf omp_get_*threads omp_get_thread_num omp_get_num_procs "
+     "expect assume_aligned prefetch unreachable ", "-", false},
+    {"printf fprintf puts fputs perror fopen remove rename getenv atoi atol atof strlen strcmp strncmp strchr strstr ", "p", false},
+    {"sprintf snprintf strcpy strncpy strcat strncat fgets ", "up", false},
+    {"strtod strtof strtol strtoul strtoll strtoull ", "so-", false},
+    {"sscanf ", "ssu", false},
+    {"fscanf ", "-su", false},
+    {"scanf ", "su", false},
+    {"rand_r ", "o", false},
+    {"posix_memalign ", "o-", false},
+    {"fwrite ", "rnn-", false},
+    {"fread ", "wnn-", false},
+    {"write ", "-rn", false},
+    {"read ", "-wn", false},
+    {"memcmp ", "rrn", false},
+    {"clock omp_get_wtime MPI_Wtime difftime ", "-", true},
+    {"time times gettimeofday timespec_get ", "o", true},
+    {"clock_gettime getrusage ", "-o", true},
+};
+
+static bool is_listed(const char *names, const char *name)
+{
+    for (const char *end = strchr(names, ' '); end; names = end + 1, end = strchr(names, ' '))
+        if (fnmatch(copy_string(names, (size_t)(end - names)), name, 0) == 0)
+            return true;
+    return false;
+}
+
+static const char *plain_name(const Function *function)
+{
+    static const char prefix[] = "__builtin_";
+    return strncmp(function->name, prefix, strlen(prefix)) == 0 ? function->name + strlen(prefix) : function->name;
+}
+
+static const Effects *effects_of(const Function *function)
+{
+    for (size_t i = 0; i < sizeof table / sizeof table[0] && function->is_system; i++)
+        if (is_listed(table[i].names, plain_name(function)))
+            return &table[i];
+    return NULL;
+}
+
+bool has_known_effects(const Function *function)
+{
+    return effects_of(function) || is_heap_function(function);
+}
+
+bool is_heap_function(const Function *function)
+{
+    return function->is_system && is_listed("free calloc realloc ", function->name);
+}
+
+static char letter_for(const Effects *effects, int argument)
+{
+    const int last = (int)strlen(effects->arguments) - 1;
+    return effects->arguments[argument < last ? argument : last];
+}
+
+static void may_touch(Tracer *tracer, Expr *call, int argument, const Value *pointer, Polynomial size, bool is_write)
+{
+    const Condition *domain = tracer->state.domain;
+    State before = copy_state(&tracer->state);
+    const Condition *happens = unknown_condition(current_depth(tracer));
+    before.domain = both(domain, negation(happens));
+    tracer->state.domain = both(domain, happens);
+    touch_bytes(tracer, call, argument, pointer, size, is_write);
+    merge_state(tracer, &before);
+    tracer->state.domain = domain;
+}
+
+/* A string that a function returned, such as getenv, is no array of the program's that a loop has written. */
+static bool is_foreign_text(const Value *pointer, char letter)
+{
+    return pointer->targets.count == 0 && (letter == 's' || letter == 'p');
+}
+
+static void touch_argument(Tracer *tracer, Expr *call, int argument, const Value *pointer, char letter, Polynomial size)
+{
+    const Type *pointee = without_conversions(call->operands[argument])->type->element;
+    const Polynomial anything = of_symbol(new_unknown(current_depth(tracer), 0));
+    const bool is_text = pointee && pointee->size == 1;
+    if (is_foreign_text(pointer, letter))
+        return;
+    if (letter == 's' || (letter == 'p' && is_text))
+        may_touch(tracer, call, argument, pointer, anything, false);
+    else if (letter == 'o' || (letter == 'u' && pointee && pointee->size > 1 && pointee->kind != TYPE_ARRAY))
+        may_touch(tracer, call, argument, pointer, constant(pointee ? pointee->size : 0), true);
+    else if (letter == 'u')
+        may_touch(tracer, call, argument, pointer, anything, true);
+    else if (letter == 'r')
+        touch_bytes(tracer, call, argument, pointer, size, false);
+    else if (letter == 'w')
+        may_touch(tracer, call, argument, pointer, size, true);
+}
+
+const Value *trace_host_call(Tracer *tracer, Expr *call, const List *arguments)
+{
+    const Value *result = unknown_value(call->type, current_depth(tracer), ~(Sources)0);
+    /* In a function that announces its accesses, these calls become the runtime's own. */
+    if (is_heap_function(call->function))
+        return tracer->function ? NULL : result;
+    const Effects *effects = effects_of(call->function);
+    if (!effects)
+        return NULL;
+    tracer->nest->reads_clock |= effects->reads_clock;
+    Polynomial size = constant(1);
+    FOR_EACH (const Value, argument, *arguments)
+        if (letter_for(effects, argument_index) == 'n')
+            size = product_of(size, argument->number);
+    FOR_EACH (const Value, argument, *arguments)
+        if (argument->type->kind == TYPE_POINTER)
+            touch_argument(tracer, call, argument_index, argument, letter_for(effects, argument_index), size);
+    return result;
+}

@@ -10,6 +10,11 @@ void trace(Nest *nest);
 /* The parameter that holds what is at this place before the nest. 'name' serves if it is new. */
 const Symbol *load_symbol(Region *region, Polynomial offset, const Type *type, const char *name);
 
+/* Whether a nest for the host may call this library function, which keeps none of its arguments. */
+bool has_known_effects(const Function *function);
+/* free, calloc and realloc: the runtime must see these calls. */
+bool is_heap_function(const Function *function);
+
 /* A scalar inside an aggregate. */
 typedef struct {
     long offset;

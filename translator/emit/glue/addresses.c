@@ -17,8 +17,13 @@ static bool is_new(Glue *glue, const char *name)
 const char *address_of_static(Glue *glue, const Variable *variable)
 {
     const bool is_in_scope = !glue->is_linking && (variable->storage == STORAGE_INTERNAL || variable->is_defined);
-    if (variable->storage != STORAGE_STATIC_LOCAL && is_in_scope)
-        return format("&%s", variable->name);
+    if (variable->storage != STORAGE_STATIC_LOCAL && is_in_scope) {
+        /* The launch function's own variables have the user's names, and would hide it. */
+        const char *name = format("gpcc_global_%s", variable->name);
+        if (is_new(glue, name))
+            text_line(&glue->output, "static __inline__ void *%s(void) { return (void *)&%s; }", name, variable->name);
+        return format("%s()", name);
+    }
     if (variable->storage == STORAGE_EXTERNAL) {
         const char *name = format("gpcc_extern_%s", variable->name);
         if (is_new(glue, name))

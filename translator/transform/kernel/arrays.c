@@ -230,14 +230,12 @@ bool find_arrays(Offload *offload)
     return check_escapes(offload);
 }
 
-void find_host_arrays(Offload *offload, const Nest *nest)
+void find_host_arrays(Offload *offload, const List *accesses, bool may_read_back)
 {
-    for (int writes = 0; writes <= 1; writes++)
-        FOR_EACH (const Access, access, nest->accesses) {
-            if (access->region->kind == REGION_LOCAL || access->is_write != writes)
-                continue;
-            const Variable *variable = access->region->variable;
-            if (may_be_pointed_to(access->region) || !is_scalar(variable->type))
-                add_access(offload, access, footprint(access, NULL));
-        }
+    FOR_EACH (const Access, access, *accesses) {
+        Box box = footprint(access, NULL);
+        if (may_read_back && access->is_write)
+            box.flags |= GPCC_READ;
+        add_access(offload, access, box);
+    }
 }

@@ -81,7 +81,7 @@ Offload *lower_plan(Plan *plan, const char *name);
 
 void remark_on_copies(const Offload *offload);
 
-/* The arrays of a nest that stays on the host. */
-void find_host_arrays(Offload *offload, const Nest *nest);
+/* The arrays of accesses (of Access) that the host makes. With 'may_read_back', no write gives up old values. */
+void find_host_arrays(Offload *offload, const List *accesses, bool may_read_back);
 
 #endif

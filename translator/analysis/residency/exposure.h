@@ -1,0 +1,17 @@
+/* Which of a unit's arrays are out of the reach of the device, or of code that was not analysed. */
+#ifndef GPCC_ANALYSIS_RESIDENCY_EXPOSURE_H
+#define GPCC_ANALYSIS_RESIDENCY_EXPOSURE_H
+
+#include "ir/ir.h"
+
+typedef struct Exposure Exposure;
+
+/* 'loops' (of Stmt) are those that are offloaded. */
+Exposure *find_exposure(const Unit *unit, const List *loops);
+/* Whether the variable's own bytes may ever be on the device. */
+bool may_be_on_device(const Exposure *exposure, const Variable *variable);
+/* Of Variable: arrays, and pointers to allocations, that are in scope at this offset of the function, and that
+   the code there (of Expr) cannot reach, whatever it calls. */
+List spared_variables(const Exposure *exposure, const Function *function, int offset, const List *code);
+
+#endif
