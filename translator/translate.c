@@ -75,25 +75,30 @@ static bool generate(Job *job, const Marked *marked)
         }
     }
     if (offloads.count > 0)
-        write_launch(&job->glue, launch_name(job->glue.unit, marked->loop, job->glue.is_linking), marked->directive, &offloads);
+        write_launch(&job->glue, launch_name(job->glue.unit, marked->loop, job->glue.is_linking),
+                     marked->directive, &offloads);
     return offloads.count > 0;
 }
 
 static void add_site(Job *job, const Marked *marked, bool is_open)
 {
-    const Site site = {marked->loop, marked->directive, launch_name(job->glue.unit, marked->loop, is_open), is_open};
+    const Site site = {marked->loop, marked->directive, launch_name(job->glue.unit, marked->loop, is_open),
+                       is_open};
     list_append(&job->sites, arena_copy(&site, sizeof site));
 }
 
 static void refuse_missing(Nest *nest, const Expr *call, bool is_linking)
 {
     const char *name = call->function->name;
-    if (!refuse(&nest->refusal, "it calls '%s', %s", name, is_linking ? "and no file of this link offers its code" : "which is defined in another file"))
+    if (!refuse(&nest->refusal, "it calls '%s', %s", name,
+                is_linking ? "and no file of this link offers its code" : "which is defined in another file"))
         return;
     add_note(&nest->refusal, call->location, "the call is here");
     add_note(&nest->refusal, call->function->location,
-             "put '#pragma gp routine' above this declaration, where the file that defines '%s' sees it too, and build that "
-             "file with gpcc; or name both files on one command line", name);
+             "put '#pragma gp routine' above this declaration, where the file that defines '%s' sees it too, "
+             "and build that "
+             "file with gpcc; or name both files on one command line",
+             name);
 }
 
 static bool is_left_to_the_link(const Job *job, Nest *nest)
@@ -110,7 +115,10 @@ static bool offload_inside(Job *job, const Marked *outer)
     bool has_any = false;
     FOR_EACH (const Marked, marked, inner) {
         if (!has_any)
-            remark(outer->loop->location, "this loop runs in order on the host, since %s; the parallel loops inside it are offloaded", outer->nest->refusal.reason);
+            remark(
+                outer->loop->location,
+                "this loop runs in order on the host, since %s; the parallel loops inside it are offloaded",
+                outer->nest->refusal.reason);
         if (generate(job, marked)) {
             add_site(job, marked, false);
             has_any = true;
@@ -121,7 +129,8 @@ static bool offload_inside(Job *job, const Marked *outer)
 
 static void translate_loop(Job *job, const Directive *directive)
 {
-    const Marked marked = analyse_loop(directive->statement, directive->function, directive, &(List){0}, job->options);
+    const Marked marked =
+        analyse_loop(directive->statement, directive->function, directive, &(List){0}, job->options);
     if (is_left_to_the_link(job, marked.nest)) {
         job->translation->has_open_loops = true;
         add_site(job, &marked, true);
@@ -143,7 +152,9 @@ static List outermost_directives(const Unit *unit, bool remarks)
         if (!last || directive->statement->span.begin >= last->statement->span.end)
             list_append(&outermost, directive);
         else if (remarks)
-            remark(directive->location, "this loop is inside the marked loop on line %d, and is planned with it", last->location.line);
+            remark(directive->location,
+                   "this loop is inside the marked loop on line %d, and is planned with it",
+                   last->location.line);
     }
     return outermost;
 }
@@ -162,13 +173,15 @@ static void offer_addresses(Job *job)
     if (!job->translation->has_routines && !job->translation->has_open_loops)
         return;
     FOR_EACH (const Variable, variable, unit->variables)
-        if (variable->storage == STORAGE_INTERNAL || (variable->storage == STORAGE_STATIC_LOCAL && !variable->is_thread_local))
+        if (variable->storage == STORAGE_INTERNAL ||
+            (variable->storage == STORAGE_STATIC_LOCAL && !variable->is_thread_local))
             list_add_unique(&job->glue.needs_address, variable);
 }
 
 static void begin_job(Job *job, Unit *unit, const TranslateOptions *options, Translation *translation)
 {
-    *job = (Job){.options = options, .translation = translation, .glue = {.unit = unit, .splice = {unit, {0}}}};
+    *job =
+        (Job){.options = options, .translation = translation, .glue = {.unit = unit, .splice = {unit, {0}}}};
     job->glue.printer = new_host_printer(&job->glue.output);
 }
 
@@ -177,12 +190,17 @@ static const char *end_job(Job *job)
 {
     Glue *glue = &job->glue;
     if (glue->needs_extents)
-        text_line(&glue->output, "static const void *const gpcc_needs_extents __attribute__((used)) = &gpcc_track_allocations;");
+        text_line(
+            &glue->output,
+            "static const void *const gpcc_needs_extents __attribute__((used)) = &gpcc_track_allocations;");
     if (job->kernels.count > 0) {
-        const unsigned options = (job->options->debug_lines ? CUDA_LINE_MARKERS : 0) | (job->options->wraps ? CUDA_WRAPS : 0);
+        const unsigned options =
+            (job->options->debug_lines ? CUDA_LINE_MARKERS : 0) | (job->options->wraps ? CUDA_WRAPS : 0);
         job->translation->cuda = print_cuda(glue->unit, &job->kernels, options);
     }
-    return format("%s\n%s%s", runtime_declarations, job->kernels.count > 0 ? "static struct gpcc_module gpcc_module;\n" : "", text_string(&glue->preamble));
+    return format("%s\n%s%s", runtime_declarations,
+                  job->kernels.count > 0 ? "static struct gpcc_module gpcc_module;\n" : "",
+                  text_string(&glue->preamble));
 }
 
 bool translate_unit(Unit *unit, const TranslateOptions *options, Translation *translation)
@@ -204,7 +222,8 @@ bool translate_unit(Unit *unit, const TranslateOptions *options, Translation *tr
     offer_addresses(&job);
     write_address_functions(&job.glue);
     const char *preamble = end_job(&job);
-    translation->host = format("%s%s", spliced_text(&job.glue.splice, preamble), text_string(&job.glue.output));
+    translation->host =
+        format("%s%s", spliced_text(&job.glue.splice, preamble), text_string(&job.glue.output));
     return true;
 }
 
@@ -215,7 +234,8 @@ static void finish_loop(Job *job, const Directive *directive, const List *progra
     isolate(alone, &(List){0});
     if (!is_left_to_the_link(job, alone))
         return;
-    const Marked marked = analyse_loop(directive->statement, directive->function, directive, program, job->options);
+    const Marked marked =
+        analyse_loop(directive->statement, directive->function, directive, program, job->options);
     if (marked.nest->missing.count > 0)
         refuse_missing(marked.nest, marked.nest->missing.items[0], true);
     if (!generate(job, &marked))

@@ -192,9 +192,8 @@ bool gpcc_begin_verification(Job *job)
     const struct gpcc_call *call = job->call;
     size_t array_bytes = (size_t)call->array_count * sizeof *call->arrays;
     Verification *verification = job->session->verification = gpcc_allocate(sizeof *verification);
-    *verification = (Verification){.site = call->site,
-                                   .arrays = gpcc_allocate(array_bytes),
-                                   .work = call->work};
+    *verification =
+        (Verification){.site = call->site, .arrays = gpcc_allocate(array_bytes), .work = call->work};
     for (long i = 0; i < call->array_count; i++)
         verification->arrays[i] = call->arrays[i];
     const char *rough = list_outputs(verification, job);
@@ -338,7 +337,8 @@ void gpcc_verify(struct gpcc_site *site)
     for (size_t i = 0; i < verification->values.count; i++) {
         const Expected *value = &verification->values.items[i];
         if (value->name && !gpcc_values_agree(&value->comparison, value->address, value->parallel))
-            report(verification, value->name, &value->comparison, value->address, value->parallel, VERSION_PARALLEL);
+            report(verification, value->name, &value->comparison, value->address, value->parallel,
+                   VERSION_PARALLEL);
     }
     destroy(gpcc_session());
 }

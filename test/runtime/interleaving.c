@@ -89,7 +89,8 @@ static void probe(void)
         EXPECT(value == shadows[array][i]);
     }
     shadows[array][first] = below(1000);
-    gpcc_leave_value(&host_site, "", &arrays[array][first], &shadows[array][first], sizeof(unsigned), GPCC_BYTES, 1);
+    gpcc_leave_value(&host_site, "", &arrays[array][first], &shadows[array][first], sizeof(unsigned),
+                     GPCC_BYTES, 1);
 }
 
 static void swap_rows(void)

@@ -114,7 +114,8 @@ Box footprint(const Access *access, const Level *window)
         .size = access->size,
         .leads_to = access->leads_to,
     };
-    const bool is_exact = is_rectangular(access->domain) && !access->is_partial && access->region->kind != REGION_REACHED;
+    const bool is_exact =
+        is_rectangular(access->domain) && !access->is_partial && access->region->kind != REGION_REACHED;
     Box box = blank;
     if (is_exact && box_by_symbols(access, window, &box))
         return box;
@@ -140,7 +141,8 @@ static bool have_same_shape(const Box *left, const Box *right)
 {
     if (left->rank != right->rank || left->when != right->when || left->leads_to != right->leads_to ||
         left->flags != right->flags || left->follows_window != right->follows_window ||
-        !are_equal(left->first_iteration, right->first_iteration) || !are_equal(left->strides[0], right->strides[0]))
+        !are_equal(left->first_iteration, right->first_iteration) ||
+        !are_equal(left->strides[0], right->strides[0]))
         return false;
     for (int i = 0; i < left->rank; i++)
         if (!are_equal(left->counts[i], right->counts[i]) || !are_equal(left->strides[i], right->strides[i]))
@@ -148,7 +150,8 @@ static bool have_same_shape(const Box *left, const Box *right)
     return true;
 }
 
-/* Boxes whose pieces touch, such as the members of a struct or a stencil's row, are one box of larger pieces. */
+/* Boxes whose pieces touch, such as the members of a struct or a stencil's row, are one box of larger pieces.
+ */
 static bool absorb(Box *box, const Box *other)
 {
     const Polynomial gap = subtract(other->offset, box->offset);

@@ -48,7 +48,8 @@ static void explain(Isolation *isolation, Location location, Objection objection
     if (!refuse(refusal, "it uses %s", objection.what))
         return;
     FOR_EACH (const Expr, call, isolation->calls)
-        add_note(refusal, call->location, "the loop reaches it through this call of '%s'", call->function->name);
+        add_note(refusal, call->location, "the loop reaches it through this call of '%s'",
+                 call->function->name);
     add_note(refusal, location, "%s is here", objection.what);
     add_note(refusal, location, "%s", objection.cure);
 }

@@ -25,8 +25,10 @@ static void walk_expr(Walk *walk, const Expr *expr)
         walk->may_hold_it = false;
         return;
     }
-    const bool is_addressed = is_the_variable(walk, expr) && (walk->variable->is_addressed || expr->type->kind == TYPE_ARRAY);
-    if (is_addressed || ((is_the_variable(walk, expr) || expr->kind == EXPR_UNSUPPORTED) && walk->may_hold_it))
+    const bool is_addressed =
+        is_the_variable(walk, expr) && (walk->variable->is_addressed || expr->type->kind == TYPE_ARRAY);
+    if (is_addressed ||
+        ((is_the_variable(walk, expr) || expr->kind == EXPR_UNSUPPORTED) && walk->may_hold_it))
         walk->is_seen = true;
     if (expr->kind == EXPR_BLOCK)
         walk_stmt(walk, expr->statements);
@@ -40,7 +42,8 @@ static void walk_expr(Walk *walk, const Expr *expr)
 
 static void walk_branches(Walk *walk, const Stmt *statement)
 {
-    const bool contains_loop = statement->span.begin <= walk->loop->span.begin && walk->loop->span.end <= statement->span.end;
+    const bool contains_loop =
+        statement->span.begin <= walk->loop->span.begin && walk->loop->span.end <= statement->span.end;
     walk->may_hold_it |= contains_loop && is_loop(statement);
     if (statement->kind != STMT_DO)
         walk_expr(walk, statement->condition);

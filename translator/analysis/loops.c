@@ -15,12 +15,16 @@ enum {
 static void refuse_worksharing(Nest *nest)
 {
     const char *words = nest->original->openmp;
-    const bool is_shared_out = words && (strncmp(words, "for", strlen("for")) == 0 || strncmp(words, "distribute", strlen("distribute")) == 0);
+    const bool is_shared_out = words && (strncmp(words, "for", strlen("for")) == 0 ||
+                                         strncmp(words, "distribute", strlen("distribute")) == 0);
     if (is_shared_out && refuse(&nest->refusal, "the threads of an OpenMP team share it out"))
-        add_note(&nest->refusal, nest->original->location, "write '#pragma omp parallel for' on the loop, outside any parallel region, or remove one of the two pragmas");
+        add_note(&nest->refusal, nest->original->location,
+                 "write '#pragma omp parallel for' on the loop, outside any parallel region, or remove one "
+                 "of the two pragmas");
 }
 
-Marked analyse_loop(Stmt *loop, Function *function, const Directive *directive, const List *program, const TranslateOptions *options)
+Marked analyse_loop(Stmt *loop, Function *function, const Directive *directive, const List *program,
+                    const TranslateOptions *options)
 {
     forget_symbols();
     Nest *nest = NEW(Nest);
@@ -55,7 +59,8 @@ static void search(const Marked *outer, Stmt *statement, const TranslateOptions 
         return;
     if (statement->kind == STMT_FOR) {
         const bool is_marked = statement->directive && statement->directive->kind == DIRECTIVE_OFFLOAD;
-        const Marked inner = analyse_loop(statement, outer->function, is_marked ? statement->directive : NULL, &(List){0}, options);
+        const Marked inner = analyse_loop(statement, outer->function, is_marked ? statement->directive : NULL,
+                                          &(List){0}, options);
         if (inner.plans.count > 0 && (is_marked || is_worth_a_launch(&inner))) {
             list_append(found, arena_copy(&inner, sizeof inner));
             return;

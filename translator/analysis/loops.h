@@ -14,7 +14,8 @@ typedef struct {
 } Marked;
 
 /* 'program' (of Unit) holds the other files that are at hand. */
-Marked analyse_loop(Stmt *loop, Function *function, const Directive *directive, const List *program, const TranslateOptions *options);
+Marked analyse_loop(Stmt *loop, Function *function, const Directive *directive, const List *program,
+                    const TranslateOptions *options);
 /* Of Marked: the outermost loops inside a sequential one that are provably parallel. */
 List find_parallel_loops_inside(const Marked *outer, const TranslateOptions *options);
 

@@ -147,28 +147,28 @@ typedef struct {
 
 typedef struct {
     Stmt *original;
-    Function *function; /* that holds the original */
-    bool is_for_host;   /* it stays on the host, and only its effects are wanted */
-    bool wraps;         /* -fwrapv */
+    Function *function;   /* that holds the original */
+    bool is_for_host;     /* it stays on the host, and only its effects are wanted */
+    bool wraps;           /* -fwrapv */
     const Map *announces; /* of Function: those that announce their own accesses, and so are not followed */
-    Stmt *root;         /* a copy, in which each call has its own copy of the function called */
-    List functions;     /* of Function: those copies */
-    Map copies;         /* from the original's nodes to the root's */
-    Map is_local;       /* of Variable */
-    Map is_recursive;   /* of Function */
-    List missing;       /* of Expr: calls of functions that other files must supply */
+    Stmt *root;           /* a copy, in which each call has its own copy of the function called */
+    List functions;       /* of Function: those copies */
+    Map copies;           /* from the original's nodes to the root's */
+    Map is_local;         /* of Variable */
+    Map is_recursive;     /* of Function */
+    List missing;         /* of Expr: calls of functions that other files must supply */
     bool prints, stops, reads_clock;
     const Expr *unknown_call; /* in a nest for the host: the call that it was refused for */
 
     List regions, levels, accesses;
-    List guards;      /* of Guard: what the trace took for granted */
-    List effects;     /* of Interval: calls that print or stop */
+    List guards;       /* of Guard: what the trace took for granted */
+    List effects;      /* of Interval: calls that print or stop */
     Map levels_by_key; /* from a loop, or whatever else repeats, to its Level */
-    Map intervals;    /* from Stmt to Interval */
-    Map region_of;    /* from Variable */
-    Map entry_values; /* from Slot to Value: after the first clause of the root, a 'for' */
-    Map last_values;  /* from Slot to Value: after it, if invariant */
-    Map is_certain;   /* of Symbol: loads that the nest does whenever it runs */
+    Map intervals;     /* from Stmt to Interval */
+    Map region_of;     /* from Variable */
+    Map entry_values;  /* from Slot to Value: after the first clause of the root, a 'for' */
+    Map last_values;   /* from Slot to Value: after it, if invariant */
+    Map is_certain;    /* of Symbol: loads that the nest does whenever it runs */
     Refusal refusal;
 } Nest;
 

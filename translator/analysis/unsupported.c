@@ -44,7 +44,8 @@ static Objection objection_to_call(const Expr *call)
                                "store the values in an array, and print them after the loop"};
     }
     if (!library && !function->body && function->is_system)
-        return (Objection){format("'%s', which a GPU does not have", function->name), cure_for_call(function->name)};
+        return (Objection){format("'%s', which a GPU does not have", function->name),
+                           cure_for_call(function->name)};
     return (Objection){0};
 }
 
@@ -76,13 +77,15 @@ Objection objection_to_expr(const Expr *expr, const Nest *nest)
     if (expr->kind == EXPR_UNSUPPORTED) {
         const bool is_indirect = strstr(expr->reason, "through a pointer") != NULL;
         return (Objection){expr->reason,
-                           is_indirect ? "call the function by its name; choose among several with 'if' or 'switch'"
-                                       : move_it_out};
+                           is_indirect
+                               ? "call the function by its name; choose among several with 'if' or 'switch'"
+                               : move_it_out};
     }
     const bool is_own = expr->kind == EXPR_VARIABLE && map_get(&nest->is_local, expr->variable);
     if (expr->is_volatile && !is_own)
-        return (Objection){format("the volatile or atomic object '%s'", describe_expr(expr)),
-                           "a GPU works on a copy, which other threads cannot see; use a plain variable in the loop"};
+        return (Objection){
+            format("the volatile or atomic object '%s'", describe_expr(expr)),
+            "a GPU works on a copy, which other threads cannot see; use a plain variable in the loop"};
     if (nest->is_for_host)
         return (Objection){0};
     if (expr->kind == EXPR_CALL && objection_to_call(expr).what)

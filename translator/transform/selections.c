@@ -75,8 +75,10 @@ static Expr *returned_value(const List *statements, int first)
     if (statement->kind != STMT_IF)
         return NULL;
     Expr *then = returned_value(&statement->body->children, 0);
-    Expr *otherwise = statement->otherwise ? returned_value(&statement->otherwise->children, 0) : returned_value(statements, first + 1);
-    return then && otherwise ? new_conditional(copy_expr(statement->condition, &(Map){0}), then, otherwise) : NULL;
+    Expr *otherwise = statement->otherwise ? returned_value(&statement->otherwise->children, 0)
+                                           : returned_value(statements, first + 1);
+    return then && otherwise ? new_conditional(copy_expr(statement->condition, &(Map){0}), then, otherwise)
+                             : NULL;
 }
 
 static bool find_selector(Expr *value, const List *program, Selector *selector)
@@ -90,7 +92,8 @@ static bool find_selector(Expr *value, const List *program, Selector *selector)
             selector->operands[i] = value->operands[i];
         }
         selector->choice = returned_value(&function->body->children, 0);
-    } else if (value->kind == EXPR_BLOCK && value->operand_count == 1 && value->statements->children.count == 2) {
+    } else if (value->kind == EXPR_BLOCK && value->operand_count == 1 &&
+               value->statements->children.count == 2) {
         FOR_EACH (const Stmt, declaration, value->statements->children) {
             if (declaration->kind != STMT_DECLARE || !declaration->value)
                 return false;
@@ -99,7 +102,8 @@ static bool find_selector(Expr *value, const List *program, Selector *selector)
         }
         selector->choice = copy_expr(value->operands[0], &(Map){0});
     }
-    return selector->choice && is_pure(selector->choice) && selector->operands[0]->type == selector->names[0]->type &&
+    return selector->choice && is_pure(selector->choice) &&
+           selector->operands[0]->type == selector->names[0]->type &&
            selector->operands[1]->type == selector->names[1]->type;
 }
 

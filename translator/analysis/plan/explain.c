@@ -6,16 +6,22 @@
 static const char *cure_for(const Group *group, Conflict conflict)
 {
     const Expr *cause = conflict.write->cause;
-    const bool is_update = cause && (cause->kind == EXPR_UPDATE || group->accesses.count > group->writes.count);
+    const bool is_update =
+        cause && (cause->kind == EXPR_UPDATE || group->accesses.count > group->writes.count);
     if (conflict.verdict.dependence == DEPENDS_ON_DATA)
-        return "the order of the iterations decides the result: count in one loop, find each position on the host, and fill in another loop";
+        return "the order of the iterations decides the result: count in one loop, find each position on the "
+               "host, and fill in another loop";
     if (group->cell_type && is_update)
-        return format("compute '%s' from the loop's index, or set it at the start of each iteration; a reduction must use one "
-                      "operator, and its running value must not be used inside the loop", group->name);
+        return format("compute '%s' from the loop's index, or set it at the start of each iteration; a "
+                      "reduction must use one "
+                      "operator, and its running value must not be used inside the loop",
+                      group->name);
     if (conflict.other->is_write)
         return "give each iteration its own element, or leave this loop unmarked";
-    return format("if the iterations are meant to see the old values, write to a second array; if each sets '%s' before "
-                  "it reads it, add 'private(%s)'; otherwise leave this loop unmarked", group->name, group->region->name);
+    return format("if the iterations are meant to see the old values, write to a second array; if each sets "
+                  "'%s' before "
+                  "it reads it, add 'private(%s)'; otherwise leave this loop unmarked",
+                  group->name, group->region->name);
 }
 
 void refuse_conflict(Plan *plan, const Group *group, Conflict conflict)
@@ -26,9 +32,10 @@ void refuse_conflict(Plan *plan, const Group *group, Conflict conflict)
     if (!refuse(refusal, "its iterations depend on each other through '%s'", group->name))
         return;
     refusal->is_sequential = true;
-    add_note(refusal, conflict.write->location, "one iteration writes '%s' here", describe_access(conflict.write));
-    add_note(refusal, conflict.other->location, "and another %s it here, as '%s'", conflict.other->is_write ? "writes" : "reads",
-             describe_access(conflict.other));
+    add_note(refusal, conflict.write->location, "one iteration writes '%s' here",
+             describe_access(conflict.write));
+    add_note(refusal, conflict.other->location, "and another %s it here, as '%s'",
+             conflict.other->is_write ? "writes" : "reads", describe_access(conflict.other));
     add_note(refusal, plan->nest->original->location, "%s", cure_for(group, conflict));
 }
 
@@ -43,7 +50,9 @@ static const char *describe_use(const Group *group)
 {
     switch (group->use) {
     case USE_SHARED:
-        return group->is_believed ? "is written at places that the analysis cannot compare; the pragma is believed, and GP_VERIFY=1 checks it" : NULL;
+        return group->is_believed ? "is written at places that the analysis cannot compare; the pragma is "
+                                    "believed, and GP_VERIFY=1 checks it"
+                                  : NULL;
     case USE_PRIVATE:
         if (group->is_induction)
             return NULL;
@@ -55,11 +64,15 @@ static const char *describe_use(const Group *group)
         if (choice->key_count == 0)
             return "is a reduction (the first to be set)";
         const bool is_maximum = choice->keys[0].op == OP_GREATER || choice->keys[0].op == OP_GREATER_EQUAL;
-        return format("is a reduction (%s%s)", group->selection->groups.count > 1 ? "arg" : "", is_maximum ? "max" : "min");
+        return format("is a reduction (%s%s)", group->selection->groups.count > 1 ? "arg" : "",
+                      is_maximum ? "max" : "min");
     }
     case USE_SCRATCH:
-        return format("is scratch: each thread has its own%s%s", group->is_live ? ", and the last values survive" : "",
-                      group->is_believed ? "; that each iteration writes before it reads is believed, and GP_VERIFY=1 checks it" : "");
+        return format(
+            "is scratch: each thread has its own%s%s", group->is_live ? ", and the last values survive" : "",
+            group->is_believed
+                ? "; that each iteration writes before it reads is believed, and GP_VERIFY=1 checks it"
+                : "");
     case USE_COPIES:
         return format("is an array reduction (%s), with a copy for each thread", reduction_name(group));
     case USE_ATOMIC:
@@ -86,7 +99,8 @@ void remark_on_plan(const Plan *plan)
         const char *where = link->axis >= 0 ? format("on %c", "xyz"[link->axis]) : "in order in each thread";
         list_append(&parts, format("%s %s", index_name(link->level), where));
     }
-    remark(location, "loop offloaded%s: %s", plan->when == always() ? "" : ", where its sizes allow", join(&parts, ", "));
+    remark(location, "loop offloaded%s: %s", plan->when == always() ? "" : ", where its sizes allow",
+           join(&parts, ", "));
     List said = {0};
     FOR_EACH (const Group, group, plan->groups) {
         const char *use = describe_use(group);

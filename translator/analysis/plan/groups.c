@@ -13,7 +13,8 @@ Level *root_level(const Plan *plan)
 
 static bool may_meet(const Access *left, const Access *right)
 {
-    return left->region->kind == REGION_REACHED ? !are_paths_apart(left->path, right->path) : !are_apart(left, right);
+    return left->region->kind == REGION_REACHED ? !are_paths_apart(left->path, right->path)
+                                                : !are_apart(left, right);
 }
 
 static const char *place_key(const Access *access)
@@ -42,7 +43,8 @@ static void find_cell(Group *group)
     if (region->kind == REGION_REACHED || !is_scalar(first->type) || !is_invariant(first->offset))
         return;
     FOR_EACH (const Access, access, group->accesses)
-        if (!access->node || access->is_ambiguous || access->type != first->type || !are_equal(access->offset, first->offset))
+        if (!access->node || access->is_ambiguous || access->type != first->type ||
+            !are_equal(access->offset, first->offset))
             return;
     group->cell_type = first->type;
     group->offset = first->offset;
@@ -95,7 +97,8 @@ static void split_region(Plan *plan, Region *region)
     for (int i = 0; i < places.count; i++) {
         leaders[i] = i;
         for (int j = 0; j < i; j++)
-            if (leader_of(leaders, i) != leader_of(leaders, j) && (is_one_scalar || may_meet(places.items[i], places.items[j])))
+            if (leader_of(leaders, i) != leader_of(leaders, j) &&
+                (is_one_scalar || may_meet(places.items[i], places.items[j])))
                 leaders[leader_of(leaders, i)] = leader_of(leaders, j);
     }
     List *groups = NEW_ARRAY(List, places.count);
@@ -120,8 +123,9 @@ void find_groups(Plan *plan)
 /* Threads that store the same value in the same place do no harm. */
 static bool store_the_same(const Access *left, const Access *right)
 {
-    return left->is_write && right->is_write && !left->is_partial && is_scalar(left->type) && left->type == right->type &&
-           is_invariant(left->value->number) && are_equal(left->value->number, right->value->number);
+    return left->is_write && right->is_write && !left->is_partial && is_scalar(left->type) &&
+           left->type == right->type && is_invariant(left->value->number) &&
+           are_equal(left->value->number, right->value->number);
 }
 
 static List distinct_accesses(const List *accesses)
@@ -130,9 +134,10 @@ static List distinct_accesses(const List *accesses)
     Map seen = {0};
     FOR_EACH (const Access, access, *accesses) {
         const bool is_constant_store = access->is_write && is_invariant(access->value->number);
-        const char *key = intern(format("%s %d %p %s %s", place_key(access), access->is_write, (const void *)access->domain,
-                                        access->via ? polynomial_key(access->via->value->number) : "",
-                                        is_constant_store ? polynomial_key(access->value->number) : ""));
+        const char *key =
+            intern(format("%s %d %p %s %s", place_key(access), access->is_write, (const void *)access->domain,
+                          access->via ? polynomial_key(access->via->value->number) : "",
+                          is_constant_store ? polynomial_key(access->value->number) : ""));
         if (!map_get(&seen, key))
             list_append(&distinct, access);
         map_put(&seen, key, key);
@@ -149,7 +154,8 @@ Conflict test_group(const Group *group, Question question)
             continue;
         FOR_EACH (const Access, other, accesses) {
             const bool is_done = other->is_write && other_index < write_index;
-            if (is_done || (store_the_same(write, other) && !group->cell_type && group->writes.count == group->accesses.count))
+            if (is_done || (store_the_same(write, other) && !group->cell_type &&
+                            group->writes.count == group->accesses.count))
                 continue;
             const Verdict verdict = test_dependence(write, other, question);
             const bool is_clearer = verdict.dependence == DEPENDENT && !other->is_write;

@@ -4,6 +4,7 @@
 
 #include "analysis/plan/planner.h"
 #include "analysis/polyhedra/ranges.h"
+#include "analysis/symbolic/host_value.h"
 #include "ir/describe.h"
 #include "ir/walk.h"
 #include "support/arena.h"
@@ -51,18 +52,21 @@ static bool has_plain_condition(const Level *level)
 {
     const Nodes nodes = nodes_of_expr(level->loop->condition);
     FOR_EACH (const Expr, node, nodes.expressions)
-        if (node->kind == EXPR_ASSIGN || node->kind == EXPR_UPDATE || (node->kind == EXPR_CALL && node->function->body) ||
-            node->op == OP_AND || node->op == OP_NOT_EQUAL)
+        if (node->kind == EXPR_ASSIGN || node->kind == EXPR_UPDATE ||
+            (node->kind == EXPR_CALL && node->function->body) || node->op == OP_AND ||
+            node->op == OP_NOT_EQUAL)
             return false;
     const Expr *test = level->loop->condition;
     return test->kind == EXPR_BINARY && is_integer(test->operands[0]->type) && is_constant(level->pace) &&
-           !(as_symbol(level->distance) && as_symbol(level->distance)->kind == SYMBOL_CHOICE && !as_symbol(level->distance)->extreme);
+           !(as_symbol(level->distance) && as_symbol(level->distance)->kind == SYMBOL_CHOICE &&
+             !as_symbol(level->distance)->extreme);
 }
 
 static bool step_only_counts(const Plan *plan, const Level *level)
 {
     FOR_EACH (const Access, access, plan->nest->accesses)
-        if (access->is_write && access->time >= level->body.end && access->time < level->whole.end && !find_induction(level, access->region))
+        if (access->is_write && access->time >= level->body.end && access->time < level->whole.end &&
+            !find_induction(level, access->region))
             return false;
     return true;
 }
@@ -71,7 +75,8 @@ static void find_chain(Plan *plan)
 {
     for (const Stmt *loop = plan->nest->root; loop; loop = last_loop(loop->body)) {
         Level *level = level_of(plan->nest, loop);
-        if (!level || !level->is_counted || level->leaves_early || (!level->has_fixed_count && !has_plain_condition(level)))
+        if (!level || !level->is_counted || level->leaves_early ||
+            (!level->has_fixed_count && !has_plain_condition(level)))
             return;
         const Range counts = range_of(level->count, level->entry_domain);
         if (!counts.has_high)
@@ -113,7 +118,8 @@ static void assign_axes(Plan *plan)
             list_append(&shared, link);
     Link *fastest = NULL;
     FOR_EACH (Link, link, shared)
-        if (!fastest || is_tiny(fastest) || coalescing_score(plan, link->level) >= coalescing_score(plan, fastest->level))
+        if (!fastest || is_tiny(fastest) ||
+            coalescing_score(plan, link->level) >= coalescing_score(plan, fastest->level))
             fastest = link;
     fastest->axis = 0;
     List others = {0};
@@ -126,18 +132,21 @@ static void assign_axes(Plan *plan)
         plan->chain.count--;
 }
 
-/* With 'is_hopeful', inner levels are parallel even if only some sizes allow it, and the plan applies then. */
+/* With 'is_hopeful', inner levels are parallel even if only some sizes allow it, and the plan applies then.
+ */
 static Plan *try_plan(Nest *nest, const Directive *directive, int first, bool is_hopeful)
 {
     Plan *plan = NEW(Plan);
-    *plan = (Plan){.nest = nest, .directive = directive, .when = always(), .guards = list_copy(&nest->guards)};
+    *plan =
+        (Plan){.nest = nest, .directive = directive, .when = always(), .guards = list_copy(&nest->guards)};
     find_groups(plan);
     find_chain(plan);
     if (first >= plan->chain.count)
         return NULL;
     Link *outermost = plan->chain.items[first];
     Conditions guarded_already = {always(), always()};
-    if (!classify_groups(plan, outermost->level) || !can_share_out(plan, (Question){root_level(plan), 0}, false, &guarded_already) ||
+    if (!classify_groups(plan, outermost->level) ||
+        !can_share_out(plan, (Question){root_level(plan), 0}, false, &guarded_already) ||
         !can_share_out(plan, (Question){outermost->level, 0}, false, &guarded_already)) {
         refuse(&plan->refusal, "its iterations depend on each other");
         return plan;
@@ -154,7 +163,8 @@ static Plan *try_plan(Nest *nest, const Directive *directive, int first, bool is
             continue;
         same |= link->level->counter->sources;
         plan->when = both(plan->when, conditions.unusual);
-        add_guard(&plan->guards, host_condition(conditions.rows_fit), "a subscript runs past the end of its row");
+        add_guard(&plan->guards, host_condition(conditions.rows_fit),
+                  "a subscript runs past the end of its row");
     }
     assign_axes(plan);
     return plan;
@@ -166,11 +176,14 @@ static bool check_first_clause(Nest *nest, const Level *root)
         if (access->time >= root->whole.begin)
             break;
         const Variable *variable = access->region->variable;
-        const bool is_plain = access->is_hoisted || access->region->kind == REGION_LOCAL || (variable && is_scalar(variable->type));
-        if (is_plain && (!access->is_write || is_invariant(access->value->number) || access->region->kind == REGION_LOCAL))
+        const bool is_plain = access->is_hoisted || access->region->kind == REGION_LOCAL ||
+                              (variable && is_scalar(variable->type));
+        if (is_plain && (!access->is_write || is_invariant(access->value->number) ||
+                         access->region->kind == REGION_LOCAL))
             continue;
         if (refuse(&nest->refusal, "its first clause does more than set variables"))
-            add_note(&nest->refusal, access->location, "move what concerns '%s' above the pragma", describe_access(access));
+            add_note(&nest->refusal, access->location, "move what concerns '%s' above the pragma",
+                     describe_access(access));
         return false;
     }
     return true;
@@ -182,14 +195,21 @@ static bool check_root(Nest *nest)
     Refusal *refusal = &nest->refusal;
     if (root->leaves_early) {
         refuse(refusal, "an iteration can end the whole loop");
-        add_note(refusal, root->early_exit->location, "this leaves the loop, so later iterations depend on it");
-        add_note(refusal, root->early_exit->location, "let the loop run to its end: set a flag, or keep the least index, and act on it afterwards");
+        add_note(refusal, root->early_exit->location,
+                 "this leaves the loop, so later iterations depend on it");
+        add_note(
+            refusal, root->early_exit->location,
+            "let the loop run to its end: set a flag, or keep the least index, and act on it afterwards");
     } else if (!root->is_counted || !root->has_fixed_count) {
         const Expr *condition = nest->root->condition;
         refuse(refusal, "the number of its iterations is not known before it starts");
         const Location location = condition ? condition->location : nest->root->location;
-        add_note(refusal, location, "the condition must compare a bound that the loop does not change with an integer or pointer that each iteration moves by the same amount");
-        add_note(refusal, location, "count the iterations first, and loop over that count; collect the nodes of a list in an array");
+        add_note(refusal, location,
+                 "the condition must compare a bound that the loop does not change with an integer or "
+                 "pointer that each iteration moves by the same amount");
+        add_note(
+            refusal, location,
+            "count the iterations first, and loop over that count; collect the nodes of a list in an array");
     }
     refusal->is_sequential = refusal->reason != NULL;
     return !refusal->reason && check_first_clause(nest, root);
@@ -216,7 +236,8 @@ static Plan *plan_across(Nest *nest, const Directive *directive)
 {
     for (int first = 1;; first++) {
         Plan *plan = try_plan(nest, directive, first, false);
-        if (!plan || (!plan->refusal.reason && !has_scratch_or_belief(plan) && !is_tiny(first_parallel_link(plan))))
+        if (!plan ||
+            (!plan->refusal.reason && !has_scratch_or_belief(plan) && !is_tiny(first_parallel_link(plan))))
             return plan;
     }
 }

@@ -85,8 +85,10 @@ static Operator class_of(Operator op, const Type *type)
 static bool agree(Match *match, Operator op)
 {
     /* A _Bool turns each sum into 0 or 1. */
-    const bool suits_bool = op == OP_BIT_AND || op == OP_BIT_OR || op == OP_AND || op == OP_OR || op == OP_BIT_XOR;
-    if (op == OP_NONE || (match->op != OP_NONE && match->op != op) || (match->write->type->kind == TYPE_BOOL && !suits_bool))
+    const bool suits_bool =
+        op == OP_BIT_AND || op == OP_BIT_OR || op == OP_AND || op == OP_OR || op == OP_BIT_XOR;
+    if (op == OP_NONE || (match->op != OP_NONE && match->op != op) ||
+        (match->write->type->kind == TYPE_BOOL && !suits_bool))
         return false;
     match->op = op;
     return true;
@@ -96,7 +98,8 @@ static bool agree(Match *match, Operator op)
 static bool keeps_meaning(const Type *type, const Type *target)
 {
     if (is_integer(target))
-        return is_integer(type) && (type == target || (type->kind != TYPE_BOOL && type->size >= target->size));
+        return is_integer(type) &&
+               (type == target || (type->kind != TYPE_BOOL && type->size >= target->size));
     return type->kind == target->kind && type->size >= target->size;
 }
 
@@ -105,7 +108,8 @@ static bool is_the_target(const Match *match, const Expr *expr)
     const List *accesses = map_get(&match->syntax->accesses_at, expr);
     const Access *read = accesses ? accesses->items[0] : NULL;
     return read && read->region == match->write->region && read->type == match->write->type &&
-           (same_expr(expr, match->write->node) || (are_equal(read->offset, match->write->offset) && read->via == match->write->via));
+           (same_expr(expr, match->write->node) ||
+            (are_equal(read->offset, match->write->offset) && read->via == match->write->via));
 }
 
 static bool holds_the_target(const Match *match, const Expr *expr)

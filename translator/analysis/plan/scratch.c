@@ -34,11 +34,13 @@ static bool has_unknown_domain(const Access *access)
 static bool may_be_covered(const Access *read, const List *accesses)
 {
     FOR_EACH (const Access, write, *accesses) {
-        if (!write->is_write || write->time > read->time || are_apart(write, read) || is_invariant(write->offset))
+        if (!write->is_write || write->time > read->time || are_apart(write, read) ||
+            is_invariant(write->offset))
             continue;
         if (has_unknown_address(write))
             return true;
-        const bool is_vague = has_unknown_address(read) || (has_unknown_domain(read) && !is_invariant(read->offset));
+        const bool is_vague =
+            has_unknown_address(read) || (has_unknown_domain(read) && !is_invariant(read->offset));
         if (is_vague && (!has_unknown_domain(write) || write->domain == write->level->domain))
             return true;
     }
@@ -76,7 +78,8 @@ static bool can_stamp(const List *accesses)
         if (!write->is_write)
             continue;
         first = first ? first : write;
-        if (write->size != first->size || write->is_partial || !write->node || content(write->offset) % write->size != 0)
+        if (write->size != first->size || write->is_partial || !write->node ||
+            content(write->offset) % write->size != 0)
             return false;
     }
     return true;
@@ -123,7 +126,8 @@ static bool choose_kind(const Plan *plan, Group *scratch)
                        (!is_variable || is_live_after(region->variable, nest->original, nest->function));
     const long size = is_variable ? region->variable->type->size : 0;
     if (!scratch->is_live)
-        scratch->scratch = size > 0 && size <= MAX_LOCAL_SIZE && !scratch->is_copied_in ? SCRATCH_LOCAL : SCRATCH_DEAD;
+        scratch->scratch =
+            size > 0 && size <= MAX_LOCAL_SIZE && !scratch->is_copied_in ? SCRATCH_LOCAL : SCRATCH_DEAD;
     else if (last_iteration_covers_all(&scratch->accesses, root_level(plan)))
         scratch->scratch = SCRATCH_LAST;
     else
@@ -149,7 +153,8 @@ bool try_scratch(Plan *plan, Group *group)
     const Condition *guard = always();
     if (!check_reads(plan, &scratch, &guard) || !choose_kind(plan, &scratch))
         return false;
-    add_guard(&plan->guards, host_condition(guard), format("an iteration may read '%s' before it writes it", region->name));
+    add_guard(&plan->guards, host_condition(guard),
+              format("an iteration may read '%s' before it writes it", region->name));
 
     /* A copy is of the whole region, so it takes in the region's other groups. */
     *group = scratch;

@@ -59,12 +59,19 @@ static bool becomes(const Reading *reading, const Expr *held, const Expr *candid
 
 static Operator swapped(Operator op)
 {
-    return op == OP_LESS ? OP_GREATER : op == OP_GREATER ? OP_LESS : op == OP_LESS_EQUAL ? OP_GREATER_EQUAL : op == OP_GREATER_EQUAL ? OP_LESS_EQUAL : op;
+    return op == OP_LESS            ? OP_GREATER
+           : op == OP_GREATER       ? OP_LESS
+           : op == OP_LESS_EQUAL    ? OP_GREATER_EQUAL
+           : op == OP_GREATER_EQUAL ? OP_LESS_EQUAL
+                                    : op;
 }
 
 static Operator opposite(Operator op)
 {
-    return op == OP_LESS ? OP_GREATER_EQUAL : op == OP_GREATER ? OP_LESS_EQUAL : op == OP_LESS_EQUAL ? OP_GREATER : OP_LESS;
+    return op == OP_LESS         ? OP_GREATER_EQUAL
+           : op == OP_GREATER    ? OP_LESS_EQUAL
+           : op == OP_LESS_EQUAL ? OP_GREATER
+                                 : OP_LESS;
 }
 
 static bool read_key(Reading *reading, Expr *test, Key *key)
@@ -72,11 +79,13 @@ static bool read_key(Reading *reading, Expr *test, Key *key)
     const bool is_negated = test->kind == EXPR_UNARY && test->op == OP_NOT;
     if (is_negated)
         test = test->operands[0];
-    if (test->kind != EXPR_BINARY || !is_comparison(test->op) || test->op == OP_NOT_EQUAL || (is_negated && test->op == OP_EQUAL))
+    if (test->kind != EXPR_BINARY || !is_comparison(test->op) || test->op == OP_NOT_EQUAL ||
+        (is_negated && test->op == OP_EQUAL))
         return false;
     const int side = reads_groups(reading, test->operands[0]) ? 0 : 1;
     Expr *candidate = test->operands[1 - side];
-    if (reads_groups(reading, candidate) || !is_arithmetic(candidate->type) || !becomes(reading, test->operands[side], candidate))
+    if (reads_groups(reading, candidate) || !is_arithmetic(candidate->type) ||
+        !becomes(reading, test->operands[side], candidate))
         return false;
     const Operator op = side == 0 ? swapped(test->op) : test->op;
     *key = (Key){test->operands[side], is_negated ? opposite(op) : op};
@@ -91,8 +100,9 @@ static bool read_tie(Reading *reading, Expr *test)
     Key equality;
     return test->kind == EXPR_BINARY && test->op == OP_AND && choice->key_count == 1 &&
            read_key(reading, test->operands[0], &equality) && equality.op == OP_EQUAL &&
-           same_expr(equality.held, choice->keys[0].held) && read_key(reading, test->operands[1], &choice->keys[1]) &&
-           choice->keys[1].op != OP_EQUAL && choice->key_count++;
+           same_expr(equality.held, choice->keys[0].held) &&
+           read_key(reading, test->operands[1], &choice->keys[1]) && choice->keys[1].op != OP_EQUAL &&
+           choice->key_count++;
 }
 
 /* 'best < 0', '!found': a test of the groups alone. */
@@ -102,7 +112,9 @@ static bool is_test_of_groups(const Reading *reading, const Expr *test)
     FOR_EACH (const Expr, node, nodes.expressions) {
         const List *accesses = map_get(&reading->syntax->accesses_at, node);
         const Access *access = accesses ? accesses->items[0] : NULL;
-        if (node->kind == EXPR_CALL || (access && !access->is_hoisted && !list_contains(&reading->groups, map_get(&reading->plan->group_of, access))))
+        if (node->kind == EXPR_CALL ||
+            (access && !access->is_hoisted &&
+             !list_contains(&reading->groups, map_get(&reading->plan->group_of, access))))
             return false;
     }
     return true;
@@ -114,7 +126,8 @@ static bool read_test(Reading *reading, Expr *test)
     List alternatives = {0};
     split_at(OP_OR, test, &alternatives);
     FOR_EACH (Expr, part, alternatives) {
-        if (choice->key_count == 0 && read_key(reading, part, &choice->keys[0]) && choice->keys[0].op != OP_EQUAL)
+        if (choice->key_count == 0 && read_key(reading, part, &choice->keys[0]) &&
+            choice->keys[0].op != OP_EQUAL)
             choice->key_count = 1;
         else if (!choice->is_unset && reads_groups(reading, part) && is_test_of_groups(reading, part))
             choice->is_unset = part;
@@ -141,14 +154,16 @@ static bool read_body(Reading *reading)
             return false;
         const bool is_in_inner_loop = write->level && write->level->whole.begin >= body.begin;
         const Condition *own = is_in_inner_loop ? write->level->entry_domain : write->domain;
-        if ((domain && own != domain) || (is_in_inner_loop && (write->domain != write->level->domain || !write->level->has_fixed_count)))
+        if ((domain && own != domain) ||
+            (is_in_inner_loop && (write->domain != write->level->domain || !write->level->has_fixed_count)))
             return false;
         domain = own;
         list_add_unique(&reading->groups, group);
     }
     const Nodes nodes = nodes_of_stmt(reading->choice->body);
     FOR_EACH (const Stmt, statement, nodes.statements)
-        if (statement->kind != STMT_BLOCK && statement->kind != STMT_EXPRESSION && statement->kind != STMT_DECLARE && statement->kind != STMT_FOR)
+        if (statement->kind != STMT_BLOCK && statement->kind != STMT_EXPRESSION &&
+            statement->kind != STMT_DECLARE && statement->kind != STMT_FOR)
             return false;
     FOR_EACH (const Expr, expr, nodes.expressions)
         if (expr->kind == EXPR_ASSIGN)
@@ -204,7 +219,8 @@ static Selection *read_selection(Plan *plan, const Syntax *syntax, const Group *
         Reading reading = {.plan = plan, .syntax = syntax};
         if (!read_choice(&reading, statement))
             return NULL;
-        if (selection->choices.count > 0 && (!are_alike(selection->choices.items[0], reading.choice) || selection->groups.count != reading.groups.count))
+        if (selection->choices.count > 0 && (!are_alike(selection->choices.items[0], reading.choice) ||
+                                             selection->groups.count != reading.groups.count))
             return NULL;
         FOR_EACH (const Group, written, reading.groups)
             if (list_add_unique(&selection->groups, written) && selection->choices.count > 0)
@@ -238,10 +254,12 @@ static bool is_fixed_place(const Plan *plan, const Selection *selection, const A
 static bool can_be_whole(const Plan *plan, const Selection *selection, const Group *group)
 {
     const Variable *variable = group->region->variable;
-    if (group->region->kind != REGION_VARIABLE || variable->type->size == 0 || variable->type->size > MAX_WHOLE_SIZE)
+    if (group->region->kind != REGION_VARIABLE || variable->type->size == 0 ||
+        variable->type->size > MAX_WHOLE_SIZE)
         return false;
     FOR_EACH (const Access, access, group->region->accesses)
-        if (!access->is_hoisted && (map_get(&plan->group_of, access) != group || !is_fixed_place(plan, selection, access)))
+        if (!access->is_hoisted &&
+            (map_get(&plan->group_of, access) != group || !is_fixed_place(plan, selection, access)))
             return false;
     return true;
 }
@@ -257,8 +275,10 @@ static bool needs_order(const Selection *selection)
             !same_expr(only->value->operands[0], without_conversions(choice->keys[0].held)))
             return true;
         const Expr *value = without_conversions(only->value->operands[1]);
-        const LibraryFunction *library = value->kind == EXPR_CALL ? find_library_function(value->function) : NULL;
-        if (!is_integer(only->value->type) && !(library && strncmp(library->name, "fabs", strlen("fabs")) == 0))
+        const LibraryFunction *library =
+            value->kind == EXPR_CALL ? find_library_function(value->function) : NULL;
+        if (!is_integer(only->value->type) &&
+            !(library && strncmp(library->name, "fabs", strlen("fabs")) == 0))
             return true;
     }
     return false;
@@ -293,7 +313,8 @@ bool match_extremes(Plan *plan, const Syntax *syntax, Group *group)
         return false;
     FOR_EACH (const Choice, choice, selection->choices) {
         const Stmt *only = choice->body->children.count == 1 ? choice->body->children.items[0] : NULL;
-        if (choice->key_count != 1 || choice->is_unset || !only || only->kind != STMT_EXPRESSION || only->value->kind != EXPR_ASSIGN ||
+        if (choice->key_count != 1 || choice->is_unset || !only || only->kind != STMT_EXPRESSION ||
+            only->value->kind != EXPR_ASSIGN ||
             !same_expr(only->value->operands[0], without_conversions(choice->keys[0].held)))
             return false;
     }

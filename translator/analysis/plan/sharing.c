@@ -37,7 +37,8 @@ static bool keep_addresses(Plan *plan, const Group *group)
         if (target->kind != REGION_LOCAL)
             continue;
         if (refuse(&plan->refusal, "the address of '%s' outlives its iteration", target->name))
-            add_note(&plan->refusal, plan->nest->original->location, "'%s' keeps it; declare that inside the loop", group->name);
+            add_note(&plan->refusal, plan->nest->original->location,
+                     "'%s' keeps it; declare that inside the loop", group->name);
         return false;
     }
     return true;
@@ -49,7 +50,8 @@ static bool make_private(Plan *plan, Group *group)
     const Clause *clause = find_clause(plan, CLAUSE_PRIVATE, group->name);
     const Slot *slot = slot_of(group);
     group->use = USE_PRIVATE;
-    group->is_live = group->region->kind != REGION_VARIABLE || is_live_after(group->region->variable, nest->original, nest->function);
+    group->is_live = group->region->kind != REGION_VARIABLE ||
+                     is_live_after(group->region->variable, nest->original, nest->function);
     group->is_live &= !clause || !clause->from_openmp;
     /* An induction that the first clause does not set carries its value into the next run of the loop. */
     group->is_live |= group->is_induction && !group->is_set_first;
@@ -59,8 +61,10 @@ static bool make_private(Plan *plan, Group *group)
         return true;
     FOR_EACH (const Access, write, group->writes)
         if (write->is_ambiguous || write->size != group->cell_type->size) {
-            if (refuse(&plan->refusal, "the value that '%s' has after the loop cannot be worked out", group->name))
-                add_note(&plan->refusal, write->location, "declare it inside the loop, or assign it as a whole and by name");
+            if (refuse(&plan->refusal, "the value that '%s' has after the loop cannot be worked out",
+                       group->name))
+                add_note(&plan->refusal, write->location,
+                         "declare it inside the loop, or assign it as a whole and by name");
             return false;
         }
     return group->cell_type->kind != TYPE_POINTER || keep_addresses(plan, group);
@@ -76,7 +80,8 @@ static bool classify_cell(Plan *plan, const Syntax *syntax, Group *group)
         return make_private(plan, group);
     const Access *exposed = find_exposed_read(&group->accesses, root, &guard);
     if (!exposed) {
-        add_guard(&plan->guards, host_condition(guard), format("an iteration may read '%s' before it sets it", group->name));
+        add_guard(&plan->guards, host_condition(guard),
+                  format("an iteration may read '%s' before it sets it", group->name));
         return make_private(plan, group);
     }
     if (match_reduction(plan->nest, syntax, group) || (reduction && is_arithmetic(group->cell_type))) {
@@ -144,7 +149,8 @@ static void accept_shared(Plan *plan, Group *group, Verdict verdict)
     group->use = USE_SHARED;
     group->is_believed |= verdict.dependence == DEPENDS_ON_DATA;
     group->needs_distinct_pointers |= verdict.needs_distinct_pointers && !group->is_believed;
-    add_guard(&plan->guards, host_condition(verdict.guard), format("the sizes make iterations share elements of '%s'", group->name));
+    add_guard(&plan->guards, host_condition(verdict.guard),
+              format("the sizes make iterations share elements of '%s'", group->name));
 }
 
 /* 'slot = next[bin]++' needs the order of the iterations, whatever the pragma says. */
@@ -171,10 +177,12 @@ static bool classify_array(Plan *plan, const Syntax *syntax, Group *group, const
     const Conflict conflict = test_group(group, (Question){level, 0});
     const Dependence dependence = conflict.verdict.dependence;
     const bool is_doubtful = dependence >= INDEPENDENT_IF || is_member_of_reached(group);
-    if (is_doubtful && (is_root || dependence == DEPENDS_ON_DATA) && try_array_reduction(plan, syntax, group, level))
+    if (is_doubtful && (is_root || dependence == DEPENDS_ON_DATA) &&
+        try_array_reduction(plan, syntax, group, level))
         return true;
     const bool may_believe = plan->directive && is_root && !hands_out_numbers(syntax, group);
-    if (dependence <= INDEPENDENT_IF_ROWS_FIT || (dependence == INDEPENDENT_IF && is_any_scattered(group, level)) ||
+    if (dependence <= INDEPENDENT_IF_ROWS_FIT ||
+        (dependence == INDEPENDENT_IF && is_any_scattered(group, level)) ||
         (dependence == DEPENDS_ON_DATA && may_believe)) {
         accept_shared(plan, group, conflict.verdict);
         return true;
@@ -194,11 +202,13 @@ bool classify_groups(Plan *plan, const Level *level)
     const Syntax syntax = read_syntax(plan->nest);
     const List groups = list_copy(&plan->groups);
     FOR_EACH (Group, group, groups)
-        if (!group->selection && !find_clause(plan, CLAUSE_PRIVATE, group->name) && group->accesses.count > group->writes.count)
+        if (!group->selection && !find_clause(plan, CLAUSE_PRIVATE, group->name) &&
+            group->accesses.count > group->writes.count)
             (void)match_selection(plan, &syntax, group);
     /* Arrays come first, since one that turns out to be scratch takes in the cells of its region. */
     FOR_EACH (Group, group, groups)
-        if (!group->cell_type && list_contains(&plan->groups, group) && !classify_array(plan, &syntax, group, level))
+        if (!group->cell_type && list_contains(&plan->groups, group) &&
+            !classify_array(plan, &syntax, group, level))
             return false;
     FOR_EACH (Group, group, plan->groups) {
         if (group->use == USE_SELECTION && contains_pointer(group->cell_type) && !keep_addresses(plan, group))
@@ -206,7 +216,8 @@ bool classify_groups(Plan *plan, const Level *level)
         if (!group->cell_type || group->use == USE_SELECTION)
             continue;
         /* 'if (i == 0) a[0] = ...' is an ordinary write. */
-        if (!group->is_whole_variable && !group->is_set_first && test_group(group, (Question){level, 0}).verdict.dependence == INDEPENDENT) {
+        if (!group->is_whole_variable && !group->is_set_first &&
+            test_group(group, (Question){level, 0}).verdict.dependence == INDEPENDENT) {
             group->cell_type = NULL;
             continue;
         }
@@ -240,14 +251,16 @@ static bool group_allows(Group *group, Question question, bool may_believe, Cond
     if (group->use != USE_SHARED)
         return true;
     const Verdict verdict = test_group(group, question).verdict;
-    const Condition **guard = verdict.dependence == INDEPENDENT_IF ? &conditions->unusual : &conditions->rows_fit;
+    const Condition **guard =
+        verdict.dependence == INDEPENDENT_IF ? &conditions->unusual : &conditions->rows_fit;
     *guard = both(*guard, verdict.guard);
     return verdict.dependence <= INDEPENDENT_IF || (may_believe && verdict.dependence != DEPENDENT);
 }
 
 static bool local_allows(const Region *region, const Level *level)
 {
-    if (region->kind != REGION_LOCAL || region->declared_at >= level->whole.begin || !writes_within(&region->accesses, level->whole))
+    if (region->kind != REGION_LOCAL || region->declared_at >= level->whole.begin ||
+        !writes_within(&region->accesses, level->whole))
         return true;
     const Induction *induction = find_induction(level, region);
     if (induction)
@@ -263,11 +276,15 @@ bool can_share_out(Plan *plan, Question question, bool may_believe, Conditions *
         if (local_allows(region, level))
             continue;
         if (is_root) {
-            const Group local = {.region = (Region *)region, .name = region->name, .cell_type = region->variable->type};
+            const Group local = {
+                .region = (Region *)region, .name = region->name, .cell_type = region->variable->type};
             const Access *write = NULL;
             FOR_EACH (const Access, access, region->accesses)
                 write = access->is_write ? access : write;
-            refuse_conflict(plan, &local, (Conflict){{DEPENDENT, never(), false}, write, find_exposed_read(&region->accesses, level, NULL)});
+            refuse_conflict(plan, &local,
+                            (Conflict){{DEPENDENT, never(), false},
+                                       write,
+                                       find_exposed_read(&region->accesses, level, NULL)});
         }
         return false;
     }

@@ -26,8 +26,8 @@ static const Level *common_level(const Level *left, const Level *right)
 static const char *claim_order(Coverage *coverage, View *writer, const Access *write)
 {
     const char *claim = write->time < coverage->read->time ? "0 = 0" : "0 = 1";
-    for (const Level *level = common_level(write->level, coverage->read->level); level && level != coverage->level;
-         level = level->parent) {
+    for (const Level *level = common_level(write->level, coverage->read->level);
+         level && level != coverage->level; level = level->parent) {
         const char *theirs = term_text(writer, of_symbol(level->counter));
         const char *ours = term_text(&coverage->reader, of_symbol(level->counter));
         claim = format("(%s < %s or (%s = %s and %s))", theirs, ours, theirs, ours, claim);
@@ -42,10 +42,12 @@ static const char *claim_same_byte(Coverage *coverage, View *writer, const Acces
     if (!find_layout(coverage->read->offset, write->offset, &layout))
         return NULL;
     const char *begin = term_text(writer, layout.positions[1].rest);
-    const char *claim = format("0 <= %s + byte - (%s) < %ld", term_text(&coverage->reader, layout.positions[0].rest), begin, write->size);
+    const char *claim = format("0 <= %s + byte - (%s) < %ld",
+                               term_text(&coverage->reader, layout.positions[0].rest), begin, write->size);
     for (int i = 0; i < layout.count; i++) {
         const char *theirs = term_text(writer, layout.positions[1].subscripts[i]);
-        claim = format("%s and %s = %s", claim, term_text(&coverage->reader, layout.positions[0].subscripts[i]), theirs);
+        claim = format("%s and %s = %s", claim,
+                       term_text(&coverage->reader, layout.positions[0].subscripts[i]), theirs);
     }
     return claim;
 }
@@ -66,14 +68,17 @@ static const char *claim_write(Coverage *coverage, const Access *write)
 static bool is_plainly_covered(const Access *read, const Access *write)
 {
     const Polynomial gap = subtract(read->offset, write->offset);
-    const bool is_inside_write = is_constant(gap) && constant_term(gap) >= 0 && constant_term(gap) + read->size <= write->size;
+    const bool is_inside_write =
+        is_constant(gap) && constant_term(gap) >= 0 && constant_term(gap) + read->size <= write->size;
     return is_inside_write && write->time < read->time && is_inside(read->level, write->level) &&
            beyond(write->domain, read->domain) == always();
 }
 
 static bool can_cover(const Access *write, const Access *read, const Level *level)
 {
-    const bool is_same_row = write->via == read->via || (write->via && read->via && are_equal(write->via->value->number, read->via->value->number));
+    const bool is_same_row =
+        write->via == read->via ||
+        (write->via && read->via && are_equal(write->via->value->number, read->via->value->number));
     return !write->is_partial && is_same_row && is_inside(write->level, level) && !are_apart(write, read);
 }
 
@@ -96,8 +101,10 @@ static isl_set *covered_reads(const Access *read, const Access *write, const Lev
         if (*name == 'w')
             list_append(&dimensions, name);
     coverage.formula.dimensions = dimensions;
-    isl_set *set = formula_set(&coverage.formula, format("%s and %s", is_read, is_written ? is_written : "0 = 1"));
-    return isl_set_project_out(set, isl_dim_set, (unsigned)common->count, (unsigned)(dimensions.count - common->count));
+    isl_set *set =
+        formula_set(&coverage.formula, format("%s and %s", is_read, is_written ? is_written : "0 = 1"));
+    return isl_set_project_out(set, isl_dim_set, (unsigned)common->count,
+                               (unsigned)(dimensions.count - common->count));
 }
 
 /* The dimensions that do not belong to a writer. */

@@ -33,14 +33,16 @@ bool is_scattered(const Access *access, const Level *level)
     List symbols = {0};
     collect_deep_symbols(access->offset, &symbols);
     FOR_EACH (const Symbol, symbol, symbols)
-        if (is_unknown(symbol) && (symbol->sources & level->counter->sources) && (sources_of(access->offset) & level->counter->sources))
+        if (is_unknown(symbol) && (symbol->sources & level->counter->sources) &&
+            (sources_of(access->offset) & level->counter->sources))
             return true;
     if (access->region->kind != REGION_REACHED)
         return false;
     return !access->via || is_scattered(access->via, level);
 }
 
-static const Condition *spans_at_most(Range first, long first_size, Range second, long second_size, Polynomial room)
+static const Condition *spans_at_most(Range first, long first_size, Range second, long second_size,
+                                      Polynomial room)
 {
     if (!first.has_low || !first.has_high || !second.has_low || !second.has_high)
         return never();
@@ -71,7 +73,8 @@ static void claim_overlap(Pair *pair, const Access *first, const Access *second)
         const Range lower_there = range_of(lower_part(&layout, there, i), second->domain);
         const Polynomial room = scale(layout.pitches[i], may_carry ? 2 : 1);
         const Condition *fit = spans_at_most(lower_here, first->size, lower_there, second->size, room);
-        if (fit == never() && (!lower_here.has_low || !lower_here.has_high || !lower_there.has_low || !lower_there.has_high)) {
+        if (fit == never() &&
+            (!lower_here.has_low || !lower_here.has_high || !lower_there.has_low || !lower_there.has_high)) {
             /* A subscript that was loaded from memory is taken to stay in its row. */
             pair->is_vague = true;
             fit = always();
@@ -86,13 +89,18 @@ static void claim_overlap(Pair *pair, const Access *first, const Access *second)
         list_append(&pair->formula.dimensions, carry);
         list_append(&pair->formula.dimensions, amount);
         const char *mine = term_text(&pair->views[0], here->subscripts[i]);
-        list_append(&pair->claims, format("%s - (%s) + %s = %s", mine, term_text(&pair->views[1], there->subscripts[i]), earlier, carry));
+        list_append(&pair->claims, format("%s - (%s) + %s = %s", mine,
+                                          term_text(&pair->views[1], there->subscripts[i]), earlier, carry));
         const char *none = format("(%s = 0 and %s = 0)", carry, amount);
-        list_append(&pair->claims, may_carry ? format("(%s or (%s = 1 and %s = %s) or (%s = -1 and %s = -(%s)))", none, carry, amount, unit, carry, amount, unit) : none);
+        list_append(&pair->claims, may_carry
+                                       ? format("(%s or (%s = 1 and %s = %s) or (%s = -1 and %s = -(%s)))",
+                                                none, carry, amount, unit, carry, amount, unit)
+                                       : none);
     }
     const char *earlier = layout.count > 0 ? format("carried%d", pair->carries.count - 1) : "0";
     const char *mine = term_text(&pair->views[0], here->rest);
-    list_append(&pair->claims, format("%ld < %s - (%s) + %s < %ld", -first->size, mine, term_text(&pair->views[1], there->rest), earlier, second->size));
+    list_append(&pair->claims, format("%ld < %s - (%s) + %s < %ld", -first->size, mine,
+                                      term_text(&pair->views[1], there->rest), earlier, second->size));
 }
 
 /* Returns whether it took different slots of memory to hold different pointers. */
@@ -145,7 +153,8 @@ static const char *claim_long_loops(Pair *pair, const Access *first, const Acces
 {
     List claims = {0};
     list_append(&claims, "0 = 0");
-    const Sources others = (sources_of(first->offset) | sources_of(second->offset)) & ~level->counter->sources;
+    const Sources others =
+        (sources_of(first->offset) | sources_of(second->offset)) & ~level->counter->sources;
     for (int side = 0; side < 2; side++)
         for (const Level *around = side ? second->level : first->level; around; around = around->parent) {
             if (!around->has_fixed_count || is_constant(around->count))
@@ -194,7 +203,8 @@ static Verdict judge_conflict(Pair *pair, const char *claim, const char *long_lo
 {
     isl_set *conflict = parameters_where(pair, claim);
     isl_set *usual = parameters_where(pair, long_loops);
-    const bool is_certain = isl_set_is_empty(usual) == isl_bool_false && isl_set_is_subset(usual, conflict) != isl_bool_false;
+    const bool is_certain =
+        isl_set_is_empty(usual) == isl_bool_false && isl_set_is_subset(usual, conflict) != isl_bool_false;
     isl_set_free(usual);
     conflict = isl_set_gist(conflict, parameter_context(&pair->formula));
     const Condition *guard = fails(condition_of_set(conflict, always()));
@@ -213,7 +223,8 @@ static Verdict ask(const Access *first, const Access *second, Question question)
     claim_domain(pair, 0, first, level);
     claim_domain(pair, 1, second, level);
     const char *mine = term_text(&pair->views[0], of_symbol(level->counter));
-    list_append(&pair->claims, format("%s != %s", mine, term_text(&pair->views[1], of_symbol(level->counter))));
+    list_append(&pair->claims,
+                format("%s != %s", mine, term_text(&pair->views[1], of_symbol(level->counter))));
     const char *long_loops = claim_long_loops(pair, first, second, level);
     const char *claim = join(&pair->claims, " and ");
 
@@ -223,11 +234,13 @@ static Verdict ask(const Access *first, const Access *second, Question question)
     if (is_empty_where(pair, claim)) {
         verdict.dependence = pair->is_vague && pair->carries.count > 0 ? DEPENDS_ON_DATA : INDEPENDENT;
     } else if (pair->carries.count > 0 && is_empty_where(pair, without_carries(pair, claim))) {
-        verdict = pair->is_vague || is_on_data ? (Verdict){DEPENDS_ON_DATA, always(), false} : judge_conflict(pair, claim, long_loops);
+        verdict = pair->is_vague || is_on_data ? (Verdict){DEPENDS_ON_DATA, always(), false}
+                                               : judge_conflict(pair, claim, long_loops);
         if (verdict.dependence == INDEPENDENT_IF)
             verdict.dependence = INDEPENDENT_IF_ROWS_FIT;
     } else {
-        verdict = is_on_data ? (Verdict){DEPENDS_ON_DATA, always(), false} : judge_conflict(pair, claim, long_loops);
+        verdict = is_on_data ? (Verdict){DEPENDS_ON_DATA, always(), false}
+                             : judge_conflict(pair, claim, long_loops);
     }
     if (verdict.dependence >= DEPENDS_ON_DATA)
         return verdict;
@@ -248,7 +261,8 @@ static Verdict ask(const Access *first, const Access *second, Question question)
 static const char *access_key(const Access *access)
 {
     const char *via = access->via ? access_key(access->via) : "";
-    return format("%p %s %ld %p %s", (void *)access->region, polynomial_key(access->offset), access->size, (const void *)access->domain, via);
+    return format("%p %s %ld %p %s", (void *)access->region, polynomial_key(access->offset), access->size,
+                  (const void *)access->domain, via);
 }
 
 Verdict test_dependence(const Access *first, const Access *second, Question question)
@@ -257,7 +271,8 @@ Verdict test_dependence(const Access *first, const Access *second, Question ques
     const bool is_reached = first->region->kind == REGION_REACHED;
     if (is_reached ? are_paths_apart(first->path, second->path) : are_apart(first, second))
         return (Verdict){INDEPENDENT, always(), false};
-    const char *key = intern(format("%s, %s, %p %lu", access_key(first), access_key(second), (const void *)question.level, question.same));
+    const char *key = intern(format("%s, %s, %p %lu", access_key(first), access_key(second),
+                                    (const void *)question.level, question.same));
     if (!map_get(&known, key)) {
         const Verdict verdict = ask(first, second, question);
         map_put(&known, key, arena_copy(&verdict, sizeof verdict));

@@ -65,9 +65,11 @@ static const char *remainder_fact(View *view, const Symbol *symbol, const char *
     const char *left = term_text(view, symbol->left);
     const char *by = term_text(view, symbol->right);
     view->formula->alternatives += 2;
-    return format("((0 <= %s < %s and %s = %s) or (%s <= %s < 2*(%s) and %s = %s - (%s)) or "
-                  "(%s >= 2*(%s) and 0 <= %s < %s) or (%s < 0 and -(%s) < %s <= 0) or (%s < 0 and %s < %s < -(%s)))",
-                  left, by, name, left, by, left, by, name, left, by, left, by, name, by, left, by, name, by, by, name, by);
+    return format(
+        "((0 <= %s < %s and %s = %s) or (%s <= %s < 2*(%s) and %s = %s - (%s)) or "
+        "(%s >= 2*(%s) and 0 <= %s < %s) or (%s < 0 and -(%s) < %s <= 0) or (%s < 0 and %s < %s < -(%s)))",
+        left, by, name, left, by, left, by, name, left, by, left, by, name, by, left, by, name, by, by, name,
+        by);
 }
 
 static const char *definition_fact(View *view, const Symbol *symbol, const char *name, bool *is_exact)
@@ -84,7 +86,8 @@ static const char *definition_fact(View *view, const Symbol *symbol, const char 
     if (symbol->kind == SYMBOL_REMAINDER && !symbol->variable)
         return remainder_fact(view, symbol, name);
     if (symbol->kind == SYMBOL_QUOTIENT && !symbol->variable && is_never_negative(symbol->left))
-        return format("-(%s) <= %s <= %s", term_text(view, symbol->left), name, term_text(view, symbol->left));
+        return format("-(%s) <= %s <= %s", term_text(view, symbol->left), name,
+                      term_text(view, symbol->left));
     if (symbol->kind != SYMBOL_CHOICE)
         return NULL;
     *is_exact = true;
@@ -98,7 +101,11 @@ static const char *symbol_text(View *view, const Symbol *symbol)
 {
     Formula *formula = view->formula;
     const bool is_own = !symbol->variable && !is_shared(view, symbol);
-    const char *name = intern(format("%c%d", symbol->variable ? 'p' : is_own ? view->tag : 's', symbol->number));
+    const char *name = intern(format("%c%d",
+                                     symbol->variable ? 'p'
+                                     : is_own         ? view->tag
+                                                      : 's',
+                                     symbol->number));
     if (map_get(&formula->is_known, name))
         return name;
     map_put(&formula->is_known, name, name);
@@ -154,7 +161,8 @@ const char *claim_text(View *view, const Condition *condition)
         return format("%s != 0", term_text(view, condition->polynomial));
     default: {
         const char *left = claim_text(view, condition->left);
-        return format("(%s %s %s)", left, condition->kind == CONDITION_BOTH ? "and" : "or", claim_text(view, condition->right));
+        return format("(%s %s %s)", left, condition->kind == CONDITION_BOTH ? "and" : "or",
+                      claim_text(view, condition->right));
     }
     }
 }
@@ -177,7 +185,8 @@ isl_set *parameter_context(const Formula *formula)
 
 static Polynomial floor_quotient(Polynomial dividend, Polynomial divisor)
 {
-    const Polynomial lowered = choice_of(not_negative(dividend), dividend, add_constant(subtract(dividend, divisor), 1));
+    const Polynomial lowered =
+        choice_of(not_negative(dividend), dividend, add_constant(subtract(dividend, divisor), 1));
     return quotient_of(is_never_negative(dividend) ? dividend : lowered, divisor);
 }
 
@@ -272,7 +281,9 @@ static const Condition *condition_of_ast(isl_ast_expr *expr)
         const Polynomial gap = subtract(left, argument_of_ast(expr, 1));
         const bool is_upward = type == isl_ast_expr_op_ge || type == isl_ast_expr_op_gt;
         const long strict = type == isl_ast_expr_op_gt || type == isl_ast_expr_op_lt;
-        result = type == isl_ast_expr_op_eq ? equals_zero(gap) : not_negative(add_constant(scale(gap, is_upward ? 1 : -1), -strict));
+        result = type == isl_ast_expr_op_eq
+                     ? equals_zero(gap)
+                     : not_negative(add_constant(scale(gap, is_upward ? 1 : -1), -strict));
     }
     isl_ast_expr_free(expr);
     return result;

@@ -73,7 +73,9 @@ const Condition *fails(const Condition *condition)
 const Condition *one_holds(const Condition *left, const Condition *right)
 {
     const Condition *joined = either(left, right);
-    return joined->is_invariant ? joined : as_parameter(new_binary(OP_OR, host_condition(left), host_condition(right)));
+    return joined->is_invariant
+               ? joined
+               : as_parameter(new_binary(OP_OR, host_condition(left), host_condition(right)));
 }
 
 static bool is_bounded(isl_set *values, bool from_above)
@@ -98,8 +100,10 @@ static Range affine_range(Polynomial polynomial, const Condition *domain)
     if (isl_set_is_empty(values) == isl_bool_true) {
         range.has_low = range.has_high = true;
     } else {
-        range.has_low = is_bounded(values, false) && polynomial_of_function(isl_set_dim_min(isl_set_copy(values), 0), &range.low);
-        range.has_high = is_bounded(values, true) && polynomial_of_function(isl_set_dim_max(isl_set_copy(values), 0), &range.high);
+        range.has_low = is_bounded(values, false) &&
+                        polynomial_of_function(isl_set_dim_min(isl_set_copy(values), 0), &range.low);
+        range.has_high = is_bounded(values, true) &&
+                         polynomial_of_function(isl_set_dim_max(isl_set_copy(values), 0), &range.high);
     }
     isl_set_free(values);
     return range;
@@ -172,7 +176,8 @@ const Condition *may_hold(const Condition *domain)
         View view = {.formula = &formula, .tag = 'a'};
         const char *claim = claim_text(&view, domain);
         isl_set *parameters = isl_set_remove_divs(isl_set_params(formula_set(&formula, claim)));
-        map_put(&known, domain, condition_of_set(isl_set_gist(parameters, parameter_context(&formula)), always()));
+        map_put(&known, domain,
+                condition_of_set(isl_set_gist(parameters, parameter_context(&formula)), always()));
     }
     return map_get(&known, domain);
 }

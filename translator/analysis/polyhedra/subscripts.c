@@ -31,7 +31,8 @@ static Polynomial pitch_for(const Layout *layout, Polynomial factor)
     long multiple = 0;
     for (int side = 0; side < 2; side++) {
         Polynomial unused;
-        multiple = common_divisor(multiple, content(divide(layout->positions[side].rest, primitive, &unused)));
+        multiple =
+            common_divisor(multiple, content(divide(layout->positions[side].rest, primitive, &unused)));
     }
     return scale(primitive, multiple > 0 ? multiple : 1);
 }

@@ -14,7 +14,7 @@ typedef struct Family {
     bool is_exposed; /* an address of it goes where we do not follow */
     bool is_foreign; /* it may hold an address that came from there */
     bool has_global;
-    bool has_stack; /* a longjmp may end its life unannounced */
+    bool has_stack;  /* a longjmp may end its life unannounced */
     List frees;      /* of Expr */
     List parameters; /* of Variable: those that it is passed to */
 } Family;
@@ -34,7 +34,8 @@ static Family *family_of(Exposure *exposure, const Variable *variable)
         family = NEW(Family);
         family->has_global = variable->storage != STORAGE_AUTOMATIC;
         family->has_stack = !family->has_global && variable->type->kind != TYPE_POINTER;
-        family->is_exposed = variable->storage == STORAGE_EXTERNAL || (variable->is_addressed && variable->type->kind == TYPE_POINTER);
+        family->is_exposed = variable->storage == STORAGE_EXTERNAL ||
+                             (variable->is_addressed && variable->type->kind == TYPE_POINTER);
         map_put(&exposure->families, variable, family);
         list_append(&exposure->variables, variable);
     }
@@ -58,7 +59,8 @@ static void unite(Family *family, Family *other)
 
 static bool is_allocation(const Expr *expr)
 {
-    return expr->kind == EXPR_CALL && expr->function->is_system && strstr(expr->function->name, "alloc") && !strstr(expr->function->name, "alloca");
+    return expr->kind == EXPR_CALL && expr->function->is_system && strstr(expr->function->name, "alloc") &&
+           !strstr(expr->function->name, "alloca");
 }
 
 /* The variable whose object a pointer points into, if the expression shows that; else NULL. */
@@ -74,7 +76,9 @@ static const Variable *source_of(const Expr *pointer)
     const Expr *place = pointer->operands[0];
     while (place->kind == EXPR_MEMBER || place->kind == EXPR_PART)
         place = place->operands[0];
-    return place->kind == EXPR_DEREFERENCE ? source_of(place->operands[0]) : place->kind == EXPR_VARIABLE ? place->variable : NULL;
+    return place->kind == EXPR_DEREFERENCE ? source_of(place->operands[0])
+           : place->kind == EXPR_VARIABLE  ? place->variable
+                                           : NULL;
 }
 
 static void let_out(Exposure *exposure, const Expr *value, bool is_exposed)
@@ -94,7 +98,8 @@ static void read_assignment(Exposure *exposure, const Variable *target, const Ex
     let_out(exposure, value, !target);
     if (target && source_of(value))
         unite(family_of(exposure, target), family_of(exposure, source_of(value)));
-    else if (target && !is_allocation(without_conversions(value)) && without_conversions(value)->kind != EXPR_INTEGER)
+    else if (target && !is_allocation(without_conversions(value)) &&
+             without_conversions(value)->kind != EXPR_INTEGER)
         family_of(exposure, target)->is_foreign = true;
 }
 
@@ -108,7 +113,8 @@ static void read_call(Exposure *exposure, const Expr *call)
         if (source && is_heap_function(function))
             list_append(&family_of(exposure, source)->frees, call);
         /* A pointer that a library function returns may be its argument. */
-        if (!source || (keeps_nothing && (call->type->kind != TYPE_POINTER || is_heap_function(function) || map_get(&exposure->is_statement, call))))
+        if (!source || (keeps_nothing && (call->type->kind != TYPE_POINTER || is_heap_function(function) ||
+                                          map_get(&exposure->is_statement, call))))
             continue;
         const bool is_followed = function->body && i < function->parameters.count;
         let_out(exposure, argument, !is_followed);
@@ -120,8 +126,9 @@ static void read_call(Exposure *exposure, const Expr *call)
 static bool only_uses_address(const Expr *expr)
 {
     const bool passes_it_on = source_of(expr) && expr->type->kind == TYPE_POINTER;
-    return passes_it_on || expr->kind == EXPR_DEREFERENCE || expr->kind == EXPR_DIFFERENCE || expr->kind == EXPR_BINARY ||
-           expr->kind == EXPR_UNARY || (expr->kind == EXPR_CONVERT && (expr->type->kind == TYPE_VOID || expr->type->kind == TYPE_BOOL));
+    return passes_it_on || expr->kind == EXPR_DEREFERENCE || expr->kind == EXPR_DIFFERENCE ||
+           expr->kind == EXPR_BINARY || expr->kind == EXPR_UNARY ||
+           (expr->kind == EXPR_CONVERT && (expr->type->kind == TYPE_VOID || expr->type->kind == TYPE_BOOL));
 }
 
 static void read_function(Exposure *exposure, const Function *function, bool is_called_back)
@@ -141,7 +148,9 @@ static void read_function(Exposure *exposure, const Function *function, bool is_
         if (expr->kind == EXPR_VARIABLE && expr->variable->storage != STORAGE_AUTOMATIC)
             family_of(exposure, expr->variable)->is_exposed |= is_called_back;
         if (expr->kind == EXPR_ASSIGN)
-            read_assignment(exposure, expr->operands[0]->kind == EXPR_VARIABLE ? expr->operands[0]->variable : NULL, expr->operands[1]);
+            read_assignment(exposure,
+                            expr->operands[0]->kind == EXPR_VARIABLE ? expr->operands[0]->variable : NULL,
+                            expr->operands[1]);
         else if (expr->kind == EXPR_CALL)
             read_call(exposure, expr);
         else if (!only_uses_address(expr))
@@ -200,7 +209,8 @@ static void expose_through_parameters(Exposure *exposure)
             Family *family = family_of(exposure, variable);
             FOR_EACH (const Variable, parameter, family->parameters) {
                 const Family *theirs = family_of(exposure, parameter);
-                if (!family->is_exposed && theirs != family && (theirs->is_exposed || theirs->has_global || theirs->frees.count > 0))
+                if (!family->is_exposed && theirs != family &&
+                    (theirs->is_exposed || theirs->has_global || theirs->frees.count > 0))
                     has_grown = family->is_exposed = true;
             }
         }
@@ -231,7 +241,8 @@ bool may_be_on_device(const Exposure *exposure, const Variable *variable)
 {
     if (is_scalar(variable->type) && !variable->is_addressed && variable->storage != STORAGE_EXTERNAL)
         return false;
-    return variable->storage != STORAGE_AUTOMATIC || (map_get(&exposure->is_reachable, variable) && !variable->is_register);
+    return variable->storage != STORAGE_AUTOMATIC ||
+           (map_get(&exposure->is_reachable, variable) && !variable->is_register);
 }
 
 static const Family *known_family(const Exposure *exposure, const Variable *variable)
@@ -262,7 +273,8 @@ static bool is_spared(const Exposure *exposure, const Family *family, const List
         if (expr->kind == EXPR_VARIABLE && known_family(exposure, expr->variable) == family)
             return false;
         const char *name = expr->kind == EXPR_CALL ? expr->function->name : "";
-        if (strstr(name, "jmp") || strstr(name, "fork") || strstr(name, "context") || strstr(name, "pthread_exit") ||
+        if (strstr(name, "jmp") || strstr(name, "fork") || strstr(name, "context") ||
+            strstr(name, "pthread_exit") ||
             (expr->kind == EXPR_CALL && expr->function->body && family->has_global))
             return false;
     }
@@ -272,7 +284,9 @@ static bool is_spared(const Exposure *exposure, const Family *family, const List
 static bool is_hidden(const Variable *variable, const Function *function, const Nodes *nodes)
 {
     FOR_EACH (const Stmt, statement, nodes->statements)
-        if (statement->kind == STMT_GOTO || (statement->kind == STMT_DECLARE && statement->variable != variable && strcmp(statement->variable->name, variable->name) == 0))
+        if (statement->kind == STMT_GOTO ||
+            (statement->kind == STMT_DECLARE && statement->variable != variable &&
+             strcmp(statement->variable->name, variable->name) == 0))
             return true;
     FOR_EACH (const Variable, parameter, function->parameters)
         if (strcmp(parameter->name, variable->name) == 0)
@@ -285,16 +299,19 @@ List spared_variables(const Exposure *exposure, const Function *function, int of
     const Nodes nodes = nodes_of_stmt(function->body);
     List candidates = {0};
     FOR_EACH (const Stmt, statement, function->body->children)
-        if (statement->kind == STMT_DECLARE && statement->value && statement->span.end <= offset && statement->variable->type->kind == TYPE_POINTER)
+        if (statement->kind == STMT_DECLARE && statement->value && statement->span.end <= offset &&
+            statement->variable->type->kind == TYPE_POINTER)
             list_append(&candidates, statement->variable);
     FOR_EACH (const Expr, expr, nodes.expressions)
-        if (expr->kind == EXPR_VARIABLE && expr->variable->storage == STORAGE_INTERNAL && expr->type->kind == TYPE_ARRAY && expr->type->size > 0)
+        if (expr->kind == EXPR_VARIABLE && expr->variable->storage == STORAGE_INTERNAL &&
+            expr->type->kind == TYPE_ARRAY && expr->type->size > 0)
             list_add_unique(&candidates, expr->variable);
 
     List spared = {0};
     FOR_EACH (const Variable, variable, candidates) {
         const Family *family = known_family(exposure, variable);
-        if (is_spared(exposure, family, code) && !may_dangle(family, function, offset) && !is_hidden(variable, function, &nodes) && !family->has_stack)
+        if (is_spared(exposure, family, code) && !may_dangle(family, function, offset) &&
+            !is_hidden(variable, function, &nodes) && !family->has_stack)
             list_append(&spared, variable);
     }
     return spared;

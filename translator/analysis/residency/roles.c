@@ -23,7 +23,8 @@ static bool may_be_skipped(const Stmt *declaration, const Stmt *block, const Nod
         if (jump->kind != STMT_GOTO || is_between(jump->span.begin, begin, block->span.end))
             continue;
         FOR_EACH (const Stmt, label, all->statements)
-            if (label->kind == STMT_LABEL && strcmp(label->name, jump->name) == 0 && is_between(label->span.begin, begin, block->span.end))
+            if (label->kind == STMT_LABEL && strcmp(label->name, jump->name) == 0 &&
+                is_between(label->span.begin, begin, block->span.end))
                 return true;
     }
     return false;
@@ -31,13 +32,15 @@ static bool may_be_skipped(const Stmt *declaration, const Stmt *block, const Nod
 
 static bool can_announce(const Roles *roles, const Function *function)
 {
-    /* An inline definition may not name this file's static functions, and another file's may be the one that runs. */
+    /* An inline definition may not name this file's static functions, and another file's may be the one that
+     * runs. */
     if (!function->body || function->is_system || (function->is_inline && !function->is_static))
         return false;
     const Nodes nodes = nodes_of_stmt(function->body);
     FOR_EACH (const Stmt, block, nodes.statements)
         FOR_EACH (const Stmt, child, block->children) {
-            const bool needs_guard = child->kind == STMT_DECLARE && may_be_on_device(roles->exposure, child->variable);
+            const bool needs_guard =
+                child->kind == STMT_DECLARE && may_be_on_device(roles->exposure, child->variable);
             if (needs_guard && (block->kind == STMT_FOR || may_be_skipped(child, block, &nodes)))
                 return false;
         }
@@ -59,7 +62,8 @@ bool leaves_host(const Roles *roles, const Nodes *nodes)
         if (map_get(&roles->is_offloaded, statement))
             return true;
     FOR_EACH (const Expr, expr, nodes->expressions)
-        if (expr->kind == EXPR_CALL && (map_get(&roles->announces, expr->function) || map_get(&roles->offloads, expr->function)))
+        if (expr->kind == EXPR_CALL &&
+            (map_get(&roles->announces, expr->function) || map_get(&roles->offloads, expr->function)))
             return true;
     return false;
 }
@@ -115,7 +119,10 @@ static bool is_worth_offering(const Function *function)
 
 Roles find_roles(const Unit *unit, const List *loops, bool has_companions, bool wraps)
 {
-    Roles roles = {.unit = unit, .exposure = find_exposure(unit, loops), .has_companions = has_companions, .wraps = wraps};
+    Roles roles = {.unit = unit,
+                   .exposure = find_exposure(unit, loops),
+                   .has_companions = has_companions,
+                   .wraps = wraps};
     FOR_EACH (const Stmt, loop, *loops)
         map_put(&roles.is_offloaded, loop, loop);
     trust_other_files(&roles);
@@ -132,7 +139,8 @@ Roles find_roles(const Unit *unit, const List *loops, bool has_companions, bool 
         }
     }
     FOR_EACH (const Function, function, unit->functions) {
-        const bool is_offered = !function->is_static && (has_companions || loops->count > 0) && is_worth_offering(function);
+        const bool is_offered =
+            !function->is_static && (has_companions || loops->count > 0) && is_worth_offering(function);
         if (map_get(&roles.offloads, function) || is_offered)
             (void)recruit(&roles, function);
     }
@@ -168,8 +176,8 @@ bool opens_scope(const Roles *roles, const Function *function)
             return true;
     /* Data that a callee leaves behind is best fetched when, and if, it is needed. */
     FOR_EACH (const Expr, expr, nodes.expressions)
-        if (expr->kind == EXPR_CALL && expr->function != function && expr->function->body && map_get(&roles->offloads, expr->function) &&
-            departures(roles, expr->function->body) > 1)
+        if (expr->kind == EXPR_CALL && expr->function != function && expr->function->body &&
+            map_get(&roles->offloads, expr->function) && departures(roles, expr->function->body) > 1)
             return true;
     return count > 1;
 }
@@ -178,7 +186,11 @@ Nest *summarise(const Roles *roles, const Function *function, Stmt *statement)
 {
     forget_symbols();
     Nest *nest = NEW(Nest);
-    *nest = (Nest){.original = statement, .function = (Function *)function, .is_for_host = true, .wraps = roles->wraps, .announces = &roles->announces};
+    *nest = (Nest){.original = statement,
+                   .function = (Function *)function,
+                   .is_for_host = true,
+                   .wraps = roles->wraps,
+                   .announces = &roles->announces};
     isolate(nest, &(List){0});
     FOR_EACH (const Function, callee, nest->functions) {
         const Nodes nodes = nodes_of_stmt(callee->body);

@@ -52,7 +52,8 @@ Symbol *new_counter(int depth)
 Symbol *unknown_function(const char *name, Polynomial left, Polynomial right)
 {
     bool is_new;
-    Symbol *symbol = keyed_symbol(format("%s %s %s", name, polynomial_key(left), polynomial_key(right)), &is_new);
+    Symbol *symbol =
+        keyed_symbol(format("%s %s %s", name, polynomial_key(left), polynomial_key(right)), &is_new);
     if (is_new) {
         symbol->depth = depth_of(left) > depth_of(right) ? depth_of(left) : depth_of(right);
         symbol->sources = sources_of(left) | sources_of(right);
@@ -166,7 +167,8 @@ static Symbol *choice_symbol(const Condition *condition, Polynomial left, Polyno
 {
     Symbol *symbol = NULL;
     if (condition->is_invariant && is_invariant(left) && is_invariant(right)) {
-        symbol = computed_parameter(new_conditional(host_condition(condition), host_long(left), host_long(right)));
+        symbol =
+            computed_parameter(new_conditional(host_condition(condition), host_long(left), host_long(right)));
     } else {
         symbol = unknown_function(format("? %p", (const void *)condition), left, right);
         symbol->depth = condition->depth > symbol->depth ? condition->depth : symbol->depth;

@@ -60,7 +60,8 @@ static const Value *trace_body(Tracer *tracer, Function *function, const List *a
     const bool was_in_subscript = tracer->is_in_subscript;
     tracer->function = function;
     list_append(&tracer->active, function);
-    Level *level = map_get(&tracer->nest->is_recursive, function) ? enter_level(tracer, function, NULL) : NULL;
+    Level *level =
+        map_get(&tracer->nest->is_recursive, function) ? enter_level(tracer, function, NULL) : NULL;
     tracer->is_in_subscript &= function->body->children.count == 1;
     trace_stmt(tracer, function->body);
     tracer->is_in_subscript = was_in_subscript;
@@ -96,11 +97,14 @@ static void touch(Tracer *tracer, Expr *call, Place place, bool is_write)
         (void)load(tracer, place);
 }
 
-void touch_bytes(Tracer *tracer, Expr *call, int argument, const Value *pointer, Polynomial size, bool is_write)
+void touch_bytes(Tracer *tracer, Expr *call, int argument, const Value *pointer, Polynomial size,
+                 bool is_write)
 {
     const Type *element = element_of_argument(call->operands[argument], size);
     const Polynomial count = quotient_of(size, constant(element->size));
-    if (is_constant(count) && (constant_term(count) <= 1 || is_constant(only_target(pointer) ? only_target(pointer)->offset : pointer->number))) {
+    if (is_constant(count) &&
+        (constant_term(count) <= 1 ||
+         is_constant(only_target(pointer) ? only_target(pointer)->offset : pointer->number))) {
         const Type *type = constant_term(count) == 1 ? element : array_type(element, constant_term(count));
         if (constant_term(count) > 0)
             touch(tracer, call, argument_place(call, argument, pointer, type), is_write);
@@ -111,7 +115,8 @@ void touch_bytes(Tracer *tracer, Expr *call, int argument, const Value *pointer,
     level->distance = level->count = count;
     level->pace = constant(1);
     level->has_fixed_count = is_invariant(count);
-    level->domain = both(level->entry_domain, not_negative(add_constant(subtract(count, of_symbol(level->counter)), -1)));
+    level->domain =
+        both(level->entry_domain, not_negative(add_constant(subtract(count, of_symbol(level->counter)), -1)));
     tracer->state.domain = level->domain;
     const Value *at = moved_pointer(pointer, scale(of_symbol(level->counter), element->size));
     touch(tracer, call, argument_place(call, argument, at, element), is_write);
@@ -152,7 +157,8 @@ static const Value *trace_library_call(Tracer *tracer, Expr *call, LibraryKind k
     case LIBRARY_OUTPUTS:
         FOR_EACH (const Value, argument, *arguments)
             if (argument->type->kind == TYPE_POINTER)
-                touch(tracer, call, argument_place(call, argument_index, argument, argument->type->element), true);
+                touch(tracer, call, argument_place(call, argument_index, argument, argument->type->element),
+                      true);
         break;
     case LIBRARY_COPY:
         trace_copy(tracer, call, arguments);
@@ -182,7 +188,8 @@ const Value *trace_call(Tracer *tracer, Expr *call)
     for (int i = 0; i < call->operand_count; i++) {
         Expr *operand = call->operands[i];
         const bool is_stream = library && library->kind == LIBRARY_PRINT && stream_number(operand);
-        list_append(&arguments, is_stream ? number_value(operand->type, constant(0)) : trace_expr(tracer, operand));
+        list_append(&arguments,
+                    is_stream ? number_value(operand->type, constant(0)) : trace_expr(tracer, operand));
     }
     if (tracer->nest->announces && map_get(tracer->nest->announces, function))
         return unknown_value(call->type, current_depth(tracer), ~(Sources)0);

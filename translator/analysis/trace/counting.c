@@ -27,7 +27,8 @@ static Side trace_side(Tracer *tracer, Expr *operand)
 {
     const Level *level = tracer->level;
     const Type *from = operand->kind == EXPR_CONVERT ? operand->operands[0]->type : NULL;
-    const bool is_widened = from && is_integer(from) && is_integer(operand->type) && from->size < operand->type->size;
+    const bool is_widened =
+        from && is_integer(from) && is_integer(operand->type) && from->size < operand->type->size;
     Side side = {.narrow = trace_expr(tracer, is_widened ? operand->operands[0] : operand)};
     side.step = coefficient_of(side.narrow->number, level->counter);
     if (is_zero(side.step) || !is_widened) {
@@ -83,7 +84,8 @@ static bool limit_by_inequality(Tracer *tracer, const Side *moving, const Side *
         limit->distance = as_polynomial(host_value(limit->distance, integer_type(type->size, false)));
     }
     if (is_invariant(limit->distance))
-        require(tracer, both(not_negative(limit->distance), equals_zero(remainder_of(limit->distance, limit->pace))),
+        require(tracer,
+                both(not_negative(limit->distance), equals_zero(remainder_of(limit->distance, limit->pace))),
                 "the loop's variable does not meet its bound");
     return true;
 }
@@ -91,8 +93,9 @@ static bool limit_by_inequality(Tracer *tracer, const Side *moving, const Side *
 static Operator mirrored(Operator op)
 {
     static const Operator mirrors[] = {
-        [OP_LESS] = OP_GREATER,          [OP_LESS_EQUAL] = OP_GREATER_EQUAL, [OP_GREATER] = OP_LESS,
-        [OP_GREATER_EQUAL] = OP_LESS_EQUAL, [OP_EQUAL] = OP_EQUAL,           [OP_NOT_EQUAL] = OP_NOT_EQUAL,
+        [OP_LESS] = OP_GREATER, [OP_LESS_EQUAL] = OP_GREATER_EQUAL,
+        [OP_GREATER] = OP_LESS, [OP_GREATER_EQUAL] = OP_LESS_EQUAL,
+        [OP_EQUAL] = OP_EQUAL,  [OP_NOT_EQUAL] = OP_NOT_EQUAL,
     };
     return mirrors[op];
 }
@@ -126,7 +129,8 @@ static bool stays_in_range(Tracer *tracer, const Side *moving, Polynomial first,
 
 static bool limit_by_order(Tracer *tracer, Operator op, const Side *moving, const Side *bound, Limit *limit)
 {
-    const Polynomial first = plain_number(tracer, may_wrap(moving->narrow) ? moving->narrow : moving->value, moving->first);
+    const Polynomial first =
+        plain_number(tracer, may_wrap(moving->narrow) ? moving->narrow : moving->value, moving->first);
     const Polynomial end = plain_number(tracer, bound->value, bound->first);
     const bool is_upward = op == OP_LESS || op == OP_LESS_EQUAL;
     const long inclusive = op == OP_LESS_EQUAL || op == OP_GREATER_EQUAL;
@@ -134,8 +138,8 @@ static bool limit_by_order(Tracer *tracer, Operator op, const Side *moving, cons
     limit->pace = is_upward ? moving->step : scale(moving->step, -1);
     if (is_constant(limit->pace) && constant_term(limit->pace) < 0) {
         /* 'for (u = n - 1; u < n; u--)' ends by wrapping below zero. */
-        const bool counts_down = op == OP_LESS && constant_term(limit->pace) == -1 && !moving->value->type->is_signed &&
-                                 moving->narrow == moving->value;
+        const bool counts_down = op == OP_LESS && constant_term(limit->pace) == -1 &&
+                                 !moving->value->type->is_signed && moving->narrow == moving->value;
         if (!counts_down)
             return false;
         const Condition *starts = not_negative(add_constant(limit->distance, -1));
@@ -143,8 +147,10 @@ static bool limit_by_order(Tracer *tracer, Operator op, const Side *moving, cons
         return true;
     }
     if (!is_constant(limit->pace)) {
-        const Condition *is_empty = is_invariant(limit->distance) ? not_negative(scale(limit->distance, -1)) : never();
-        require(tracer, either(is_empty, not_negative(add_constant(limit->pace, -1))), "a loop steps away from its bound");
+        const Condition *is_empty =
+            is_invariant(limit->distance) ? not_negative(scale(limit->distance, -1)) : never();
+        require(tracer, either(is_empty, not_negative(add_constant(limit->pace, -1))),
+                "a loop steps away from its bound");
     }
     if (!stays_in_range(tracer, moving, first, *limit))
         return false;
@@ -161,17 +167,21 @@ static const Condition *trace_test(Tracer *tracer, Expr *test, bool *is_counted,
     const Level *level = tracer->level;
     const bool is_comparing = test->kind == EXPR_BINARY && is_comparison(test->op);
     const Type *type = is_comparing ? test->operands[0]->type : test->type;
-    const bool is_countable = (type->kind == TYPE_INTEGER && type->size <= (long)sizeof(long)) || type->kind == TYPE_POINTER;
-    const bool is_logical = (test->kind == EXPR_BINARY && test->op == OP_OR) || (test->kind == EXPR_UNARY && test->op == OP_NOT);
+    const bool is_countable =
+        (type->kind == TYPE_INTEGER && type->size <= (long)sizeof(long)) || type->kind == TYPE_POINTER;
+    const bool is_logical =
+        (test->kind == EXPR_BINARY && test->op == OP_OR) || (test->kind == EXPR_UNARY && test->op == OP_NOT);
     *is_counted = false;
     if (!is_countable || is_logical)
         return trace_condition(tracer, test);
 
     const Side left = trace_side(tracer, is_comparing ? test->operands[0] : test);
     const Value *zero = number_value(type, constant(0));
-    const Side right = is_comparing ? trace_side(tracer, test->operands[1]) : (Side){.narrow = zero, .value = zero};
+    const Side right =
+        is_comparing ? trace_side(tracer, test->operands[1]) : (Side){.narrow = zero, .value = zero};
     const Operator op = is_comparing ? test->op : OP_NOT_EQUAL;
-    if (is_steady(&left, level) && is_steady(&right, level) && is_zero(left.step) != is_zero(right.step) && op != OP_EQUAL) {
+    if (is_steady(&left, level) && is_steady(&right, level) && is_zero(left.step) != is_zero(right.step) &&
+        op != OP_EQUAL) {
         const Side *moving = is_zero(left.step) ? &right : &left;
         const Side *bound = is_zero(left.step) ? &left : &right;
         if (op == OP_NOT_EQUAL)
@@ -180,7 +190,8 @@ static const Condition *trace_test(Tracer *tracer, Expr *test, bool *is_counted,
             *is_counted = limit_by_order(tracer, moving == &left ? op : mirrored(op), moving, bound, limit);
     }
     if (!*is_counted)
-        return compare_values(tracer, op, convert_value(tracer, left.narrow, type), convert_value(tracer, right.narrow, type));
+        return compare_values(tracer, op, convert_value(tracer, left.narrow, type),
+                              convert_value(tracer, right.narrow, type));
     /* A kernel makes every test but the marked loop's own. */
     if (type->kind == TYPE_POINTER && level->loop != tracer->nest->root)
         (void)compare_values(tracer, op, left.value, right.value);

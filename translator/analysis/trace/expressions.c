@@ -202,7 +202,8 @@ static const Value *trace_assign(Tracer *tracer, Expr *expr)
     const Place place = trace_place(tracer, expr->operands[0]);
     const Value *value = trace_expr(tracer, expr->operands[1]);
     store(tracer, place, value, expr);
-    return place.bit_field ? unknown_value(expr->type, current_depth(tracer), sources_of(value->number)) : value;
+    return place.bit_field ? unknown_value(expr->type, current_depth(tracer), sources_of(value->number))
+                           : value;
 }
 
 static const Value *trace_update(Tracer *tracer, Expr *expr)
@@ -216,15 +217,19 @@ static const Value *trace_update(Tracer *tracer, Expr *expr)
         value = offset_value(tracer, expr->op, old, operand);
     } else {
         /* The bits that widening adds are cut off again, so it does not matter whether 'old' wrapped. */
-        const bool is_narrow = is_ring_operation && old->type->kind == TYPE_INTEGER && is_integer(expr->computation);
-        const Value *left = is_narrow && old->type != expr->computation ? number_value(expr->computation, old->number)
-                                                                        : convert_value(tracer, old, expr->computation);
-        value = convert_value(tracer, binary_value(tracer, expr->op, left, operand, expr->computation), old->type);
+        const bool is_narrow =
+            is_ring_operation && old->type->kind == TYPE_INTEGER && is_integer(expr->computation);
+        const Value *left = is_narrow && old->type != expr->computation
+                                ? number_value(expr->computation, old->number)
+                                : convert_value(tracer, old, expr->computation);
+        value = convert_value(tracer, binary_value(tracer, expr->op, left, operand, expr->computation),
+                              old->type);
     }
     store(tracer, place, value, expr);
     if (expr->is_postfix)
         return old;
-    return place.bit_field ? unknown_value(expr->type, current_depth(tracer), sources_of(value->number)) : value;
+    return place.bit_field ? unknown_value(expr->type, current_depth(tracer), sources_of(value->number))
+                           : value;
 }
 
 static void add_members(Tracer *tracer, Value *aggregate, const Type *type, const Value *value)
@@ -238,7 +243,8 @@ static void add_members(Tracer *tracer, Value *aggregate, const Type *type, cons
         list_extend(&aggregate->members, &value->members);
     } else {
         FOR_EACH (const Member, member, members) {
-            const Value *part = value ? unknown_value(member->type, current_depth(tracer), ~(Sources)0) : NULL;
+            const Value *part =
+                value ? unknown_value(member->type, current_depth(tracer), ~(Sources)0) : NULL;
             add_members(tracer, aggregate, member->type, part);
         }
     }
@@ -255,7 +261,10 @@ static const Value *trace_aggregate(Tracer *tracer, Expr *expr)
         Expr *operand = i < expr->operand_count ? expr->operands[i] : NULL;
         const Value *value = operand ? trace_expr(tracer, operand) : NULL;
         if (is_followed)
-            add_members(tracer, aggregate, type->kind == TYPE_ARRAY ? type->element : ((const Field *)type->fields.items[i])->type, value);
+            add_members(tracer, aggregate,
+                        type->kind == TYPE_ARRAY ? type->element
+                                                 : ((const Field *)type->fields.items[i])->type,
+                        value);
         else if (value)
             let_escape(value);
     }
@@ -277,7 +286,8 @@ static const Value *trace_convert(Tracer *tracer, Expr *expr)
 const Value *trace_expr(Tracer *tracer, Expr *expr)
 {
     if (tracer->level)
-        tracer->level->weight += expr->kind == EXPR_BINARY || expr->kind == EXPR_UPDATE || expr->kind == EXPR_DEREFERENCE;
+        tracer->level->weight +=
+            expr->kind == EXPR_BINARY || expr->kind == EXPR_UPDATE || expr->kind == EXPR_DEREFERENCE;
     switch (expr->kind) {
     case EXPR_INTEGER:
         return number_value(expr->type, constant(expr->integer));
@@ -316,7 +326,8 @@ const Value *trace_expr(Tracer *tracer, Expr *expr)
         return trace_aggregate(tracer, expr);
     case EXPR_BLOCK:
         trace_stmt(tracer, expr->statements);
-        return expr->operand_count > 0 ? trace_expr(tracer, expr->operands[0]) : number_value(expr->type, constant(0));
+        return expr->operand_count > 0 ? trace_expr(tracer, expr->operands[0])
+                                       : number_value(expr->type, constant(0));
     default:
         return trace_opaque(tracer, expr);
     }

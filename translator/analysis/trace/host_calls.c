@@ -17,11 +17,16 @@ typedef struct {
 } Effects;
 
 static const Effects table[] = {
-    {"malloc aligned_alloc rand srand random srandom [dlm]rand48 srand48 putchar putc fputc getchar getc fgetc "
+    {"malloc aligned_alloc rand srand random srandom [dlm]rand48 srand48 putchar putc fputc getchar getc "
+     "fgetc "
      "fflush fclose feof ferror ftell fseek rewind fileno abort __assert_fail __errno_location __ctype_* "
-     "toupper tolower isalpha isdigit isspace getpid sysconf omp_get_*threads omp_get_thread_num omp_get_num_procs "
-     "expect assume_aligned prefetch unreachable ", "-", false},
-    {"printf fprintf puts fputs perror fopen remove rename getenv atoi atol atof strlen strcmp strncmp strchr strstr ", "p", false},
+     "toupper tolower isalpha isdigit isspace getpid sysconf omp_get_*threads omp_get_thread_num "
+     "omp_get_num_procs "
+     "expect assume_aligned prefetch unreachable ",
+     "-", false},
+    {"printf fprintf puts fputs perror fopen remove rename getenv atoi atol atof strlen strcmp strncmp "
+     "strchr strstr ",
+     "p", false},
     {"sprintf snprintf strcpy strncpy strcat strncat fgets ", "up", false},
     {"strtod strtof strtol strtoul strtoll strtoull ", "so-", false},
     {"sscanf ", "ssu", false},
@@ -50,7 +55,8 @@ static bool is_listed(const char *names, const char *name)
 static const char *plain_name(const Function *function)
 {
     static const char prefix[] = "__builtin_";
-    return strncmp(function->name, prefix, strlen(prefix)) == 0 ? function->name + strlen(prefix) : function->name;
+    return strncmp(function->name, prefix, strlen(prefix)) == 0 ? function->name + strlen(prefix)
+                                                                : function->name;
 }
 
 static const Effects *effects_of(const Function *function)
@@ -77,7 +83,8 @@ static char letter_for(const Effects *effects, int argument)
     return effects->arguments[argument < last ? argument : last];
 }
 
-static void may_touch(Tracer *tracer, Expr *call, int argument, const Value *pointer, Polynomial size, bool is_write)
+static void may_touch(Tracer *tracer, Expr *call, int argument, const Value *pointer, Polynomial size,
+                      bool is_write)
 {
     const Condition *domain = tracer->state.domain;
     State before = copy_state(&tracer->state);
@@ -95,7 +102,8 @@ static bool is_foreign_text(const Value *pointer, char letter)
     return pointer->targets.count == 0 && (letter == 's' || letter == 'p');
 }
 
-static void touch_argument(Tracer *tracer, Expr *call, int argument, const Value *pointer, char letter, Polynomial size)
+static void touch_argument(Tracer *tracer, Expr *call, int argument, const Value *pointer, char letter,
+                           Polynomial size)
 {
     const Type *pointee = without_conversions(call->operands[argument])->type->element;
     const Polynomial anything = of_symbol(new_unknown(current_depth(tracer), 0));

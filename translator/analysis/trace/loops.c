@@ -40,7 +40,8 @@ static const Value *stepped_value(const Tracer *tracer, const Value *first, Poly
     if (first->type->kind == TYPE_POINTER)
         return moved_pointer(first, distance);
     Value *value = number_value(first->type, add(first->number, distance));
-    value->wraps = first->wraps || !first->type->is_signed || first->type->size < (long)sizeof(int) || tracer->nest->wraps;
+    value->wraps = first->wraps || !first->type->is_signed || first->type->size < (long)sizeof(int) ||
+                   tracer->nest->wraps;
     return value;
 }
 
@@ -124,7 +125,8 @@ static const Value *value_after(const Level *level, const Change *change, const 
         const Polynomial trips = maximum_of(level->count, constant(0));
         const Polynomial per_trip = coefficient_of(value->number, level->counter);
         if (is_invariant(per_trip) && can_multiply(per_trip, trips)) {
-            Value *last = moved_pointer(value, multiply(per_trip, subtract(trips, of_symbol(level->counter))));
+            Value *last =
+                moved_pointer(value, multiply(per_trip, subtract(trips, of_symbol(level->counter))));
             last->wraps = value->wraps;
             return last;
         }
@@ -167,7 +169,8 @@ void leave_level(Tracer *tracer, Level *level)
     }
     leave_state(level, &tracer->state, level->is_counted && !level->leaves_early);
     if (is_reachable(tracer))
-        tracer->state.domain = has_other_exit ? both(level->entry_domain, unknown_condition(level->depth - 1)) : level->entry_domain;
+        tracer->state.domain = has_other_exit ? both(level->entry_domain, unknown_condition(level->depth - 1))
+                                              : level->entry_domain;
     level->whole.end = tracer->time;
     if (!level->loop)
         level->body.end = tracer->time;
@@ -225,13 +228,15 @@ static void trace_do(Tracer *tracer, Stmt *loop)
 /* What every iteration defines is defined after a loop that surely runs. */
 static void keep_definitions(Tracer *tracer, const Level *level, State *finished)
 {
-    if (!level->is_counted || level->leaves_early || !is_constant(level->count) || constant_term(level->count) < 1)
+    if (!level->is_counted || level->leaves_early || !is_constant(level->count) ||
+        constant_term(level->count) < 1)
         return;
     FOR_EACH (const Change, change, level->changes)
         content_of(finished, change->slot)->defined_at = content_of(&tracer->state, change->slot)->defined_at;
 }
 
-/* What the last iteration leaves, given the value at the end of any one. Returns false if that is not known. */
+/* What the last iteration leaves, given the value at the end of any one. Returns false if that is not known.
+ */
 static bool last_number(const Level *level, const Change *change, Polynomial first, Polynomial *number)
 {
     const Symbol *symbol = as_symbol(*number);

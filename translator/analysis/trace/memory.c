@@ -30,7 +30,8 @@ Region *region_of_variable(Tracer *tracer, Variable *variable)
     region->variable = variable;
     if (!is_local) {
         const bool is_array = variable->type->kind == TYPE_ARRAY;
-        give_variable(base, variable->name, pointer_type(is_array ? variable->type->element : variable->type));
+        give_variable(base, variable->name,
+                      pointer_type(is_array ? variable->type->element : variable->type));
         base->region = region;
     }
     map_put(&nest->region_of, variable, region);
@@ -40,7 +41,8 @@ Region *region_of_variable(Tracer *tracer, Variable *variable)
 Region *literal_region(Tracer *tracer, const Expr *string)
 {
     if (!map_get(&tracer->region_by_key, string))
-        map_put(&tracer->region_by_key, string, new_region(tracer, REGION_LOCAL, "a string", new_unknown(0, 0)));
+        map_put(&tracer->region_by_key, string,
+                new_region(tracer, REGION_LOCAL, "a string", new_unknown(0, 0)));
     return map_get(&tracer->region_by_key, string);
 }
 
@@ -56,8 +58,8 @@ static Region *reached_region(Tracer *tracer, const Access *load)
     const void *link = load->path ? (const void *)load->path->field : load->type;
     /* A list or a tree leads back to where it came from. */
     for (Region *ancestor = load->region; ancestor; ancestor = ancestor->parent) {
-        const bool is_same_kind = ancestor->first_value && ancestor->first_value->type == load->type && load->path &&
-                                  load->path->record == load->type->element;
+        const bool is_same_kind = ancestor->first_value && ancestor->first_value->type == load->type &&
+                                  load->path && load->path->record == load->type->element;
         if (ancestor->link == link || (ancestor->link && is_same_kind))
             return ancestor;
     }
@@ -97,7 +99,8 @@ static const Value *parameter_value(Tracer *tracer, Region *region, Polynomial o
     if (type->kind != TYPE_POINTER)
         return number_value(type, of_symbol(symbol));
     const bool is_named = node && node->type == type && node->kind != EXPR_VARIABLE;
-    return pointer_to(type, pointee_region(tracer, symbol, is_named ? describe_expr(node) : symbol->variable->name));
+    return pointer_to(
+        type, pointee_region(tracer, symbol, is_named ? describe_expr(node) : symbol->variable->name));
 }
 
 const Value *first_value(Tracer *tracer, const Slot *slot)
@@ -109,7 +112,8 @@ const Value *first_value(Tracer *tracer, const Slot *slot)
     return unset;
 }
 
-static const Slot *find_slot(Tracer *tracer, Region *region, Polynomial offset, const Type *type, const Path *path)
+static const Slot *find_slot(Tracer *tracer, Region *region, Polynomial offset, const Type *type,
+                             const Path *path)
 {
     const bool is_table = region->variable && region->variable->storage == STORAGE_CONSTANT;
     if (!region->variable || is_table || !is_constant(offset) || !is_scalar(type))
@@ -169,7 +173,8 @@ static void check_pointer(Tracer *tracer, const Place *place)
 {
     const Expr *node = place->node ? place->node : place->argument;
     Refusal *refusal = &tracer->nest->refusal;
-    if (!place->pointer->is_wild || !refuse(refusal, "it is not known what '%s' points into", describe_expr(node)))
+    if (!place->pointer->is_wild ||
+        !refuse(refusal, "it is not known what '%s' points into", describe_expr(node)))
         return;
     add_note(refusal, node->location, "this pointer was made from an integer, or copied as bytes");
     add_note(refusal, node->location, "derive it from another pointer by adding an offset");
@@ -181,7 +186,8 @@ static int defined_at(Tracer *tracer, const Access *read)
     const List members = scalar_members(read->type, read->path);
     int earliest = members.count > 0 ? read->time : 0;
     FOR_EACH (const Member, member, members) {
-        const Slot *slot = find_slot(tracer, read->region, add_constant(read->offset, member->offset), member->type, member->path);
+        const Slot *slot = find_slot(tracer, read->region, add_constant(read->offset, member->offset),
+                                     member->type, member->path);
         const int time = slot ? content_of(&tracer->state, slot)->defined_at : 0;
         earliest = time < earliest ? time : earliest;
     }
@@ -193,8 +199,10 @@ static Value *loaded_value(Tracer *tracer, Access *read, LoadKind kind)
     const Polynomial via = read->via ? read->via->value->number : constant(0);
     const bool is_placed = read->region->kind != REGION_REACHED || read->via;
     Symbol *symbol = NULL;
-    if (kind != LOAD_CHANGING && is_placed && (read->region->kind != REGION_LOCAL || read->region->declared_at == 0))
-        symbol = unknown_function(format("load %p %p", (void *)read->region, (const void *)read->type), read->offset, via);
+    if (kind != LOAD_CHANGING && is_placed &&
+        (read->region->kind != REGION_LOCAL || read->region->declared_at == 0))
+        symbol = unknown_function(format("load %p %p", (void *)read->region, (const void *)read->type),
+                                  read->offset, via);
     else
         symbol = new_unknown(current_depth(tracer), sources_of(read->offset) | sources_of(via));
     if (read->region->kind == REGION_LOCAL && read->region->declared_at > 0)
@@ -209,7 +217,8 @@ static Value *loaded_value(Tracer *tracer, Access *read, LoadKind kind)
     const bool may_be_stored = kind == LOAD_CHANGING || read->region->kind == REGION_LOCAL;
     if (read->region->kind != REGION_LOCAL) {
         read->leads_to = reached_region(tracer, read);
-        const Condition *when = may_be_stored && stored->count > 0 ? unknown_condition(symbol->depth) : always();
+        const Condition *when =
+            may_be_stored && stored->count > 0 ? unknown_condition(symbol->depth) : always();
         const Target target = {.region = read->leads_to, .when = when, .via = read};
         list_append(&value->targets, arena_copy(&target, sizeof target));
     }
@@ -226,8 +235,9 @@ static const Value *read_scalar(Tracer *tracer, Access *read, LoadKind kind)
         const Content *content = content_of(&tracer->state, slot);
         read->defined_at = content->defined_at;
         /* The kernel would read a host address where the value is a device address. */
-        const bool is_pointer_in_memory = read->type->kind == TYPE_POINTER && read->region->kind == REGION_VARIABLE &&
-                                          !read->is_hoisted && read->region->variable->type != read->type;
+        const bool is_pointer_in_memory = read->type->kind == TYPE_POINTER &&
+                                          read->region->kind == REGION_VARIABLE && !read->is_hoisted &&
+                                          read->region->variable->type != read->type;
         const Value *value = value_in(tracer, &tracer->state, slot);
         if (is_pointer_in_memory)
             let_escape(value);
@@ -292,7 +302,8 @@ const Value *load(Tracer *tracer, Place place)
             continue;
         Access *read = record(tracer, &place, target, false);
         read->is_hoisted = kind == LOAD_INVARIANT && can_hoist(read, &place);
-        read->value = is_scalar(place.type) ? read_scalar(tracer, read, kind) : read_aggregate(tracer, read, kind);
+        read->value =
+            is_scalar(place.type) ? read_scalar(tracer, read, kind) : read_aggregate(tracer, read, kind);
         if (read->is_hoisted && is_certain(tracer, read) && as_symbol(read->value->number))
             map_put(&tracer->nest->is_certain, as_symbol(read->value->number), read);
         result = result ? chosen_value(target->when, read->value, result) : read->value;
@@ -304,7 +315,8 @@ const Value *load(Tracer *tracer, Place place)
     }
     if (!place.bit_field)
         return result;
-    Symbol *bits = unknown_function(format("bits %p", (const void *)place.bit_field), result->number, constant(0));
+    Symbol *bits =
+        unknown_function(format("bits %p", (const void *)place.bit_field), result->number, constant(0));
     return number_value(place.bit_field->type, of_symbol(bits));
 }
 
@@ -345,7 +357,8 @@ static void update_slots(Tracer *tracer, const Access *write, const Condition *w
     (void)find_slot(tracer, write->region, write->offset, write->type, write->path);
     if (write->type->kind == TYPE_RECORD)
         FOR_EACH (const Member, member, members)
-            (void)find_slot(tracer, write->region, add_constant(write->offset, member->offset), member->type, member->path);
+            (void)find_slot(tracer, write->region, add_constant(write->offset, member->offset), member->type,
+                            member->path);
 
     FOR_EACH (const Slot, slot, write->region->slots) {
         const Access place = {.offset = constant(slot->offset), .size = slot->type->size, .path = slot->path};
@@ -354,9 +367,12 @@ static void update_slots(Tracer *tracer, const Access *write, const Condition *w
         const Value *value = part_for_slot(write, slot);
         if (!value)
             value = overwritten_value(tracer, write, slot);
-        set_slot(tracer, slot, when == always() ? value : chosen_value(when, value, value_in(tracer, &tracer->state, slot)));
+        set_slot(tracer, slot,
+                 when == always() ? value
+                                  : chosen_value(when, value, value_in(tracer, &tracer->state, slot)));
         const long inner = slot->offset - constant_term(write->offset);
-        const bool is_covered = is_constant(write->offset) && inner >= 0 && inner + slot->type->size <= write->size;
+        const bool is_covered =
+            is_constant(write->offset) && inner >= 0 && inner + slot->type->size <= write->size;
         if (is_covered && when == always() && !write->is_partial)
             content_of(&tracer->state, slot)->defined_at = write->time;
     }

@@ -54,7 +54,8 @@ static bool is_made_of_counters(Polynomial number, long largest_factor)
         if (is_invariant(of_term(*term)))
             continue;
         const bool is_plain = largest_factor <= MAX_PLAIN_FACTOR;
-        if (term->coefficient > largest_factor || term->coefficient < -largest_factor || (is_plain && term->degree > 1))
+        if (term->coefficient > largest_factor || term->coefficient < -largest_factor ||
+            (is_plain && term->degree > 1))
             return false;
     }
     const List symbols = varying_symbols(number);
@@ -70,7 +71,8 @@ bool require_fit(Tracer *tracer, Polynomial number, const Type *type, const Cond
     if (!range.has_low || !range.has_high)
         return false;
     const bool is_wide = type->size >= (long)sizeof(long);
-    const Condition *above = is_wide && type->is_signed ? always() : not_negative(add_constant(range.low, -lowest(type)));
+    const Condition *above =
+        is_wide && type->is_signed ? always() : not_negative(add_constant(range.low, -lowest(type)));
     const Condition *below = is_wide ? always() : not_negative(subtract(constant(highest(type)), range.high));
     const Condition *fits = both(above, below);
     if (fits == never())
@@ -101,7 +103,8 @@ static bool is_likely_to_fit(const Tracer *tracer, Polynomial number, const Type
     if (!is_made_of_counters(number, MAX_PLAIN_FACTOR))
         return false;
     const Range range = range_of(number, tracer->state.domain);
-    return range.has_low && is_constant(range.low) && (type->size >= (long)sizeof(int) || is_constant(range.high));
+    return range.has_low && is_constant(range.low) &&
+           (type->size >= (long)sizeof(int) || is_constant(range.high));
 }
 
 Polynomial exact_number(Tracer *tracer, const Value *value)
@@ -124,7 +127,8 @@ Polynomial exact_number(Tracer *tracer, const Value *value)
 /* Whether the polynomial, read as a signed number, is the value. An unsigned long may be too large. */
 static bool is_ordered(Tracer *tracer, const Value *value, Polynomial exact)
 {
-    if (!is_unsigned_long(value->type) || is_never_negative(exact) || map_get(&tracer->known_exact, exact_key(value)))
+    if (!is_unsigned_long(value->type) || is_never_negative(exact) ||
+        map_get(&tracer->known_exact, exact_key(value)))
         return true;
     if (!is_invariant(exact))
         return value->wraps && is_made_of_counters(exact, INT_MAX);
@@ -138,12 +142,14 @@ static bool is_ordered(Tracer *tracer, const Value *value, Polynomial exact)
 const Value *opaque_value(const Expr *shape, const List *operands)
 {
     bool is_parameter = is_arithmetic(shape->type);
-    const void *detail = shape->kind == EXPR_CALL ? intern(shape->function->name) : (const void *)shape->bytes;
+    const void *detail =
+        shape->kind == EXPR_CALL ? intern(shape->function->name) : (const void *)shape->bytes;
     const char *name = format("%d %d %p %p", shape->kind, shape->op, (const void *)shape->type, detail);
     Polynomial number = constant(0);
     FOR_EACH (const Value, operand, *operands) {
         is_parameter &= is_arithmetic(operand->type) && is_invariant(operand->number);
-        number = of_symbol(unknown_function(format("%s %p", name, (const void *)operand->type), number, operand->number));
+        number = of_symbol(
+            unknown_function(format("%s %p", name, (const void *)operand->type), number, operand->number));
     }
     /* Polynomials have no room for __int128. */
     if (is_parameter && (is_tracked(shape->type) || !is_integer(shape->type))) {
@@ -153,7 +159,8 @@ const Value *opaque_value(const Expr *shape, const List *operands)
         Expr *definition = new_expr_from_list(shape->kind, shape->type, &arguments);
         definition->op = shape->op;
         definition->integer = shape->integer;
-        if (shape->kind == EXPR_BINARY && (shape->op == OP_DIVIDE || shape->op == OP_REMAINDER) && is_integer(shape->type))
+        if (shape->kind == EXPR_BINARY && (shape->op == OP_DIVIDE || shape->op == OP_REMAINDER) &&
+            is_integer(shape->type))
             definition = safe_division(shape->op, definition->operands[0], definition->operands[1]);
         return number_value(shape->type, of_symbol(computed_parameter(definition)));
     }
@@ -164,7 +171,8 @@ const Value *opaque_value(const Expr *shape, const List *operands)
     return value;
 }
 
-static const Value *opaque_operation(ExprKind kind, Operator op, const Type *type, const Value *left, const Value *right)
+static const Value *opaque_operation(ExprKind kind, Operator op, const Type *type, const Value *left,
+                                     const Value *right)
 {
     List operands = {0};
     list_append(&operands, left);
@@ -224,7 +232,8 @@ static bool is_known_not_negative(const Tracer *tracer, Polynomial number)
     return range.has_low && is_never_negative(range.low);
 }
 
-static const Value *divided(Tracer *tracer, Operator op, const Value *left, const Value *right, const Type *type)
+static const Value *divided(Tracer *tracer, Operator op, const Value *left, const Value *right,
+                            const Type *type)
 {
     const bool was_in_subscript = tracer->is_in_subscript;
     tracer->is_in_subscript = false;
@@ -233,7 +242,8 @@ static const Value *divided(Tracer *tracer, Operator op, const Value *left, cons
     tracer->is_in_subscript = was_in_subscript;
     const bool is_large = is_unsigned_long(type) && is_invariant(dividend);
     if (!is_large && is_ordered(tracer, left, dividend) && is_ordered(tracer, right, divisor))
-        return number_value(type, op == OP_DIVIDE ? quotient_of(dividend, divisor) : remainder_of(dividend, divisor));
+        return number_value(type, op == OP_DIVIDE ? quotient_of(dividend, divisor)
+                                                  : remainder_of(dividend, divisor));
     const Value *value = opaque_operation(EXPR_BINARY, op, type, left, right);
     if (op == OP_REMAINDER && is_constant(divisor) && constant_term(divisor) > 0)
         return bounded(value, add_constant(divisor, -1));
@@ -244,13 +254,15 @@ static const Value *masked(Tracer *tracer, const Value *left, const Value *right
 {
     const long mask = constant_term(right->number);
     const bool is_low_bits = mask > 0 && mask < INT_MAX && (mask & (mask + 1)) == 0;
-    if (is_low_bits && is_made_of_counters(left->number, MAX_PLAIN_FACTOR) && is_known_not_negative(tracer, left->number))
+    if (is_low_bits && is_made_of_counters(left->number, MAX_PLAIN_FACTOR) &&
+        is_known_not_negative(tracer, left->number))
         return number_value(type, remainder_of(left->number, constant(mask + 1)));
     const Value *value = opaque_operation(EXPR_BINARY, OP_BIT_AND, type, left, right);
     return mask >= 0 ? bounded(value, right->number) : value;
 }
 
-const Value *binary_value(Tracer *tracer, Operator op, const Value *left, const Value *right, const Type *type)
+const Value *binary_value(Tracer *tracer, Operator op, const Value *left, const Value *right,
+                          const Type *type)
 {
     if (!is_tracked(type) || !is_tracked(right->type))
         return opaque_operation(EXPR_BINARY, op, type, left, right);
@@ -278,7 +290,8 @@ const Value *binary_value(Tracer *tracer, Operator op, const Value *left, const 
         return masked(tracer, left, right, type);
     const Value *value = opaque_operation(EXPR_BINARY, op, type, left, right);
     const long kept_bits = type->size * CHAR_BIT - amount;
-    if (op == OP_SHIFT_RIGHT && !type->is_signed && is_constant(right->number) && kept_bits > 0 && kept_bits < MAX_SHIFT)
+    if (op == OP_SHIFT_RIGHT && !type->is_signed && is_constant(right->number) && kept_bits > 0 &&
+        kept_bits < MAX_SHIFT)
         return bounded(value, constant((1L << kept_bits) - 1));
     return value;
 }
@@ -331,16 +344,18 @@ const Condition *compare_values(Tracer *tracer, Operator op, const Value *left, 
         return compare_pointers(op, left, right);
     const bool is_wide = left->type->size >= (long)sizeof(long);
     const bool is_equality = op == OP_EQUAL || op == OP_NOT_EQUAL;
-    const bool is_for_the_host = is_wide && !is_equality && is_invariant(left->number) && is_invariant(right->number);
+    const bool is_for_the_host =
+        is_wide && !is_equality && is_invariant(left->number) && is_invariant(right->number);
     if (is_tracked(left->type) && !is_for_the_host) {
         const bool was_in_subscript = tracer->is_in_subscript;
         tracer->is_in_subscript = false;
         const Polynomial first = exact_number(tracer, left);
         const Polynomial second = exact_number(tracer, right);
         tracer->is_in_subscript = was_in_subscript;
-        const bool is_followed = !is_unsigned_long(left->type) || is_equality ||
-                                 (is_made_of_counters(first, INT_MAX) && is_made_of_counters(second, INT_MAX) &&
-                                  is_ordered(tracer, left, first) && is_ordered(tracer, right, second));
+        const bool is_followed =
+            !is_unsigned_long(left->type) || is_equality ||
+            (is_made_of_counters(first, INT_MAX) && is_made_of_counters(second, INT_MAX) &&
+             is_ordered(tracer, left, first) && is_ordered(tracer, right, second));
         if (is_followed && is_moderate(first) && is_moderate(second))
             return sign_test(op, subtract(first, second));
     }

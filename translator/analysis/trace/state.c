@@ -53,7 +53,8 @@ static void merge_slot(Tracer *tracer, State *other, const Slot *slot, const Con
     if (slot->region->kind == REGION_LOCAL && (!ours->value || !theirs->value))
         ours->value = ours->value ? ours->value : theirs->value;
     else
-        ours->value = chosen_value(comes_from_here, value_in(tracer, &tracer->state, slot), value_in(tracer, other, slot));
+        ours->value = chosen_value(comes_from_here, value_in(tracer, &tracer->state, slot),
+                                   value_in(tracer, other, slot));
 }
 
 void merge_state(Tracer *tracer, State *other)
@@ -91,7 +92,8 @@ void note_change(Tracer *tracer, const Slot *slot, const Value *value)
     for (Level *level = tracer->level; level; level = level->parent) {
         /* Each iteration has its own copy of a variable that is declared inside. */
         const bool is_recursion = !level->loop;
-        if (!is_recursion && slot->region->kind == REGION_LOCAL && slot->region->declared_at >= level->whole.begin)
+        if (!is_recursion && slot->region->kind == REGION_LOCAL &&
+            slot->region->declared_at >= level->whole.begin)
             continue;
         Change *change = map_get(&level->change_of, slot);
         if (!change) {
@@ -130,7 +132,8 @@ void arrive_at(Tracer *tracer, const void *target)
             continue;
         }
         Refusal *refusal = &tracer->nest->refusal;
-        if (tracer->level && jump->time < tracer->level->whole.begin && refuse(refusal, "it jumps into a loop"))
+        if (tracer->level && jump->time < tracer->level->whole.begin &&
+            refuse(refusal, "it jumps into a loop"))
             add_note(refusal, jump->statement->location, "enter the loop at its top instead of by this jump");
         if (jump->time < tracer->oldest_arrival)
             tracer->oldest_arrival = jump->time;

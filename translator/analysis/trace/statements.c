@@ -85,7 +85,8 @@ static void trace_declaration(Tracer *tracer, Stmt *statement)
     if (length)
         region->length = length->number;
     if (statement->value)
-        store(tracer, place_of_variable(tracer, statement->variable), trace_expr(tracer, statement->value), NULL);
+        store(tracer, place_of_variable(tracer, statement->variable), trace_expr(tracer, statement->value),
+              NULL);
 }
 
 static void trace_if(Tracer *tracer, Stmt *statement)
@@ -107,7 +108,8 @@ static void trace_if(Tracer *tracer, Stmt *statement)
 
 static const Condition *case_fits(Tracer *tracer, const Value *value, const Stmt *label)
 {
-    const Value *wanted = number_value(value->type, constant(new_integer(value->type, label->value->integer)->integer));
+    const Value *wanted =
+        number_value(value->type, constant(new_integer(value->type, label->value->integer)->integer));
     return compare_values(tracer, OP_EQUAL, value, wanted);
 }
 
@@ -142,7 +144,8 @@ static void trace_switch(Tracer *tracer, Stmt *statement)
     FOR_EACH (const Stmt, label, cases) {
         current.has_default |= !label->value;
         if (label->value)
-            current.no_case_fits = both(current.no_case_fits, negation(case_fits(tracer, current.value, label)));
+            current.no_case_fits =
+                both(current.no_case_fits, negation(case_fits(tracer, current.value, label)));
     }
     current.state = copy_state(&tracer->state);
     current.level = tracer->level;
@@ -230,7 +233,8 @@ void trace_stmt(Tracer *tracer, Stmt *statement)
 
     /* With one way in and one way out, the statement ends exactly when it begins. */
     const Jump *latest = list_last(&tracer->jumps);
-    const bool has_other_exit = (latest && latest->time >= interval->begin) || tracer->last_stop >= interval->begin;
+    const bool has_other_exit =
+        (latest && latest->time >= interval->begin) || tracer->last_stop >= interval->begin;
     if (!has_other_exit && tracer->oldest_arrival >= interval->begin && is_reachable(tracer))
         tracer->state.domain = domain;
     if (outer_arrival < tracer->oldest_arrival)

@@ -10,7 +10,8 @@ enum {
 static LoadKind kind_of_load(const Access *read, const List *writes, bool has_varying_access)
 {
     FOR_EACH (const Access, write, *writes)
-        if (read->region->kind == REGION_REACHED ? !are_paths_apart(read->path, write->path) : !are_apart(read, write))
+        if (read->region->kind == REGION_REACHED ? !are_paths_apart(read->path, write->path)
+                                                 : !are_apart(read, write))
             return LOAD_CHANGING;
     /* No address depends on a real, and the host would have to wait for an array that is on the device. */
     const bool is_real = read->type->kind == TYPE_REAL || read->type->kind == TYPE_COMPLEX;
@@ -31,7 +32,8 @@ static void review_loads(Tracer *tracer, const Region *region)
         if (access->is_write || !key)
             continue;
         const LoadKind known = (LoadKind)(intptr_t)map_get(&tracer->load_kinds, key);
-        const LoadKind found = known == LOAD_CHANGING ? known : kind_of_load(access, &writes, has_varying_access);
+        const LoadKind found =
+            known == LOAD_CHANGING ? known : kind_of_load(access, &writes, has_varying_access);
         if (found > known) {
             /* NOLINTNEXTLINE(performance-no-int-to-ptr) */
             map_put(&tracer->load_kinds, key, (void *)(intptr_t)found);
@@ -92,7 +94,8 @@ static void refuse_jumps_out(const Tracer *tracer)
     const Jump *jump = list_last(&tracer->jumps);
     if (!jump || nest->is_for_host || !refuse(&nest->refusal, "an iteration can end the whole loop"))
         return;
-    add_note(&nest->refusal, jump->statement->location, "this leaves the loop, so later iterations depend on it");
+    add_note(&nest->refusal, jump->statement->location,
+             "this leaves the loop, so later iterations depend on it");
     add_note(&nest->refusal, jump->statement->location,
              "let the loop run to its end: set a flag, or keep the least index, and act on it afterwards");
 }

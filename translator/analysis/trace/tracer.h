@@ -111,7 +111,8 @@ Polynomial exact_number(Tracer *tracer, const Value *value);
 bool require_fit(Tracer *tracer, Polynomial number, const Type *type, const Condition *domain);
 void remember_exact(Tracer *tracer, const Value *value);
 const Value *convert_value(Tracer *tracer, const Value *value, const Type *type);
-const Value *binary_value(Tracer *tracer, Operator op, const Value *left, const Value *right, const Type *type);
+const Value *binary_value(Tracer *tracer, Operator op, const Value *left, const Value *right,
+                          const Type *type);
 /* A function of the operands (of Value) about which nothing more is known. 'shape' has all but operands. */
 const Value *opaque_value(const Expr *shape, const List *operands);
 const Condition *compare_values(Tracer *tracer, Operator op, const Value *left, const Value *right);
@@ -135,7 +136,8 @@ const Condition *trace_condition(Tracer *tracer, Expr *expr);
 const Value *trace_call(Tracer *tracer, Expr *call);
 void trace_return(Tracer *tracer, Stmt *statement);
 /* A library call's access to 'size' bytes at its argument. An unknown size reaches anywhere from there. */
-void touch_bytes(Tracer *tracer, Expr *call, int argument, const Value *pointer, Polynomial size, bool is_write);
+void touch_bytes(Tracer *tracer, Expr *call, int argument, const Value *pointer, Polynomial size,
+                 bool is_write);
 
 /* host_calls.c */
 /* A call, in a nest for the host, of a function with no body. Returns NULL if it is not in the table. */

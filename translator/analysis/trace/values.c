@@ -19,7 +19,8 @@ static bool collect_members(const Type *type, long offset, const Path *path, Lis
         FOR_EACH (const Field, field, type->fields) {
             const Path inner = {type, field, path};
             if (type->is_union || field->bit_width ||
-                !collect_members(field->type, offset + field->offset, arena_copy(&inner, sizeof inner), members))
+                !collect_members(field->type, offset + field->offset, arena_copy(&inner, sizeof inner),
+                                 members))
                 return false;
         }
         return type->fields.count > 0;
@@ -72,7 +73,8 @@ void add_vague_targets(Value *pointer, const List *regions, int depth, Sources s
     const bool is_alone = regions->count + pointer->targets.count == 1;
     FOR_EACH (Region, region, *regions) {
         const Polynomial offset = of_symbol(new_unknown(depth, sources));
-        add_target(pointer, (Target){region, offset, NULL, is_alone ? always() : unknown_condition(depth), NULL});
+        add_target(pointer,
+                   (Target){region, offset, NULL, is_alone ? always() : unknown_condition(depth), NULL});
     }
 }
 
@@ -121,7 +123,8 @@ static void add_targets_when(Value *pointer, const Value *source, const Conditio
     }
 }
 
-static void choose_targets(Value *pointer, const Condition *condition, const Value *then, const Value *otherwise)
+static void choose_targets(Value *pointer, const Condition *condition, const Value *then,
+                           const Value *otherwise)
 {
     const Target *first = only_target(then);
     const Target *second = only_target(otherwise);
@@ -156,14 +159,16 @@ const Value *chosen_value(const Condition *condition, const Value *then, const V
     else if (are_equal(then->number, otherwise->number))
         value->number = then->number;
     else {
-        Symbol *symbol = unknown_function(format("real ? %p", (const void *)condition), then->number, otherwise->number);
+        Symbol *symbol =
+            unknown_function(format("real ? %p", (const void *)condition), then->number, otherwise->number);
         symbol->depth = condition->depth > symbol->depth ? condition->depth : symbol->depth;
         value->number = of_symbol(symbol);
     }
     choose_targets(value, condition, then, otherwise);
     if (then->members.count == otherwise->members.count) {
         FOR_EACH (const Value, member, then->members)
-            list_append(&value->members, chosen_value(condition, member, otherwise->members.items[member_index]));
+            list_append(&value->members,
+                        chosen_value(condition, member, otherwise->members.items[member_index]));
     } else {
         let_escape(then);
         let_escape(otherwise);

@@ -4,7 +4,8 @@
 
 static const char *function_name(const Variable *variable)
 {
-    return format("gpcc_address_%s_%d", variable->unit->identifier, list_find(&variable->unit->variables, variable));
+    return format("gpcc_address_%s_%d", variable->unit->identifier,
+                  list_find(&variable->unit->variables, variable));
 }
 
 static bool is_new(Glue *glue, const char *name)
@@ -16,18 +17,21 @@ static bool is_new(Glue *glue, const char *name)
 
 const char *address_of_static(Glue *glue, const Variable *variable)
 {
-    const bool is_in_scope = !glue->is_linking && (variable->storage == STORAGE_INTERNAL || variable->is_defined);
+    const bool is_in_scope =
+        !glue->is_linking && (variable->storage == STORAGE_INTERNAL || variable->is_defined);
     if (variable->storage != STORAGE_STATIC_LOCAL && is_in_scope) {
         /* The launch function's own variables have the user's names, and would hide it. */
         const char *name = format("gpcc_global_%s", variable->name);
         if (is_new(glue, name))
-            text_line(&glue->output, "static __inline__ void *%s(void) { return (void *)&%s; }", name, variable->name);
+            text_line(&glue->output, "static __inline__ void *%s(void) { return (void *)&%s; }", name,
+                      variable->name);
         return format("%s()", name);
     }
     if (variable->storage == STORAGE_EXTERNAL) {
         const char *name = format("gpcc_extern_%s", variable->name);
         if (is_new(glue, name))
-            text_line(&glue->output, "extern %schar %s[] __asm__(%s);", variable->is_thread_local ? "__thread " : "", name, quote_string(variable->name));
+            text_line(&glue->output, "extern %schar %s[] __asm__(%s);",
+                      variable->is_thread_local ? "__thread " : "", name, quote_string(variable->name));
         return name;
     }
     const char *name = function_name(variable);
@@ -46,10 +50,13 @@ void write_address_functions(Glue *glue)
             /* Its name means nothing outside its block, but an assembler name does. */
             const char *label = format("%s_pointer", name);
             close_at(&glue->splice, variable->declared_at,
-                     format(" static void *const %s_here __asm__(\"%s\") __attribute__((used)) = %s;", name, label, address));
+                     format(" static void *const %s_here __asm__(\"%s\") __attribute__((used)) = %s;", name,
+                            label, address));
             text_line(&glue->output, "extern void *const %s __attribute__((visibility(\"hidden\")));", label);
             address = label;
         }
-        text_line(&glue->output, "__attribute__((weak, visibility(\"hidden\"))) void *%s(void) { return %s; }", name, address);
+        text_line(&glue->output,
+                  "__attribute__((weak, visibility(\"hidden\"))) void *%s(void) { return %s; }", name,
+                  address);
     }
 }

@@ -23,7 +23,8 @@ Interface find_interface(const Stmt *statement, const Directive *directive)
             continue;
         const Variable *variable = expr->variable;
         map_put(&is_seen, variable, expr);
-        const bool is_in_scope = variable->storage == STORAGE_STATIC_LOCAL && variable->declared_at <= statement->span.begin;
+        const bool is_in_scope =
+            variable->storage == STORAGE_STATIC_LOCAL && variable->declared_at <= statement->span.begin;
         if (variable->storage == STORAGE_AUTOMATIC || is_in_scope)
             list_append(&interface.variables, variable);
     }
@@ -43,7 +44,8 @@ Interface find_interface(const Stmt *statement, const Directive *directive)
 /* Taking the address of the user's own scalar would keep gcc from holding it in a register. */
 static bool goes_by_copy(const Variable *variable)
 {
-    const bool is_plain = is_scalar(variable->type) && variable->storage == STORAGE_AUTOMATIC && !variable->is_addressed;
+    const bool is_plain =
+        is_scalar(variable->type) && variable->storage == STORAGE_AUTOMATIC && !variable->is_addressed;
     return is_plain || variable->is_register || variable->spelling;
 }
 
@@ -65,7 +67,8 @@ static const char *pack(const Interface *interface, const char *condition, const
         list_append(&addresses, format("(void *)&%s", goes_by_copy(variable) ? copy : variable->name));
     }
     FOR_EACH (const char, clause, interface->texts) {
-        text_print(&text, "long gpcc_clause_%d = %s(%s);%s", clause_index, clause == condition ? "!!" : "", clause, separator);
+        text_print(&text, "long gpcc_clause_%d = %s(%s);%s", clause_index, clause == condition ? "!!" : "",
+                   clause, separator);
         list_append(&addresses, format("&gpcc_clause_%d", clause_index));
     }
     text_print(&text, "void *gpcc_arguments[] = {%s};", addresses.count > 0 ? join(&addresses, ", ") : "0");
@@ -82,27 +85,32 @@ static Map assigned_variables(const Stmt *loop)
     Map assigned = {0};
     const Nodes nodes = nodes_of_stmt(loop);
     FOR_EACH (const Expr, expr, nodes.expressions) {
-        const Variable *variable = expr->kind == EXPR_ASSIGN || expr->kind == EXPR_UPDATE ? variable_of(expr->operands[0]) : NULL;
+        const Variable *variable =
+            expr->kind == EXPR_ASSIGN || expr->kind == EXPR_UPDATE ? variable_of(expr->operands[0]) : NULL;
         if (variable)
             map_put(&assigned, variable, variable);
     }
     return assigned;
 }
 
-void write_call_site(Glue *glue, const Stmt *loop, const Directive *directive, const char *launch, bool is_open)
+void write_call_site(Glue *glue, const Stmt *loop, const Directive *directive, const char *launch,
+                     bool is_open)
 {
     const Interface interface = find_interface(loop, directive);
     const char *indent = indentation_at(glue->unit, loop->span.begin);
     const char *inner = format("\n%s    ", indent);
     const char *call = format("%s(gpcc_arguments)", launch);
     if (is_open) {
-        text_line(&glue->preamble, "extern int %s(void **) __attribute__((weak, visibility(\"hidden\")));", launch);
-        call = format("(%s ? %s : gpcc_unfinished(%s, %d))", launch, call, quote_string(loop->location.file), loop->location.line);
+        text_line(&glue->preamble, "extern int %s(void **) __attribute__((weak, visibility(\"hidden\")));",
+                  launch);
+        call = format("(%s ? %s : gpcc_unfinished(%s, %d))", launch, call, quote_string(loop->location.file),
+                      loop->location.line);
     } else {
         text_line(&glue->preamble, "static int %s(void **);", launch);
     }
     open_at(&glue->splice, loop->pragmas_begin,
-            format("%s{%s%s%sif (!%s) {%s    gpcc_in_scope = 0;", indent, inner, pack(&interface, directive ? directive->condition : NULL, inner), inner, call, inner));
+            format("%s{%s%s%sif (!%s) {%s    gpcc_in_scope = 0;", indent, inner,
+                   pack(&interface, directive ? directive->condition : NULL, inner), inner, call, inner));
 
     const Map assigned = assigned_variables(loop);
     Text to_copies = {0};
@@ -111,9 +119,13 @@ void write_call_site(Glue *glue, const Stmt *loop, const Directive *directive, c
         if (!goes_by_copy(variable) || !map_get(&assigned, variable))
             continue;
         text_print(&to_copies, "%s = %s; ", copy_name(variable, variable_index), variable->name);
-        text_print(&from_copies, "%s    %s = %s;", inner, variable->name, copy_name(variable, variable_index));
+        text_print(&from_copies, "%s    %s = %s;", inner, variable->name,
+                   copy_name(variable, variable_index));
     }
-    const char *verify = format("if (gpcc_verifying%s) { %s%s(0); }", is_open ? format(" && %s", launch) : "", text_string(&to_copies), launch);
-    const char *otherwise = from_copies.length > 0 ? format(" else {%s%s}", text_string(&from_copies), inner) : "";
-    close_at(&glue->splice, loop->span.end, format("%s    %s%s}%s\n%s}", inner, verify, inner, otherwise, indent));
+    const char *verify = format("if (gpcc_verifying%s) { %s%s(0); }", is_open ? format(" && %s", launch) : "",
+                                text_string(&to_copies), launch);
+    const char *otherwise =
+        from_copies.length > 0 ? format(" else {%s%s}", text_string(&from_copies), inner) : "";
+    close_at(&glue->splice, loop->span.end,
+             format("%s    %s%s}%s\n%s}", inner, verify, inner, otherwise, indent));
 }

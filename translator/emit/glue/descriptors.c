@@ -11,15 +11,28 @@ typedef struct {
 #define FLAG(name) {name, #name}
 
 static const FlagName array_flags[] = {
-    FLAG(GPCC_REACHED), FLAG(GPCC_MAPPED), FLAG(GPCC_PER_THREAD), FLAG(GPCC_STAMPED), FLAG(GPCC_LOCAL), FLAG(GPCC_DISTINCT), {0},
+    FLAG(GPCC_REACHED),
+    FLAG(GPCC_MAPPED),
+    FLAG(GPCC_PER_THREAD),
+    FLAG(GPCC_STAMPED),
+    FLAG(GPCC_LOCAL),
+    FLAG(GPCC_DISTINCT),
+    {0},
 };
 
 static const FlagName access_flags[] = {
-    FLAG(GPCC_READ), FLAG(GPCC_WRITE), FLAG(GPCC_AT_MOST), FLAG(GPCC_UNBOUNDED), FLAG(GPCC_ON_HOST), FLAG(GPCC_AFTER_WRITE), {0},
+    FLAG(GPCC_READ),
+    FLAG(GPCC_WRITE),
+    FLAG(GPCC_AT_MOST),
+    FLAG(GPCC_UNBOUNDED),
+    FLAG(GPCC_ON_HOST),
+    FLAG(GPCC_AFTER_WRITE),
+    {0},
 };
 
 static const FlagName routine_flags[] = {
-    FLAG(GPCC_REDUCES), FLAG(GPCC_MAY_FAULT), FLAG(GPCC_PRINTS), FLAG(GPCC_USES_COPIES), FLAG(GPCC_FINISHES), FLAG(GPCC_RECURSES), FLAG(GPCC_STOPS), {0},
+    FLAG(GPCC_REDUCES),  FLAG(GPCC_MAY_FAULT), FLAG(GPCC_PRINTS), FLAG(GPCC_USES_COPIES),
+    FLAG(GPCC_FINISHES), FLAG(GPCC_RECURSES),  FLAG(GPCC_STOPS),  {0},
 };
 
 static const char *flags_text(long flags, const FlagName *names)
@@ -67,7 +80,8 @@ static const char *array_row(Writer *writer, const Array *array)
     const Region *region = array->region;
     const bool has_base = region->kind == REGION_VARIABLE || region->kind == REGION_POINTEE;
     const long size = region->kind == REGION_VARIABLE ? region->variable->type->size : 0;
-    return format("{%s, %s, %s, %s, %ld},", quote_string(region->name), has_base ? place_text(writer, region, constant(0)) : "0",
+    return format("{%s, %s, %s, %s, %ld},", quote_string(region->name),
+                  has_base ? place_text(writer, region, constant(0)) : "0",
                   flags_text(array->flags, array_flags), element_text(common_scalar(array->element)), size);
 }
 
@@ -96,18 +110,20 @@ static const char *access_row(Writer *writer, const Offload *offload, const Arra
     const int leads_to = target ? target->number : -1;
     if ((box.flags & GPCC_UNBOUNDED) && array->range) {
         const Type *type = array->range->target->type;
-        const long unit = type->element && type->element->size > 0 ? type->element->size : array->element->size;
+        const long unit =
+            type->element && type->element->size > 0 ? type->element->size : array->element->size;
         return format("{%d, %s, %s * %ld, %ld, 1, {{%s, %ld}}, -1, %d},", array->number,
-                      flags_text((box.flags & ~GPCC_UNBOUNDED) | GPCC_AT_MOST, access_flags), clause_text(writer, array->range->start), unit,
-                      unit, clause_text(writer, array->range->count), unit, leads_to);
+                      flags_text((box.flags & ~GPCC_UNBOUNDED) | GPCC_AT_MOST, access_flags),
+                      clause_text(writer, array->range->start), unit, unit,
+                      clause_text(writer, array->range->count), unit, leads_to);
     }
     const char *flags = flags_text(box.flags, access_flags);
     /* An unbounded box has no count that could make it empty. */
     if ((box.flags & GPCC_UNBOUNDED) && box.when != always())
         flags = format("%s ? %s : GPCC_ON_HOST", value_text(writer, host_condition(box.when)), flags);
     const char *first_iteration = box.follows_window ? number_text(writer, box.first_iteration) : "-1";
-    return format("{%d, %s, %s, %ld, %s, %s, %d},", array->number, flags, number_text(writer, box.offset), box.size,
-                  dimensions_text(writer, &box), first_iteration, leads_to);
+    return format("{%d, %s, %s, %ld, %s, %s, %d},", array->number, flags, number_text(writer, box.offset),
+                  box.size, dimensions_text(writer, &box), first_iteration, leads_to);
 }
 
 void write_table(Writer *writer, const char *declaration, const List *rows)
@@ -131,7 +147,8 @@ int write_descriptors(Writer *writer, const Offload *offload)
             FOR_EACH (const Box, box, array->boxes) {
                 if (((box->flags & GPCC_WRITE) != 0) == writes)
                     list_append(&accesses, access_row(writer, offload, array, *box));
-                if (!array->region->variable && (box->flags & (GPCC_AT_MOST | GPCC_UNBOUNDED) || array->flags & GPCC_REACHED))
+                if (!array->region->variable &&
+                    (box->flags & (GPCC_AT_MOST | GPCC_UNBOUNDED) || array->flags & GPCC_REACHED))
                     writer->glue->needs_extents = true;
             }
     write_table(writer, "struct gpcc_array gpcc_arrays", &arrays);

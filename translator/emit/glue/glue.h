@@ -43,7 +43,8 @@ typedef struct {
 Interface find_interface(const Stmt *statement, const Directive *directive);
 /* Declarations that end with 'void *gpcc_arguments[]', on one line. */
 const char *pack_arguments(const Interface *interface);
-void write_call_site(Glue *glue, const Stmt *loop, const Directive *directive, const char *launch, bool is_open);
+void write_call_site(Glue *glue, const Stmt *loop, const Directive *directive, const char *launch,
+                     bool is_open);
 
 /* addresses.c */
 const char *address_of_static(Glue *glue, const Variable *variable);

@@ -7,8 +7,10 @@
 static const char *argument_address(Writer *writer, const Argument *argument)
 {
     static const char *const members[] = {
-        [ARGUMENT_DEVICE] = "device", [ARGUMENT_BOUNDS] = "bounds", [ARGUMENT_COPIES] = "copies", [ARGUMENT_MAP] = "map",
-        [ARGUMENT_STATUS] = "status", [ARGUMENT_WINDOW_BEGIN] = "window_begin", [ARGUMENT_WINDOW_END] = "window_end",
+        [ARGUMENT_DEVICE] = "device",         [ARGUMENT_BOUNDS] = "bounds",
+        [ARGUMENT_COPIES] = "copies",         [ARGUMENT_MAP] = "map",
+        [ARGUMENT_STATUS] = "status",         [ARGUMENT_WINDOW_BEGIN] = "window_begin",
+        [ARGUMENT_WINDOW_END] = "window_end",
     };
     if (argument->array)
         return format("&gpcc_arrays[%d].%s", argument->array->number, members[argument->kind]);
@@ -33,18 +35,22 @@ static void write_routines(Writer *writer, const Offload *offload, const List *t
 {
     List kernels = {0};
     FOR_EACH (const Routine, kernel, offload->kernels) {
-        const char *parameters = write_parameters(writer, kernel, format("gpcc_kernel_parameters_%d", kernel_index));
+        const char *parameters =
+            write_parameters(writer, kernel, format("gpcc_kernel_parameters_%d", kernel_index));
         List extents = {0};
         for (size_t axis = 0; axis < sizeof kernel->extents / sizeof kernel->extents[0]; axis++)
             list_append(&extents, number_text(writer, kernel->extents[axis]));
-        list_append(&kernels, format("{%s, %s, {%s}, %d, %s},", quote_string(kernel->function->name), routine_flags_text(kernel->flags),
-                                     join(&extents, ", "), kernel->window_axis, parameters));
+        list_append(&kernels, format("{%s, %s, {%s}, %d, %s},", quote_string(kernel->function->name),
+                                     routine_flags_text(kernel->flags), join(&extents, ", "),
+                                     kernel->window_axis, parameters));
     }
     List tasks = {0};
     FOR_EACH (const Routine, task, offload->tasks) {
-        const char *parameters = write_parameters(writer, task, format("gpcc_task_parameters_%d", task_index));
-        list_append(&tasks, format("{%s, %s, %s, %s},", (const char *)task_names->items[task_index], routine_flags_text(task->flags),
-                                   number_text(writer, task->extents[0]), parameters));
+        const char *parameters =
+            write_parameters(writer, task, format("gpcc_task_parameters_%d", task_index));
+        list_append(&tasks, format("{%s, %s, %s, %s},", (const char *)task_names->items[task_index],
+                                   routine_flags_text(task->flags), number_text(writer, task->extents[0]),
+                                   parameters));
     }
     write_table(writer, "const struct gpcc_kernel gpcc_kernels", &kernels);
     write_table(writer, "const struct gpcc_task gpcc_tasks", &tasks);
@@ -108,16 +114,20 @@ static List outcome_lines(Writer *writer, const Offload *offload)
         const char *value = value_text(writer, outcome->value);
         const bool is_in_memory = is_lvalue(outcome->value);
         const char *name = is_in_memory ? value : "gpcc_value";
-        const char *copy = is_in_memory ? "" : format("%s = %s; ", host_declaration(printer, group->cell_type, name), value);
-        const char *store = format("gpcc_leave_value(&%s, %s, %s, &%s, sizeof %s, %s);", writer->site, quote_string(group->name), place, name, name,
+        const char *copy =
+            is_in_memory ? "" : format("%s = %s; ", host_declaration(printer, group->cell_type, name), value);
+        const char *store = format("gpcc_leave_value(&%s, %s, %s, &%s, sizeof %s, %s);", writer->site,
+                                   quote_string(group->name), place, name, name,
                                    element_text(innermost_element(group->cell_type)));
         const char *when = outcome->when ? format("if (%s) ", value_text(writer, outcome->when)) : "";
-        list_append(&lines, is_in_memory ? format("%s%s", when, store) : format("%s{ %s%s }", when, copy, store));
+        list_append(&lines,
+                    is_in_memory ? format("%s%s", when, store) : format("%s{ %s%s }", when, copy, store));
     }
     return lines;
 }
 
-static void write_offload(Writer *writer, const Offload *offload, const Directive *directive, const List *names)
+static void write_offload(Writer *writer, const Offload *offload, const Directive *directive,
+                          const List *names)
 {
     HostPrinter *printer = writer->glue->printer;
     Text *body = &writer->body;
@@ -204,5 +214,7 @@ void write_launch(Glue *glue, const char *name, const Directive *directive, cons
         text_line(body, "}");
         writer.defined.count = known;
     }
-    text_line(&glue->output, "\n%sint %s(void **gpcc_arguments)\n{\n%s}", glue->is_linking ? "__attribute__((visibility(\"hidden\"))) " : "static ", name, text_string(body));
+    text_line(&glue->output, "\n%sint %s(void **gpcc_arguments)\n{\n%s}",
+              glue->is_linking ? "__attribute__((visibility(\"hidden\"))) " : "static ", name,
+              text_string(body));
 }

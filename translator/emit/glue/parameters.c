@@ -11,7 +11,8 @@ static const char *address_text(Writer *writer, const Variable *variable)
 
 const char *place_text(Writer *writer, const Region *region, Polynomial offset)
 {
-    const char *base = region->variable ? address_text(writer, region->variable) : number_text(writer, of_symbol(region->base));
+    const char *base = region->variable ? address_text(writer, region->variable)
+                                        : number_text(writer, of_symbol(region->base));
     if (is_zero(offset))
         return format("(void *)%s", base);
     return format("(char *)%s + %s", base, number_text(writer, offset));
@@ -21,7 +22,8 @@ const char *place_text(Writer *writer, const Region *region, Polynomial offset)
 static bool is_always_on_host(const Region *region)
 {
     const Variable *variable = region->variable;
-    return variable && is_scalar(variable->type) && !variable->is_addressed && variable->storage != STORAGE_EXTERNAL;
+    return variable && is_scalar(variable->type) && !variable->is_addressed &&
+           variable->storage != STORAGE_EXTERNAL;
 }
 
 static void define_load(Writer *writer, const Symbol *symbol, const char *name, const char *declaration)
@@ -31,14 +33,18 @@ static void define_load(Writer *writer, const Symbol *symbol, const char *name, 
     const Type *type = symbol->variable->type;
     const char *place = place_text(writer, region, symbol->offset);
     if (is_always_on_host(region) && region->variable->type == type) {
-        text_line(&writer->body, "%s = *(%s)%s;", declaration, host_declaration(printer, pointer_type(type), NULL), address_text(writer, region->variable));
+        text_line(&writer->body, "%s = *(%s)%s;", declaration,
+                  host_declaration(printer, pointer_type(type), NULL),
+                  address_text(writer, region->variable));
         return;
     }
     const long size = region->variable ? region->variable->type->size : 0;
-    const bool is_inside = is_constant(symbol->offset) && constant_term(symbol->offset) >= 0 && constant_term(symbol->offset) + type->size <= size;
+    const bool is_inside = is_constant(symbol->offset) && constant_term(symbol->offset) >= 0 &&
+                           constant_term(symbol->offset) + type->size <= size;
     const bool is_valid = is_inside || map_get(&writer->nest->is_certain, symbol);
     text_line(&writer->body, "%s;", declaration);
-    text_line(&writer->body, "gpcc_load(&%s, &%s, %s, sizeof %s, %s);", writer->site, name, place, name, is_valid ? "0" : "GPCC_AT_MOST");
+    text_line(&writer->body, "gpcc_load(&%s, &%s, %s, sizeof %s, %s);", writer->site, name, place, name,
+              is_valid ? "0" : "GPCC_AT_MOST");
 }
 
 static void define_parameter(Writer *writer, const Symbol *symbol)
@@ -52,7 +58,8 @@ static void define_parameter(Writer *writer, const Symbol *symbol)
     if (symbol->is_load)
         define_load(writer, symbol, name, declaration);
     else
-        text_line(&writer->body, "%s = %s;", declaration, value ? value : format("(void *)%s", address_text(writer, symbol->region->variable)));
+        text_line(&writer->body, "%s = %s;", declaration,
+                  value ? value : format("(void *)%s", address_text(writer, symbol->region->variable)));
 }
 
 const char *value_text(Writer *writer, const Expr *expr)
@@ -75,13 +82,16 @@ const char *clause_text(const Writer *writer, const char *text)
 {
     if (!text)
         return "0";
-    return format("*(long *)gpcc_arguments[%d]", writer->interface->variables.count + list_find(&writer->interface->texts, text));
+    return format("*(long *)gpcc_arguments[%d]",
+                  writer->interface->variables.count + list_find(&writer->interface->texts, text));
 }
 
 const char *define_site(Glue *glue, Location location, const char *function, bool has_kernels)
 {
     const char *name = format("gpcc_site_%d", ++glue->site_count);
-    text_line(&glue->preamble, "static struct gpcc_site %s = {GPCC_FORMAT, %s, %s, %s, %d, 0};", name, has_kernels ? "&gpcc_module" : "0",
-              quote_string(location.file ? location.file : glue->unit->path), quote_string(function), location.line);
+    text_line(&glue->preamble, "static struct gpcc_site %s = {GPCC_FORMAT, %s, %s, %s, %d, 0};", name,
+              has_kernels ? "&gpcc_module" : "0",
+              quote_string(location.file ? location.file : glue->unit->path), quote_string(function),
+              location.line);
     return name;
 }

@@ -28,12 +28,17 @@ static void write_site(Scopes *scopes, const Site *site)
     map_put(&scopes->is_written, site, site);
 }
 
-static const char *escape(Scopes *scopes, Location location, int offset, const Nodes *nodes, const char *reason)
+/* Without the code's nodes, nothing is spared. */
+static const char *escape(Scopes *scopes, Location location, int offset, const Nodes *nodes,
+                          const char *reason)
 {
-    const bool is_opaque_text = nodes->expressions.count == 0;
-    const List spared = is_opaque_text ? (List){0} : spared_variables(scopes->roles.exposure, scopes->function, offset, &nodes->expressions);
+    const List spared =
+        !nodes ? (List){0}
+               : spared_variables(scopes->roles.exposure, scopes->function, offset, &nodes->expressions);
     if (scopes->time_loops > 0)
-        remark(location, "data on the device%s is copied back here each time, since %s; move this out of the loop, or run it less often",
+        remark(location,
+               "data on the device%s is copied back here each time, since %s; move this out of the loop, or "
+               "run it less often",
                spared.count > 0 ? " that this could reach" : "", reason);
     const char *site = define_site(scopes->glue, location, scopes->function->name, false);
     List names = {0};
@@ -41,7 +46,9 @@ static const char *escape(Scopes *scopes, Location location, int offset, const N
         list_append(&names, format("(void *)%s", variable->name));
     if (names.count == 0)
         return format("if (gpcc_in_scope | gpcc_resident) gpcc_escape(&%s, 0, 0);", site);
-    return format("if (gpcc_in_scope | gpcc_resident) { void *gpcc_spared[] = {%s}; gpcc_escape(&%s, gpcc_spared, %d); }", join(&names, ", "), site, names.count);
+    return format("if (gpcc_in_scope | gpcc_resident) { void *gpcc_spared[] = {%s}; gpcc_escape(&%s, "
+                  "gpcc_spared, %d); }",
+                  join(&names, ", "), site, names.count);
 }
 
 /* A callee that cannot be summed up at its call may still announce its accesses one by one. */
@@ -77,7 +84,8 @@ static bool changes_variables_midway(const Nodes *nodes, const List *calls)
         if (expr->kind == EXPR_BLOCK || (expr->kind == EXPR_CALL && expr->span.end == 0))
             return true;
         FOR_EACH (const Expr, call, *calls)
-            if (is_write && !(expr->operands[1]->span.begin <= call->span.begin && call->span.end <= expr->operands[1]->span.end))
+            if (is_write && !(expr->operands[1]->span.begin <= call->span.begin &&
+                              call->span.end <= expr->operands[1]->span.end))
                 return true;
     }
     return false;
@@ -92,9 +100,11 @@ static const char *before_calls(Scopes *scopes, const List *calls, Location loca
             continue;
         const char *marker = intern(format("gpcc_announces_%s", call->function->name));
         if (!map_get(&scopes->glue->is_declared, marker))
-            text_line(&scopes->glue->preamble, "extern const char %s __attribute__((weak, visibility(\"hidden\")));", marker);
+            text_line(&scopes->glue->preamble,
+                      "extern const char %s __attribute__((weak, visibility(\"hidden\")));", marker);
         map_put(&scopes->glue->is_declared, marker, marker);
-        text_print(&text, " if (!&%s) gpcc_escape(&%s, 0, 0);", marker, define_site(scopes->glue, location, scopes->function->name, false));
+        text_print(&text, " if (!&%s) gpcc_escape(&%s, 0, 0);", marker,
+                   define_site(scopes->glue, location, scopes->function->name, false));
     }
     return text_string(&text);
 }
@@ -106,7 +116,8 @@ static void redirect_heap_calls(Scopes *scopes, const Nodes *nodes)
             continue;
         const char *text = scopes->glue->unit->text + call->span.begin;
         const int begin = call->span.begin + (int)(strstr(text, call->function->name) - text);
-        replace_span(&scopes->glue->splice, (Span){begin, begin + (int)strlen(call->function->name)}, format("gpcc_%s", call->function->name));
+        replace_span(&scopes->glue->splice, (Span){begin, begin + (int)strlen(call->function->name)},
+                     format("gpcc_%s", call->function->name));
     }
 }
 
@@ -119,7 +130,8 @@ static void announce_after_calls(Scopes *scopes, const List *calls, const char *
     }
     for (int i = calls->count - 1; i >= 0; i--) {
         const Expr *call = calls->items[i];
-        close_at(splice, call->span.end, format("; %s %s})", touches, call->type->kind == TYPE_VOID ? "" : "gpcc_returned; "));
+        close_at(splice, call->span.end,
+                 format("; %s %s})", touches, call->type->kind == TYPE_VOID ? "" : "gpcc_returned; "));
     }
 }
 
@@ -132,9 +144,12 @@ typedef struct {
 
 static bool is_just_a_call(const Stmt *statement, const List *calls)
 {
-    const Expr *value = statement->kind == STMT_BLOCK && statement->children.count == 1 ? ((const Stmt *)statement->children.items[0])->value : statement->value;
-    if (value && value->kind == EXPR_ASSIGN && value->operands[0]->kind == EXPR_VARIABLE && !value->operands[0]->variable->is_addressed &&
-        is_scalar(value->type) && value->operands[0]->variable->storage != STORAGE_EXTERNAL)
+    const Expr *value = statement->kind == STMT_BLOCK && statement->children.count == 1
+                            ? ((const Stmt *)statement->children.items[0])->value
+                            : statement->value;
+    if (value && value->kind == EXPR_ASSIGN && value->operands[0]->kind == EXPR_VARIABLE &&
+        !value->operands[0]->variable->is_addressed && is_scalar(value->type) &&
+        value->operands[0]->variable->storage != STORAGE_EXTERNAL)
         value = value->operands[1];
     return value && calls->count == 1 && without_conversions(value) == calls->items[0];
 }
@@ -147,14 +162,17 @@ static Announcement announce(Scopes *scopes, Stmt *statement)
     if (calls.count > 0 && changes_variables_midway(&nodes, &calls))
         refuse(&nest->refusal, "it changes variables in the midst of calls that may offload");
     if (nest->refusal.reason)
-        return (Announcement){.before = escape(scopes, statement->location, statement->span.begin, &nodes, nest->refusal.reason)};
+        return (Announcement){.before = escape(scopes, statement->location, statement->span.begin, &nodes,
+                                               nest->refusal.reason)};
 
     const bool is_repeated = calls.count > 0 && !is_just_a_call(statement, &calls);
-    const char *touches = write_touches(scopes->glue, nest, scopes->roles.exposure, (TouchOptions){is_repeated, scopes->time_loops > 0});
+    const char *touches = write_touches(scopes->glue, nest, scopes->roles.exposure,
+                                        (TouchOptions){is_repeated, scopes->time_loops > 0});
     redirect_heap_calls(scopes, &nodes);
     if (calls.count == 0)
         return (Announcement){.before = touches};
-    const char *before = format("%s %s", touches ? touches : "", before_calls(scopes, &calls, statement->location));
+    const char *before =
+        format("%s %s", touches ? touches : "", before_calls(scopes, &calls, statement->location));
     return (Announcement){before, is_repeated ? touches : NULL, calls};
 }
 
@@ -175,7 +193,9 @@ static void visit_expr(Scopes *scopes, Expr *expr)
 
 static const char *guard_text(const Variable *variable, int offset)
 {
-    return format(" const struct gpcc_local gpcc_local_%s_%d __attribute__((cleanup(gpcc_drop))) = {&%s, sizeof %s};", variable->name, offset, variable->name, variable->name);
+    return format(
+        " const struct gpcc_local gpcc_local_%s_%d __attribute__((cleanup(gpcc_drop))) = {&%s, sizeof %s};",
+        variable->name, offset, variable->name, variable->name);
 }
 
 /* The declarators of one declaration, from 'first' on. Returns how many there are. */
@@ -185,7 +205,8 @@ static int visit_declaration(Scopes *scopes, const List *siblings, int first, in
     const Stmt *head = siblings->items[first];
     group->span = head->span;
     group->location = head->location;
-    for (int i = first; i < siblings->count && ((const Stmt *)siblings->items[i])->span.begin == head->span.begin; i++)
+    for (int i = first;
+         i < siblings->count && ((const Stmt *)siblings->items[i])->span.begin == head->span.begin; i++)
         append_stmt(group, siblings->items[i]);
     if (head->span.end == 0)
         return group->children.count;
@@ -193,14 +214,17 @@ static int visit_declaration(Scopes *scopes, const List *siblings, int first, in
     Announcement announcement = announce(scopes, group);
     /* An earlier declarator is not in scope where the accesses would be announced again. */
     if (announcement.touches && group->children.count > 1)
-        announcement = (Announcement){.before = escape(scopes, head->location, offset, &(Nodes){0}, "it declares several variables around a call that may offload")};
+        announcement =
+            (Announcement){.before = escape(scopes, head->location, offset, NULL,
+                                            "it declares several variables around a call that may offload")};
     if (announcement.before)
         open_at(&scopes->glue->splice, offset, format("%s ", announcement.before));
     if (announcement.touches)
         announce_after_calls(scopes, &announcement.calls, announcement.touches);
     FOR_EACH (const Stmt, declaration, group->children)
         if (may_be_on_device(scopes->roles.exposure, declaration->variable))
-            close_at(&scopes->glue->splice, head->span.end, guard_text(declaration->variable, head->span.begin));
+            close_at(&scopes->glue->splice, head->span.end,
+                     guard_text(declaration->variable, head->span.begin));
     return group->children.count;
 }
 
@@ -209,7 +233,8 @@ static void visit_children(Scopes *scopes, const Stmt *parent)
     for (int i = 0; i < parent->children.count;) {
         Stmt *child = parent->children.items[i];
         if (child->kind == STMT_DECLARE) {
-            i += visit_declaration(scopes, &parent->children, i, parent->kind == STMT_FOR ? parent->pragmas_begin : child->span.begin);
+            i += visit_declaration(scopes, &parent->children, i,
+                                   parent->kind == STMT_FOR ? parent->pragmas_begin : child->span.begin);
         } else {
             visit(scopes, child);
             i++;
@@ -243,7 +268,8 @@ static bool announce_loop(Scopes *scopes, Stmt *loop, const Nodes *nodes)
     const Nest *nest = summarise(&scopes->roles, scopes->function, loop);
     if (nest->refusal.reason)
         return false;
-    const char *touches = write_touches(scopes->glue, nest, scopes->roles.exposure, (TouchOptions){false, scopes->time_loops > 0});
+    const char *touches = write_touches(scopes->glue, nest, scopes->roles.exposure,
+                                        (TouchOptions){false, scopes->time_loops > 0});
     if (touches)
         enclose(scopes, loop, touches);
     redirect_heap_calls(scopes, nodes);
@@ -278,12 +304,15 @@ static void visit(Scopes *scopes, Stmt *statement)
         write_site(scopes, site);
         end_enclosure(scopes, statement);
     } else if (statement->openmp || statement->kind == STMT_UNSUPPORTED) {
-        const char *reason = format("it holds %s", statement->openmp ? "an OpenMP construct" : statement->name);
-        open_at(&scopes->glue->splice, statement->pragmas_begin, format("%s ", escape(scopes, statement->location, 0, &(Nodes){0}, reason)));
+        const char *reason =
+            format("it holds %s", statement->openmp ? "an OpenMP construct" : statement->name);
+        open_at(&scopes->glue->splice, statement->pragmas_begin,
+                format("%s ", escape(scopes, statement->location, 0, NULL, reason)));
     } else if (is_loop(statement)) {
         visit_loop(scopes, statement);
     } else {
-        const bool needs_braces = statement->kind == STMT_BLOCK && !statement->has_braces && statement->span.end > 0 && statement->children.count > 0;
+        const bool needs_braces = statement->kind == STMT_BLOCK && !statement->has_braces &&
+                                  statement->span.end > 0 && statement->children.count > 0;
         if (needs_braces)
             open_at(&scopes->glue->splice, statement->span.begin, "{ ");
         visit_children(scopes, statement);
@@ -313,7 +342,9 @@ static void visit_function(Scopes *scopes, const Function *function)
     visit(scopes, function->body);
     close_at(&glue->splice, function->body->span.end, " }");
     if (!function->is_static)
-        text_line(&glue->output, "__attribute__((weak, visibility(\"hidden\"))) const char gpcc_announces_%s = 1;", function->name);
+        text_line(&glue->output,
+                  "__attribute__((weak, visibility(\"hidden\"))) const char gpcc_announces_%s = 1;",
+                  function->name);
 }
 
 void write_scopes(Glue *glue, const List *sites, const TranslateOptions *options)

@@ -53,7 +53,8 @@ static int compare_edits(const void *left, const void *right)
     const Edit *second = *(const Edit *const *)right;
     if (first->span.begin != second->span.begin)
         return first->span.begin - second->span.begin;
-    return first->kind != second->kind ? (int)first->kind - (int)second->kind : first->serial - second->serial;
+    return first->kind != second->kind ? (int)first->kind - (int)second->kind
+                                       : first->serial - second->serial;
 }
 
 static void read_marker(const char *line, Position *position)
@@ -111,7 +112,8 @@ const char *spliced_text(const Splice *splice, const char *preamble)
         advance(unit->text, &position, edit->span.end);
         text_print(&output, "%s", edit->text);
         /* A directive must start its line. */
-        const bool is_before_directive = edit->text[0] && unit->text[edit->span.end + strspn(unit->text + edit->span.end, " \t")] == '#';
+        const bool is_before_directive =
+            edit->text[0] && unit->text[edit->span.end + strspn(unit->text + edit->span.end, " \t")] == '#';
         if (strchr(edit->text, '\n') || is_before_directive)
             text_print(&output, "\n# %ld%s\n", position.line, position.file);
     }

@@ -21,9 +21,12 @@ static void say_what_moves(const Offload *offload, const Nest *nest)
         FOR_EACH (const Box, box, array->boxes)
             is_large |= box->rank > 0;
         if (is_large)
-            remark(nest->original->location, "the host %s '%s' here, between offloaded loops, so %s moves each time; mark this loop too, "
-                   "or run it less often", array->is_written ? "writes" : "reads", array->region->name,
-                   array->is_unbounded ? "all of it" : "that part");
+            remark(
+                nest->original->location,
+                "the host %s '%s' here, between offloaded loops, so %s moves each time; mark this loop too, "
+                "or run it less often",
+                array->is_written ? "writes" : "reads", array->region->name,
+                array->is_unbounded ? "all of it" : "that part");
     }
 }
 
@@ -34,7 +37,8 @@ const char *write_touches(Glue *glue, const Nest *nest, const Exposure *exposure
     FOR_EACH (const Access, access, nest->accesses) {
         const Region *region = access->region;
         const bool leads_on = access->leads_to && access->leads_to->accesses.count > 0;
-        if (region->kind != REGION_LOCAL && (leads_on || !region->variable || may_be_on_device(exposure, region->variable)))
+        if (region->kind != REGION_LOCAL &&
+            (leads_on || !region->variable || may_be_on_device(exposure, region->variable)))
             list_append(&kept, access);
     }
     find_host_arrays(&offload, &kept, options.is_repeated);
@@ -55,6 +59,7 @@ const char *write_touches(Glue *glue, const Nest *nest, const Exposure *exposure
 
     const char *name = format("gpcc_touch_%d", glue->site_count);
     text_line(&glue->preamble, "static void %s(void **);", name);
-    text_line(&glue->output, "\nstatic void %s(void **gpcc_arguments)\n{\n%s}", name, text_string(&writer.body));
+    text_line(&glue->output, "\nstatic void %s(void **gpcc_arguments)\n{\n%s}", name,
+              text_string(&writer.body));
     return format("if (gpcc_resident) { %s %s(gpcc_arguments); }", pack_arguments(&interface), name);
 }

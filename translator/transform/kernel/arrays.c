@@ -23,7 +23,8 @@ static Array *array_for(Offload *offload, Region *region)
 static bool may_be_pointed_to(const Region *region)
 {
     const Variable *variable = region->variable;
-    return !variable || variable->is_addressed || variable->storage == STORAGE_EXTERNAL || variable->type->kind == TYPE_ARRAY;
+    return !variable || variable->is_addressed || variable->storage == STORAGE_EXTERNAL ||
+           variable->type->kind == TYPE_ARRAY;
 }
 
 /* Whether anything is ever read or written through the pointers that lead there. */
@@ -61,9 +62,9 @@ static long flags_for_copies(const Group *group, const Access *access, long flag
 static bool is_written_first(const Group *group, const Access *read, const Level *root)
 {
     FOR_EACH (const Access, write, group->writes)
-        if (write->time < read->time && are_equal(write->offset, read->offset) && write->size == read->size && !write->is_partial &&
-            write->via == read->via && is_inside(read->level, write->level) && is_inside(write->level, root) &&
-            beyond(write->domain, read->domain) == always())
+        if (write->time < read->time && are_equal(write->offset, read->offset) && write->size == read->size &&
+            !write->is_partial && write->via == read->via && is_inside(read->level, write->level) &&
+            is_inside(write->level, root) && beyond(write->domain, read->domain) == always())
             return true;
     return false;
 }
@@ -77,7 +78,8 @@ static void describe_access_to_runtime(Offload *offload, const Access *access, c
     if (access->is_hoisted || (group && group->cell_type)) {
         if (!may_be_pointed_to(access->region) || (group && group->use == USE_PRIVATE && !group->is_live))
             return;
-        Box box = {.flags = GPCC_ON_HOST | (group ? GPCC_WRITE : GPCC_READ), .when = may_hold(access->domain)};
+        Box box = {.flags = GPCC_ON_HOST | (group ? GPCC_WRITE : GPCC_READ),
+                   .when = may_hold(access->domain)};
         box.offset = group ? group->offset : access->offset;
         box.size = group ? group->cell_type->size : access->size;
         add_access(offload, access, box);
@@ -87,9 +89,11 @@ static void describe_access_to_runtime(Offload *offload, const Access *access, c
     if (has_copies) {
         Array *array = array_for(offload, access->region);
         array->group = group;
-        array->flags |= GPCC_PER_THREAD | (group->use == USE_SCRATCH && group->scratch == SCRATCH_STAMPED ? GPCC_STAMPED : 0);
+        array->flags |= GPCC_PER_THREAD |
+                        (group->use == USE_SCRATCH && group->scratch == SCRATCH_STAMPED ? GPCC_STAMPED : 0);
         box.flags = flags_for_copies(group, access, box.flags);
-    } else if (group && !access->is_write && is_written_first(group, access, level_of(offload->plan->nest, offload->plan->nest->root))) {
+    } else if (group && !access->is_write &&
+               is_written_first(group, access, level_of(offload->plan->nest, offload->plan->nest->root))) {
         box.flags |= GPCC_AFTER_WRITE;
     }
     add_access(offload, access, box);
@@ -106,7 +110,8 @@ static bool add_local_array(Offload *offload, Region *region)
         is_in_recursion |= !level->loop && is_within(region->declared_at, level->whole);
     if (!length.has_high || is_in_recursion) {
         refuse(&nest->refusal, "the size of '%s' is not known before the loop starts", region->name);
-        add_note(&nest->refusal, region->declaration->location, "give it a length that is the same in all iterations, such as the largest one needed");
+        add_note(&nest->refusal, region->declaration->location,
+                 "give it a length that is the same in all iterations, such as the largest one needed");
         return false;
     }
     Array *array = array_for(offload, region);
@@ -130,7 +135,8 @@ static void choose_mapped_arrays(Offload *offload)
 {
     const Nest *nest = offload->plan->nest;
     FOR_EACH (Array, array, offload->arrays)
-        if (array->region->escapes && array->is_on_device && !(array->flags & (GPCC_REACHED | GPCC_PER_THREAD)))
+        if (array->region->escapes && array->is_on_device &&
+            !(array->flags & (GPCC_REACHED | GPCC_PER_THREAD)))
             array->flags |= GPCC_MAPPED;
     Map is_searched = {0};
     for (bool has_grown = true; has_grown;) {
@@ -162,8 +168,11 @@ static bool check_escapes(const Offload *offload)
             continue;
         FOR_EACH (const Region, target, region->stored)
             if (target->kind == REGION_LOCAL) {
-                refuse(&nest->refusal, "it stores the address of %s in '%s'", target->variable ? format("'%s'", target->name) : target->name, region->name);
-                add_note(&nest->refusal, nest->original->location, "that address is the device's own, and means nothing to the host; store an index instead");
+                refuse(&nest->refusal, "it stores the address of %s in '%s'",
+                       target->variable ? format("'%s'", target->name) : target->name, region->name);
+                add_note(&nest->refusal, nest->original->location,
+                         "that address is the device's own, and means nothing to the host; store an index "
+                         "instead");
                 return false;
             }
     }
@@ -179,8 +188,9 @@ static const Access *single_place(const Offload *offload, const Array *array)
     FOR_EACH (const Access, access, array->region->accesses) {
         const Group *group = map_get(&offload->plan->group_of, access);
         first = first ? first : access;
-        if (access->is_hoisted || (group && (group->use != USE_SHARED || group->is_believed)) || access->size != first->size ||
-            access->domain != first->domain || !are_equal(access->offset, first->offset))
+        if (access->is_hoisted || (group && (group->use != USE_SHARED || group->is_believed)) ||
+            access->size != first->size || access->domain != first->domain ||
+            !are_equal(access->offset, first->offset))
             return NULL;
     }
     return first;
@@ -201,7 +211,8 @@ static void find_aliases(Offload *offload)
             const Access *written = array->is_written ? place : theirs;
             const Access *read = array->is_written ? theirs : place;
             if (are_variables || (!array->is_written && !other->is_written) || place->size != theirs->size ||
-                !are_equal(place->offset, theirs->offset) || beyond(written->domain, read->domain) != always())
+                !are_equal(place->offset, theirs->offset) ||
+                beyond(written->domain, read->domain) != always())
                 continue;
             const Alias alias = {other, array};
             list_append(&offload->aliases, arena_copy(&alias, sizeof alias));

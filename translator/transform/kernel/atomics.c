@@ -5,7 +5,8 @@
 
 static Expr *new_atomic(Operator op, Expr *address, Expr *value)
 {
-    Expr *atomic = new_expr(EXPR_INTRINSIC, void_type(), 2, address, new_convert(value, address->type->element));
+    Expr *atomic =
+        new_expr(EXPR_INTRINSIC, void_type(), 2, address, new_convert(value, address->type->element));
     atomic->intrinsic = INTRINSIC_ATOMIC;
     atomic->op = op;
     return atomic;
@@ -38,7 +39,8 @@ static Expr *update_by_part(const Lowering *lowering, const Group *group, Expr *
     append_stmt(steps, new_evaluate(cause));
     if (group->op == OP_AND || group->op == OP_OR) {
         Expr *decides = group->op == OP_OR ? new_reference(part) : new_unary(OP_NOT, new_reference(part));
-        append_assign(append_if(steps, decides), new_dereference(new_reference(element)), new_reference(part));
+        append_assign(append_if(steps, decides), new_dereference(new_reference(element)),
+                      new_reference(part));
     } else {
         append_stmt(steps, new_evaluate(new_atomic(group->op, new_reference(element), new_reference(part))));
     }
@@ -50,10 +52,13 @@ static Expr *improve(const Lowering *lowering, const Group *group, Expr *cause)
 {
     Stmt *steps = new_block();
     Variable *candidate = declare_in(steps, "candidate", cause->operands[1]);
-    append_stmt(steps, new_evaluate(new_atomic(group->op, address_of(cause->operands[0]), new_reference(candidate))));
+    append_stmt(
+        steps, new_evaluate(new_atomic(group->op, address_of(cause->operands[0]), new_reference(candidate))));
     if (lowering->offload->doubt && candidate->type->kind == TYPE_REAL) {
-        Stmt *is_nan = append_if(steps, new_binary(OP_NOT_EQUAL, new_reference(candidate), new_reference(candidate)));
-        append_assign(is_nan, new_reference(map_get(&lowering->own, lowering->offload->doubt)), new_integer(int_type(), 1));
+        Stmt *is_nan =
+            append_if(steps, new_binary(OP_NOT_EQUAL, new_reference(candidate), new_reference(candidate)));
+        append_assign(is_nan, new_reference(map_get(&lowering->own, lowering->offload->doubt)),
+                      new_integer(int_type(), 1));
     }
     return block_expression(steps);
 }
@@ -62,7 +67,8 @@ static Expr *atomic_update(const Lowering *lowering, const Group *group, Expr *c
 {
     if (group->selection)
         return improve(lowering, group, cause);
-    if (cause->kind != EXPR_UPDATE || cause->op == OP_DIVIDE || cause->operands[1]->type != cause->computation)
+    if (cause->kind != EXPR_UPDATE || cause->op == OP_DIVIDE ||
+        cause->operands[1]->type != cause->computation)
         return update_by_part(lowering, group, cause);
     Expr *value = cause->op == OP_SUBTRACT ? new_unary(OP_NEGATE, cause->operands[1]) : cause->operands[1];
     return new_atomic(group->op, address_of(cause->operands[0]), value);
@@ -90,7 +96,8 @@ void lower_atomics(Lowering *lowering)
         const Nodes nodes = nodes_of_stmt(body);
         FOR_EACH (Stmt, statement, nodes.statements) {
             const Expr *value = statement->kind == STMT_EXPRESSION ? statement->value : NULL;
-            if (value && value->kind == EXPR_COMMA && without_conversions(value->operands[1])->kind == EXPR_INTEGER)
+            if (value && value->kind == EXPR_COMMA &&
+                without_conversions(value->operands[1])->kind == EXPR_INTEGER)
                 statement->value = value->operands[0];
         }
     }

@@ -53,7 +53,8 @@ Expr *host_number(Lowering *lowering, Polynomial number, const char *name)
     FOR_EACH (const Argument, argument, lowering->arguments)
         if (argument->value && same_expr(argument->value, value))
             return new_reference(argument->parameter);
-    const Argument argument = {.kind = ARGUMENT_VALUE, .parameter = new_variable(name, long_type()), .value = value};
+    const Argument argument = {
+        .kind = ARGUMENT_VALUE, .parameter = new_variable(name, long_type()), .value = value};
     list_append(&lowering->arguments, arena_copy(&argument, sizeof argument));
     return new_reference(argument.parameter);
 }
@@ -90,7 +91,8 @@ Expr *new_intrinsic(Intrinsic intrinsic, const Type *type, const List *operands)
 Expr *axis_intrinsic(Intrinsic intrinsic, int axis)
 {
     const bool is_long = intrinsic == INTRINSIC_THREAD_INDEX || intrinsic == INTRINSIC_THREAD_COUNT;
-    Expr *expr = new_expr(EXPR_INTRINSIC, is_long ? long_type() : int_type(), 1, new_integer(int_type(), axis));
+    Expr *expr =
+        new_expr(EXPR_INTRINSIC, is_long ? long_type() : int_type(), 1, new_integer(int_type(), axis));
     expr->intrinsic = intrinsic;
     return expr;
 }
@@ -144,7 +146,8 @@ bool has_side_effects(const Expr *expr)
 Expr *identity_of(Operator op, const Type *type)
 {
     if (type->kind == TYPE_COMPLEX)
-        return new_expr(EXPR_AGGREGATE, type, 2, identity_of(op, type->element), new_real(type->element, op == OP_ADD ? -0.0 : 0.0));
+        return new_expr(EXPR_AGGREGATE, type, 2, identity_of(op, type->element),
+                        new_real(type->element, op == OP_ADD ? -0.0 : 0.0));
     if (op == OP_MULTIPLY || op == OP_AND)
         return new_convert(new_integer(int_type(), 1), type);
     /* -0.0 + x is x even where x is -0.0, and fmax(NaN, x) is x. */

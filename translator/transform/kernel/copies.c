@@ -9,17 +9,20 @@ enum {
 
 static Expr *copies_member(Lowering *lowering, const Array *array, const char *name)
 {
-    return new_member(argument_reference(lowering, ARGUMENT_COPIES, array), device_field(copies_type(), name));
+    return new_member(argument_reference(lowering, ARGUMENT_COPIES, array),
+                      device_field(copies_type(), name));
 }
 
 static Expr *thread_rank(const Lowering *lowering)
 {
-    return lowering->is_for_host ? new_reference(lowering->thread) : new_intrinsic(INTRINSIC_THREAD_RANK, long_type(), &(List){0});
+    return lowering->is_for_host ? new_reference(lowering->thread)
+                                 : new_intrinsic(INTRINSIC_THREAD_RANK, long_type(), &(List){0});
 }
 
 static Expr *copy_base(Lowering *lowering, const Array *array, Expr *thread)
 {
-    return new_offset(copies_member(lowering, array, "first"), new_binary(OP_MULTIPLY, thread, copies_member(lowering, array, "stride")));
+    return new_offset(copies_member(lowering, array, "first"),
+                      new_binary(OP_MULTIPLY, thread, copies_member(lowering, array, "stride")));
 }
 
 static const Type *written_type(const Array *array)
@@ -42,7 +45,8 @@ static Expr *element_at(Lowering *lowering, const Array *array, Expr *base, cons
 static Expr *stamp_at(Lowering *lowering, const Array *array, Expr *thread, Expr *index)
 {
     Expr *row = new_binary(OP_MULTIPLY, thread, element_count(lowering, array, written_type(array)));
-    return new_dereference(new_offset(copies_member(lowering, array, "stamps"), new_binary(OP_ADD, row, index)));
+    return new_dereference(
+        new_offset(copies_member(lowering, array, "stamps"), new_binary(OP_ADD, row, index)));
 }
 
 static void initialise_copy(Lowering *lowering, const Array *array, Variable *own)
@@ -51,17 +55,23 @@ static void initialise_copy(Lowering *lowering, const Array *array, Variable *ow
     const bool is_stamped = (array->flags & GPCC_STAMPED) != 0;
     if (group->use == USE_COPIES || is_stamped) {
         const Type *type = written_type(array);
-        Stmt *loop = append_counting_loop(lowering->prologue, "element", new_long(0), element_count(lowering, array, type), new_long(1));
+        Stmt *loop = append_counting_loop(lowering->prologue, "element", new_long(0),
+                                          element_count(lowering, array, type), new_long(1));
         if (is_stamped)
-            append_assign(loop->body, stamp_at(lowering, array, thread_rank(lowering), new_reference(loop->variable)), new_long(0));
+            append_assign(loop->body,
+                          stamp_at(lowering, array, thread_rank(lowering), new_reference(loop->variable)),
+                          new_long(0));
         else
-            append_assign(loop->body, element_at(lowering, array, new_reference(own), type, loop->variable), identity_of(group->op, type));
+            append_assign(loop->body, element_at(lowering, array, new_reference(own), type, loop->variable),
+                          identity_of(group->op, type));
     }
     if (group->is_copied_in) {
         const Type *byte = integer_type(1, false);
-        Stmt *loop = append_counting_loop(lowering->prologue, "byte", new_long(0), copies_member(lowering, array, "size"), new_long(1));
+        Stmt *loop = append_counting_loop(lowering->prologue, "byte", new_long(0),
+                                          copies_member(lowering, array, "size"), new_long(1));
         append_assign(loop->body, element_at(lowering, array, new_reference(own), byte, loop->variable),
-                      element_at(lowering, array, argument_reference(lowering, ARGUMENT_DEVICE, array), byte, loop->variable));
+                      element_at(lowering, array, argument_reference(lowering, ARGUMENT_DEVICE, array), byte,
+                                 loop->variable));
     }
 }
 
@@ -75,7 +85,8 @@ void declare_copies(Lowering *lowering)
             continue;
         const Variable *base = array->region->base->variable;
         const Type *type = base ? base->type : pointer_type(array->element);
-        Variable *own = declare_own(lowering, array->region, base ? base->name : array->region->name, type, copy_base(lowering, array, thread_rank(lowering)));
+        Variable *own = declare_own(lowering, array->region, base ? base->name : array->region->name, type,
+                                    copy_base(lowering, array, thread_rank(lowering)));
         if (array->group)
             initialise_copy(lowering, array, own);
         lowering->flags |= GPCC_USES_COPIES;
@@ -87,7 +98,8 @@ void choose_scratch(Lowering *lowering, Stmt *block, Expr *is_last)
     Stmt *last = new_block();
     FOR_EACH (const Array, array, lowering->offload->arrays)
         if (array->group && array->group->use == USE_SCRATCH && array->group->scratch == SCRATCH_LAST)
-            append_assign(last, new_reference(map_get(&lowering->own, array->region)), argument_reference(lowering, ARGUMENT_DEVICE, array));
+            append_assign(last, new_reference(map_get(&lowering->own, array->region)),
+                          argument_reference(lowering, ARGUMENT_DEVICE, array));
     if (last->children.count > 0)
         append_stmt(block, new_if(is_last, last));
 }
@@ -98,11 +110,16 @@ static void stamp_write(Lowering *lowering, const Array *array, Expr *lvalue)
     const Type *size = integer_type(sizeof(long), false);
     Stmt *steps = new_block();
     Variable *element = declare_in(steps, "element", new_address(detach(lvalue)));
-    Expr *first = byte_offset(new_reference(map_get(&lowering->own, array->region)), copies_member(lowering, array, "begin"), bytes);
-    Variable *place = declare_in(steps, "place", new_expr(EXPR_DIFFERENCE, long_type(), 2, new_convert(new_reference(element), bytes), first));
-    Stmt *is_here = append_if(steps, new_binary(OP_LESS, new_convert(new_reference(place), size), new_convert(copies_member(lowering, array, "size"), size)));
+    Expr *first = byte_offset(new_reference(map_get(&lowering->own, array->region)),
+                              copies_member(lowering, array, "begin"), bytes);
+    Variable *place = declare_in(
+        steps, "place",
+        new_expr(EXPR_DIFFERENCE, long_type(), 2, new_convert(new_reference(element), bytes), first));
+    Stmt *is_here = append_if(steps, new_binary(OP_LESS, new_convert(new_reference(place), size),
+                                                new_convert(copies_member(lowering, array, "size"), size)));
     Expr *index = new_binary(OP_DIVIDE, new_reference(place), new_long(lvalue->type->size));
-    append_assign(is_here, stamp_at(lowering, array, thread_rank(lowering), index), new_reference(lowering->now));
+    append_assign(is_here, stamp_at(lowering, array, thread_rank(lowering), index),
+                  new_reference(lowering->now));
     Expr *block = new_expr(EXPR_BLOCK, element->type, 1, new_reference(element));
     block->statements = steps;
     *lvalue = *new_dereference(block);
@@ -124,7 +141,8 @@ static Expr *team_fold(const Lowering *lowering, Operator op, Variable *value)
 {
     if (lowering->is_for_host)
         return new_reference(value);
-    Expr *fold = new_expr(EXPR_INTRINSIC, value->type, 2, new_reference(value), new_integer(int_type(), TEAM_WIDTH));
+    Expr *fold =
+        new_expr(EXPR_INTRINSIC, value->type, 2, new_reference(value), new_integer(int_type(), TEAM_WIDTH));
     fold->intrinsic = INTRINSIC_TEAM_SUM;
     fold->op = op;
     return fold;
@@ -132,12 +150,15 @@ static Expr *team_fold(const Lowering *lowering, Operator op, Variable *value)
 
 static Expr *lane(const Lowering *lowering)
 {
-    return lowering->is_for_host ? new_long(0) : new_binary(OP_REMAINDER, axis_intrinsic(INTRINSIC_THREAD_INDEX, 0), new_long(TEAM_WIDTH));
+    return lowering->is_for_host
+               ? new_long(0)
+               : new_binary(OP_REMAINDER, axis_intrinsic(INTRINSIC_THREAD_INDEX, 0), new_long(TEAM_WIDTH));
 }
 
 static Stmt *loop_over_copies(Lowering *lowering, const Array *array, Stmt *block)
 {
-    return append_counting_loop(block, "copy", lane(lowering), copies_member(lowering, array, "count"), new_long(lowering->is_for_host ? 1 : TEAM_WIDTH));
+    return append_counting_loop(block, "copy", lane(lowering), copies_member(lowering, array, "count"),
+                                new_long(lowering->is_for_host ? 1 : TEAM_WIDTH));
 }
 
 static void fold_element(Lowering *lowering, const Array *array, Stmt *block, Variable *index)
@@ -146,13 +167,16 @@ static void fold_element(Lowering *lowering, const Array *array, Stmt *block, Va
     const Type *type = written_type(array);
     Variable *part = declare_in(block, "part", identity_of(group->op, type));
     Stmt *loop = loop_over_copies(lowering, array, block);
-    Expr *copy = element_at(lowering, array, copy_base(lowering, array, new_reference(loop->variable)), type, index);
+    Expr *copy =
+        element_at(lowering, array, copy_base(lowering, array, new_reference(loop->variable)), type, index);
     append_assign(loop->body, new_reference(part), combined(group, new_reference(part), copy));
     Variable *total = declare_in(block, "total", team_fold(lowering, group->op, part));
     Expr *matters = new_binary(OP_NOT_EQUAL, new_reference(total), identity_of(group->op, type));
     Stmt *store = append_if(block, new_binary(OP_AND, new_unary(OP_NOT, lane(lowering)), matters));
-    Expr *target = element_at(lowering, array, argument_reference(lowering, ARGUMENT_DEVICE, array), type, index);
-    Expr *old = element_at(lowering, array, argument_reference(lowering, ARGUMENT_DEVICE, array), type, index);
+    Expr *target =
+        element_at(lowering, array, argument_reference(lowering, ARGUMENT_DEVICE, array), type, index);
+    Expr *old =
+        element_at(lowering, array, argument_reference(lowering, ARGUMENT_DEVICE, array), type, index);
     append_assign(store, target, combined(group, old, new_reference(total)));
 }
 
@@ -162,19 +186,25 @@ static void keep_latest_element(Lowering *lowering, const Array *array, Stmt *bl
     Variable *latest = declare_in(block, "latest", new_long(0));
     Variable *owner = declare_in(block, "owner", new_long(0));
     Stmt *loop = loop_over_copies(lowering, array, block);
-    Variable *stamp = declare_in(loop->body, "stamp", stamp_at(lowering, array, new_reference(loop->variable), new_reference(index)));
-    Stmt *is_later = append_if(loop->body, new_binary(OP_GREATER, new_reference(stamp), new_reference(latest)));
+    Variable *stamp = declare_in(
+        loop->body, "stamp", stamp_at(lowering, array, new_reference(loop->variable), new_reference(index)));
+    Stmt *is_later =
+        append_if(loop->body, new_binary(OP_GREATER, new_reference(stamp), new_reference(latest)));
     append_assign(is_later, new_reference(latest), new_reference(stamp));
     append_assign(is_later, new_reference(owner), new_reference(loop->variable));
     Variable *overall = declare_in(block, "overall", team_fold(lowering, OP_MAXIMUM, latest));
-    Stmt *store = append_if(block, new_binary(OP_AND, new_reference(latest), new_binary(OP_EQUAL, new_reference(latest), new_reference(overall))));
-    append_assign(store, element_at(lowering, array, argument_reference(lowering, ARGUMENT_DEVICE, array), type, index),
-                  element_at(lowering, array, copy_base(lowering, array, new_reference(owner)), type, index));
+    Stmt *store =
+        append_if(block, new_binary(OP_AND, new_reference(latest),
+                                    new_binary(OP_EQUAL, new_reference(latest), new_reference(overall))));
+    append_assign(
+        store, element_at(lowering, array, argument_reference(lowering, ARGUMENT_DEVICE, array), type, index),
+        element_at(lowering, array, copy_base(lowering, array, new_reference(owner)), type, index));
 }
 
 static Expr *in_teams(const Lowering *lowering, Intrinsic intrinsic, long on_host)
 {
-    return lowering->is_for_host ? new_long(on_host) : new_binary(OP_DIVIDE, axis_intrinsic(intrinsic, 0), new_long(TEAM_WIDTH));
+    return lowering->is_for_host ? new_long(on_host)
+                                 : new_binary(OP_DIVIDE, axis_intrinsic(intrinsic, 0), new_long(TEAM_WIDTH));
 }
 
 bool finish_copies(Lowering *lowering)
@@ -182,8 +212,10 @@ bool finish_copies(Lowering *lowering)
     FOR_EACH (const Array, array, lowering->offload->arrays) {
         if (!array->group || (array->group->use != USE_COPIES && !(array->flags & GPCC_STAMPED)))
             continue;
-        Stmt *loop = append_counting_loop(lowering->prologue, "element", in_teams(lowering, INTRINSIC_THREAD_INDEX, 0),
-                                          element_count(lowering, array, written_type(array)), in_teams(lowering, INTRINSIC_THREAD_COUNT, 1));
+        Stmt *loop =
+            append_counting_loop(lowering->prologue, "element", in_teams(lowering, INTRINSIC_THREAD_INDEX, 0),
+                                 element_count(lowering, array, written_type(array)),
+                                 in_teams(lowering, INTRINSIC_THREAD_COUNT, 1));
         if (array->flags & GPCC_STAMPED)
             keep_latest_element(lowering, array, loop->body, loop->variable);
         else

@@ -16,12 +16,14 @@ typedef struct {
 static const Group *group_of_slot(const Plan *plan, const Slot *slot)
 {
     FOR_EACH (const Group, group, plan->groups)
-        if (group->region == slot->region && group->cell_type == slot->type && are_equal(group->offset, constant(slot->offset)))
+        if (group->region == slot->region && group->cell_type == slot->type &&
+            are_equal(group->offset, constant(slot->offset)))
             return group;
     return NULL;
 }
 
-static bool is_needed_after(const Lowering *lowering, const Link *link, const Induction *induction, const Group *group)
+static bool is_needed_after(const Lowering *lowering, const Link *link, const Induction *induction,
+                            const Group *group)
 {
     FOR_EACH (const Link, outer, lowering->plan->chain) {
         if (outer == link)
@@ -37,7 +39,8 @@ static Expr *constant_start(const Stmt *loop, const Variable *variable)
 {
     const Stmt *only = loop->children.count == 1 ? loop->children.items[0] : NULL;
     const Expr *value = only && only->kind == STMT_DECLARE && only->variable == variable ? only->value : NULL;
-    if (only && only->kind == STMT_EXPRESSION && only->value->kind == EXPR_ASSIGN && variable_of(only->value->operands[0]) == variable)
+    if (only && only->kind == STMT_EXPRESSION && only->value->kind == EXPR_ASSIGN &&
+        variable_of(only->value->operands[0]) == variable)
         value = only->value->operands[1];
     return value && value->kind == EXPR_INTEGER ? copy_expr(value, NULL) : NULL;
 }
@@ -63,12 +66,16 @@ static Expr *value_at(Lowering *lowering, const Stepper *stepper, Expr *iteratio
 {
     const Type *type = stepper->variable->type;
     const bool is_pointer = type->kind == TYPE_POINTER;
-    const long unit = is_pointer && type->element->size > 0 && content(stepper->step) % type->element->size == 0 ? type->element->size : 1;
+    const long unit =
+        is_pointer && type->element->size > 0 && content(stepper->step) % type->element->size == 0
+            ? type->element->size
+            : 1;
     const Polynomial step = quotient_of(stepper->step, constant(unit));
     Expr *first = copy_expr(stepper->first, NULL);
     Expr *distance = iteration;
     if (!are_equal(step, constant(1)))
-        distance = new_binary(OP_MULTIPLY, iteration, host_number(lowering, step, format("%s_step", stepper->variable->name)));
+        distance = new_binary(OP_MULTIPLY, iteration,
+                              host_number(lowering, step, format("%s_step", stepper->variable->name)));
     if (is_pointer)
         return unit > 1 ? new_offset(first, distance) : byte_offset(first, distance, type);
     if (first->kind == EXPR_INTEGER && first->integer == 0)
@@ -77,7 +84,8 @@ static Expr *value_at(Lowering *lowering, const Stepper *stepper, Expr *iteratio
     return new_convert(new_binary(OP_ADD, new_convert(first, wide), new_convert(distance, wide)), type);
 }
 
-static Expr *count_in_routine(Lowering *lowering, const Level *level, const Stmt *loop, Stmt *block, const char *name)
+static Expr *count_in_routine(Lowering *lowering, const Level *level, const Stmt *loop, Stmt *block,
+                              const char *name)
 {
     if (level->has_fixed_count)
         return host_number(lowering, level->count, format("%s_count", name));
@@ -85,8 +93,9 @@ static Expr *count_in_routine(Lowering *lowering, const Level *level, const Stmt
     const bool is_upward = test->op == OP_LESS || test->op == OP_LESS_EQUAL;
     const long pace = constant_term(level->pace);
     const long extra = pace - 1 + (test->op == OP_LESS_EQUAL || test->op == OP_GREATER_EQUAL);
-    Expr *count = new_binary(OP_SUBTRACT, new_convert(copy_expr(test->operands[is_upward], NULL), long_type()),
-                             new_convert(copy_expr(test->operands[!is_upward], NULL), long_type()));
+    Expr *count =
+        new_binary(OP_SUBTRACT, new_convert(copy_expr(test->operands[is_upward], NULL), long_type()),
+                   new_convert(copy_expr(test->operands[!is_upward], NULL), long_type()));
     if (extra > 0)
         count = new_binary(OP_ADD, count, new_long(extra));
     if (pace > 1)
@@ -107,12 +116,14 @@ static bool step_only_moves(const Expr *step, const List *steppers)
 }
 
 /* Stamps count iterations in the order of the original nest. Returns this level's, for those inside. */
-static Variable *append_stamp(Lowering *lowering, Stmt *block, int position, Variable *counter, Variable *outer)
+static Variable *append_stamp(Lowering *lowering, Stmt *block, int position, Variable *counter,
+                              Variable *outer)
 {
     Polynomial weight = constant(1);
     const List *chain = &lowering->plan->chain;
     for (int i = position + 1; i < chain->count; i++)
-        weight = product_of(weight, add_constant(maximum_of(((const Link *)chain->items[i])->extent, constant(0)), 1));
+        weight = product_of(
+            weight, add_constant(maximum_of(((const Link *)chain->items[i])->extent, constant(0)), 1));
     Expr *stamp = new_binary(OP_ADD, new_reference(counter), new_long(1));
     if (!are_equal(weight, constant(1)))
         stamp = new_binary(OP_MULTIPLY, stamp, host_number(lowering, weight, "stamps_inside"));
@@ -131,12 +142,15 @@ typedef struct {
 static Share share_of(Lowering *lowering, const Link *link, Expr *count)
 {
     if (lowering->is_for_host && link == first_parallel_link(lowering->plan))
-        return (Share){new_reference(lowering->first_iteration), new_reference(lowering->end_iteration), new_long(1), true};
+        return (Share){new_reference(lowering->first_iteration), new_reference(lowering->end_iteration),
+                       new_long(1), true};
     if (lowering->is_for_host || link->axis < 0)
         return (Share){new_long(0), count, new_long(1), true};
-    Share share = {axis_intrinsic(INTRINSIC_THREAD_INDEX, link->axis), count, axis_intrinsic(INTRINSIC_THREAD_COUNT, link->axis), false};
+    Share share = {axis_intrinsic(INTRINSIC_THREAD_INDEX, link->axis), count,
+                   axis_intrinsic(INTRINSIC_THREAD_COUNT, link->axis), false};
     if (link->level->depth == 1) {
-        share.first = new_binary(OP_ADD, argument_reference(lowering, ARGUMENT_WINDOW_BEGIN, NULL), share.first);
+        share.first =
+            new_binary(OP_ADD, argument_reference(lowering, ARGUMENT_WINDOW_BEGIN, NULL), share.first);
         share.end = argument_reference(lowering, ARGUMENT_WINDOW_END, NULL);
     }
     return share;
@@ -147,14 +161,16 @@ static bool declares_only_index(const Stmt *loop, const List *steppers, const Le
 {
     const Stepper *stepper = steppers->count == 1 ? steppers->items[0] : NULL;
     const Stmt *only = loop->children.count == 1 ? loop->children.items[0] : NULL;
-    return stepper && only && only->kind == STMT_DECLARE && only->variable == stepper->variable && level->has_fixed_count &&
-           only->value && !has_side_effects(only->value) && !has_side_effects(loop->condition) && loop->step && step_only_moves(loop->step, steppers);
+    return stepper && only && only->kind == STMT_DECLARE && only->variable == stepper->variable &&
+           level->has_fixed_count && only->value && !has_side_effects(only->value) &&
+           !has_side_effects(loop->condition) && loop->step && step_only_moves(loop->step, steppers);
 }
 
 static bool has_shared_scratch(const Lowering *lowering)
 {
     FOR_EACH (const Group, group, lowering->plan->groups)
-        if (group->use == USE_SCRATCH || group->use == USE_COPIES || group->use == USE_ATOMIC || group->is_believed)
+        if (group->use == USE_SCRATCH || group->use == USE_COPIES || group->use == USE_ATOMIC ||
+            group->is_believed)
             return true;
     return (lowering->flags & GPCC_USES_COPIES) != 0;
 }
@@ -174,30 +190,39 @@ static Variable *lower_level(Lowering *lowering, const Link *link, int position,
     if (position == 0)
         list_extend(&block->children, &lowering->start->children);
     FOR_EACH (Stepper, stepper, steppers) {
-        Expr *start = declares_inside ? ((const Stmt *)loop->children.items[0])->value : new_reference(stepper->variable);
+        Expr *start = declares_inside ? ((const Stmt *)loop->children.items[0])->value
+                                      : new_reference(stepper->variable);
         stepper->first = constant_start(loop, stepper->variable);
         if (!stepper->first)
-            stepper->first = new_reference(declare_in(block, format("%s_first", stepper->variable->name), start));
+            stepper->first =
+                new_reference(declare_in(block, format("%s_first", stepper->variable->name), start));
     }
     const bool needs_count = position > 0 || link->axis < 0 || lowering->flags & GPCC_USES_COPIES;
     Expr *count = needs_count ? count_in_routine(lowering, link->level, loop, block, name) : NULL;
     const Share share = share_of(lowering, link, count);
     if (is_dense && share.first->kind != EXPR_INTEGER)
         FOR_EACH (const Stepper, stepper, steppers)
-            append_assign(block, new_reference(stepper->variable), value_at(lowering, stepper, copy_expr(share.first, NULL)));
+            append_assign(block, new_reference(stepper->variable),
+                          value_at(lowering, stepper, copy_expr(share.first, NULL)));
 
-    Stmt *shared = append_counting_loop(block, format("%s_iteration", name), share.first, share.end, share.stride);
+    Stmt *shared =
+        append_counting_loop(block, format("%s_iteration", name), share.first, share.end, share.stride);
     Stmt *top = shared->body;
     if (loop->step && (is_dense || !step_only_moves(loop->step, &steppers)))
         shared->step = new_comma(loop->step, shared->step);
     if (!is_dense)
         FOR_EACH (const Stepper, stepper, steppers) {
             Expr *value = value_at(lowering, stepper, new_reference(shared->variable));
-            append_stmt(top, declares_inside ? new_declare(stepper->variable, value) : new_evaluate(new_assign(new_reference(stepper->variable), value)));
+            append_stmt(top, declares_inside
+                                 ? new_declare(stepper->variable, value)
+                                 : new_evaluate(new_assign(new_reference(stepper->variable), value)));
         }
-    Variable *stamp = lowering->now ? append_stamp(lowering, top, position, shared->variable, outer_stamp) : NULL;
+    Variable *stamp =
+        lowering->now ? append_stamp(lowering, top, position, shared->variable, outer_stamp) : NULL;
     if (position == 0 && count)
-        choose_scratch(lowering, top, new_binary(OP_EQUAL, new_binary(OP_ADD, new_reference(shared->variable), new_long(1)), copy_expr(count, NULL)));
+        choose_scratch(lowering, top,
+                       new_binary(OP_EQUAL, new_binary(OP_ADD, new_reference(shared->variable), new_long(1)),
+                                  copy_expr(count, NULL)));
     if (has_side_effects(loop->condition))
         append_stmt(top, new_evaluate(loop->condition));
     prepend_stmts(loop->body, &top->children);

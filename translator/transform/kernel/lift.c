@@ -7,7 +7,7 @@
 
 typedef struct {
     Nodes nodes;
-    List needed; /* of Variable */
+    List needed;   /* of Variable */
     Map stand_ins; /* from each of those to the function's parameter */
 } Callee;
 
@@ -27,9 +27,11 @@ static bool gather_from_calls(Callee *callee, const Map *callees)
 static void pass_on(const Nodes *nodes, const Callee *caller, const Map *callees, const List *variables)
 {
     FOR_EACH (Expr, node, nodes->expressions) {
-        Variable *stand_in = caller && node->kind == EXPR_VARIABLE ? map_get(&caller->stand_ins, node->variable) : NULL;
+        Variable *stand_in =
+            caller && node->kind == EXPR_VARIABLE ? map_get(&caller->stand_ins, node->variable) : NULL;
         if (stand_in)
-            *node = list_contains(variables, node->variable) ? *new_dereference(new_reference(stand_in)) : *new_reference(stand_in);
+            *node = list_contains(variables, node->variable) ? *new_dereference(new_reference(stand_in))
+                                                             : *new_reference(stand_in);
         const Callee *callee = node->kind == EXPR_CALL ? map_get(callees, node->function) : NULL;
         if (!callee)
             continue;
@@ -38,7 +40,8 @@ static void pass_on(const Nodes *nodes, const Callee *caller, const Map *callees
             list_append(&arguments, node->operands[i]);
         FOR_EACH (Variable, variable, callee->needed) {
             Expr *argument = new_reference(caller ? map_get(&caller->stand_ins, variable) : variable);
-            list_append(&arguments, !caller && list_contains(variables, variable) ? new_address(argument) : argument);
+            list_append(&arguments,
+                        !caller && list_contains(variables, variable) ? new_address(argument) : argument);
         }
         node->operands = (Expr **)arguments.items;
         node->operand_count = arguments.count;
@@ -58,10 +61,12 @@ void lift_variables(Lowering *lowering, Stmt *body, const List *values, const Li
         Callee *callee = NEW(Callee);
         callee->nodes = nodes_of_stmt(function->body);
         FOR_EACH (const Expr, node, callee->nodes.expressions) {
-            if (node->kind == EXPR_VARIABLE && (list_contains(values, node->variable) || list_contains(variables, node->variable)))
+            if (node->kind == EXPR_VARIABLE &&
+                (list_contains(values, node->variable) || list_contains(variables, node->variable)))
                 list_add_unique(&callee->needed, node->variable);
             if (needs_status(node) && !lowering->is_for_host)
-                list_add_unique(&callee->needed, argument_reference(lowering, ARGUMENT_STATUS, NULL)->variable);
+                list_add_unique(&callee->needed,
+                                argument_reference(lowering, ARGUMENT_STATUS, NULL)->variable);
         }
         map_put(&callees, function, callee);
     }
@@ -73,7 +78,9 @@ void lift_variables(Lowering *lowering, Stmt *body, const List *values, const Li
     FOR_EACH (Function, function, lowering->functions) {
         Callee *callee = map_get(&callees, function);
         FOR_EACH (const Variable, variable, callee->needed) {
-            Variable *parameter = new_variable(variable->name, list_contains(variables, variable) ? pointer_type(variable->type) : variable->type);
+            Variable *parameter =
+                new_variable(variable->name, list_contains(variables, variable) ? pointer_type(variable->type)
+                                                                                : variable->type);
             map_put(&callee->stand_ins, variable, parameter);
             list_append(&function->parameters, parameter);
         }

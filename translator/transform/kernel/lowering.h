@@ -18,7 +18,7 @@ typedef struct {
     Nest *nest;
     bool is_for_host;
     long flags;
-    Map copies;     /* from the nest's nodes, variables and functions to this routine's */
+    Map copies; /* from the nest's nodes, variables and functions to this routine's */
     Stmt *root;
     List functions; /* of Function: the callees */
     Stmt *prologue; /* before the root's first clause */
@@ -43,7 +43,8 @@ Expr *detach(Expr *node);
 Expr *new_intrinsic(Intrinsic intrinsic, const Type *type, const List *operands);
 Expr *axis_intrinsic(Intrinsic intrinsic, int axis);
 Expr *byte_offset(Expr *pointer, Expr *bytes, const Type *result);
-/* Appends 'for (long name = first; name < end; name += step) {}'. Returns the loop; its variable is 'variable'. */
+/* Appends 'for (long name = first; name < end; name += step) {}'. Returns the loop; its variable is
+ * 'variable'. */
 Stmt *append_counting_loop(Stmt *block, const char *name, Expr *first, Expr *end, Expr *step);
 void append_assign(Stmt *block, Expr *target, Expr *value);
 Stmt *append_if(Stmt *block, Expr *condition);

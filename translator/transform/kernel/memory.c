@@ -1,4 +1,5 @@
-/* Rewrites each lvalue that reaches outside the nest: to a parameter, a thread's variable, or device memory. */
+/* Rewrites each lvalue that reaches outside the nest: to a parameter, a thread's variable, or device memory.
+ */
 #include "analysis/symbolic/host_value.h"
 #include "ir/build.h"
 #include "ir/library.h"
@@ -8,7 +9,7 @@
 
 typedef struct {
     Lowering *lowering;
-    Map accesses_at; /* from a node to a List of Access */
+    Map accesses_at;  /* from a node to a List of Access */
     Map local_arrays; /* from the Variable of a variable-length local to its Region */
 } Rewrite;
 
@@ -47,7 +48,8 @@ static Expr *replacement_for(Lowering *lowering, const Access *access)
         List alone = {0};
         list_append(&alone, access->value);
         int next = 0;
-        return hoisted_value(lowering, access->type, is_scalar(access->type) ? &alone : &access->value->members, &next);
+        return hoisted_value(lowering, access->type,
+                             is_scalar(access->type) ? &alone : &access->value->members, &next);
     }
     const Group *group = map_get(&lowering->plan->group_of, access);
     if (group && group->cell_type && !group->is_whole_variable)
@@ -66,14 +68,16 @@ static Expr *located(Lowering *lowering, Expr *pointer, const List *accesses)
             continue;
         if (array->flags & (GPCC_REACHED | GPCC_MAPPED))
             searched = array;
-        else if (array->is_unbounded && !access->is_ambiguous && (footprint(access, NULL).flags & GPCC_UNBOUNDED))
+        else if (array->is_unbounded && !access->is_ambiguous &&
+                 (footprint(access, NULL).flags & GPCC_UNBOUNDED))
             checked = array;
     }
     if (lowering->is_for_host || (!searched && !checked))
         return NULL;
     List operands = {0};
     list_append(&operands, pointer);
-    list_append(&operands, argument_reference(lowering, searched ? ARGUMENT_MAP : ARGUMENT_BOUNDS, searched ? NULL : checked));
+    list_append(&operands, argument_reference(lowering, searched ? ARGUMENT_MAP : ARGUMENT_BOUNDS,
+                                              searched ? NULL : checked));
     if (searched)
         list_append(&operands, new_long(searched->number));
     list_append(&operands, argument_reference(lowering, ARGUMENT_STATUS, NULL));
@@ -103,7 +107,8 @@ static const Region *outer_region(const Rewrite *rewrite, const Expr *expr)
     if (expr->kind != EXPR_VARIABLE)
         return NULL;
     const Region *region = map_get(&rewrite->lowering->nest->region_of, expr->variable);
-    return region && region->kind == REGION_VARIABLE ? region : map_get(&rewrite->local_arrays, expr->variable);
+    return region && region->kind == REGION_VARIABLE ? region
+                                                     : map_get(&rewrite->local_arrays, expr->variable);
 }
 
 static void rewrite_expr(Rewrite *rewrite, Expr *expr)
@@ -135,7 +140,8 @@ static void rewrite_expr(Rewrite *rewrite, Expr *expr)
     if (replacement && access->is_hoisted)
         *expr = *new_comma(new_convert(new_address(detach(expr)), void_type()), replacement);
     else if (replacement)
-        *expr = *new_dereference(new_comma(new_convert(new_address(detach(expr)), void_type()), new_address(replacement)));
+        *expr = *new_dereference(
+            new_comma(new_convert(new_address(detach(expr)), void_type()), new_address(replacement)));
     else if (accesses)
         locate(lowering, expr, accesses);
 }

@@ -8,7 +8,7 @@
 #include "transform/kernel/lowering.h"
 
 enum {
-    GUESSED_COUNT = 32,        /* of a loop whose count depends on the data */
+    GUESSED_COUNT = 32, /* of a loop whose count depends on the data */
     FINISHING_THREADS = 1 << 16
 };
 
@@ -69,7 +69,8 @@ static void add_value_arguments(Lowering *lowering, const Stmt *body, Map *renam
             continue;
         if (!map_get(renamed, node->variable)) {
             Variable *parameter = new_variable(node->variable->name, node->type);
-            const Argument argument = {.kind = ARGUMENT_VALUE, .parameter = parameter, .value = new_reference(node->variable)};
+            const Argument argument = {
+                .kind = ARGUMENT_VALUE, .parameter = parameter, .value = new_reference(node->variable)};
             list_append(&lowering->arguments, arena_copy(&argument, sizeof argument));
             map_put(renamed, node->variable, parameter);
         }
@@ -79,8 +80,9 @@ static void add_value_arguments(Lowering *lowering, const Stmt *body, Map *renam
 
 static List ordered_arguments(const Lowering *lowering)
 {
-    static const ArgumentKind order[] = {ARGUMENT_DEVICE, ARGUMENT_VALUE, ARGUMENT_WINDOW_BEGIN, ARGUMENT_WINDOW_END,
-                                         ARGUMENT_BOUNDS, ARGUMENT_COPIES, ARGUMENT_MAP, ARGUMENT_STATUS};
+    static const ArgumentKind order[] = {ARGUMENT_DEVICE,     ARGUMENT_VALUE,  ARGUMENT_WINDOW_BEGIN,
+                                         ARGUMENT_WINDOW_END, ARGUMENT_BOUNDS, ARGUMENT_COPIES,
+                                         ARGUMENT_MAP,        ARGUMENT_STATUS};
     List arguments = {0};
     for (size_t i = 0; i < sizeof order / sizeof order[0]; i++)
         FOR_EACH (const Argument, argument, lowering->arguments) {
@@ -159,11 +161,13 @@ static Routine *assemble(Lowering *lowering, const char *name, Variable *mine)
     lift_variables(lowering, function->body, &values, &lowering->variables);
 
     Routine *routine = NEW(Routine);
-    *routine = (Routine){function, ordered_arguments(lowering), lowering->flags, {constant(1), constant(1), constant(1)}, -1};
+    *routine = (Routine){
+        function, ordered_arguments(lowering), lowering->flags, {constant(1), constant(1), constant(1)}, -1};
     FOR_EACH (const Argument, argument, routine->arguments)
         list_append(&function->parameters, argument->parameter);
     if (lowering->is_for_host) {
-        Variable *const own[] = {lowering->first_iteration, lowering->end_iteration, lowering->thread, result};
+        Variable *const own[] = {lowering->first_iteration, lowering->end_iteration, lowering->thread,
+                                 result};
         for (size_t i = 0; i < sizeof own / sizeof own[0]; i++)
             list_append(&function->parameters, own[i]);
         routine->function = task_entry(lowering, function, &routine->arguments);
@@ -199,7 +203,8 @@ static Routine *main_routine(Offload *offload, bool is_for_host)
     }
     FOR_EACH (const Link, link, offload->plan->chain) {
         if (link->axis >= 0)
-            routine->extents[link->axis] = link_index == 0 ? link->extent : maximum_of(link->extent, constant(1));
+            routine->extents[link->axis] =
+                link_index == 0 ? link->extent : maximum_of(link->extent, constant(1));
         if (link_index == 0)
             routine->window_axis = link->axis;
     }

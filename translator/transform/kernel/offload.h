@@ -60,18 +60,18 @@ typedef struct {
     Plan *plan;
     const char *name;
     List arrays, aliases;
-    Map array_of; /* from a Region, and from the Variable of its base */
+    Map array_of;        /* from a Region, and from the Variable of its base */
     List kernels, tasks; /* of Routine */
     Polynomial iterations;
-    Expr *work; /* a double */
+    Expr *work;           /* a double */
     bool needs_own_shape; /* so block() does not apply */
 
     /* The record of reductions and last values; NULL if there is nothing in it. */
     Variable *result;
     Expr *identity;
     Function *combine;
-    Map fields;    /* from a Group or a Selection to its Fields */
-    List outcomes; /* of Outcome, over 'result' */
+    Map fields;         /* from a Group or a Selection to its Fields */
+    List outcomes;      /* of Outcome, over 'result' */
     const Field *doubt; /* set if a NaN made the order of a selection matter; or NULL */
     bool can_rerun;     /* running the loop a second time gives the same values */
 } Offload;
@@ -81,7 +81,8 @@ Offload *lower_plan(Plan *plan, const char *name);
 
 void remark_on_copies(const Offload *offload);
 
-/* The arrays of accesses (of Access) that the host makes. With 'may_read_back', no write gives up old values. */
+/* The arrays of accesses (of Access) that the host makes. With 'may_read_back', no write gives up old values.
+ */
 void find_host_arrays(Offload *offload, const List *accesses, bool may_read_back);
 
 #endif

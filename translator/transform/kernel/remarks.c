@@ -12,13 +12,15 @@ static const char *extent_of(const Array *array)
 
 void remark_on_copies(const Offload *offload)
 {
-    static const char *const directions[] = {[GPCC_READ] = "in", [GPCC_WRITE] = "out", [GPCC_READ | GPCC_WRITE] = "in and out"};
+    static const char *const directions[] = {
+        [GPCC_READ] = "in", [GPCC_WRITE] = "out", [GPCC_READ | GPCC_WRITE] = "in and out"};
     FOR_EACH (const Array, array, offload->arrays) {
         long moves = 0;
         FOR_EACH (const Box, box, array->boxes)
             if (!(box->flags & (GPCC_ON_HOST | GPCC_AFTER_WRITE)))
                 moves |= box->flags & (GPCC_READ | GPCC_WRITE);
         if (moves)
-            remark(offload->plan->nest->original->location, "'%s' is copied %s%s", array->region->name, directions[moves], extent_of(array));
+            remark(offload->plan->nest->original->location, "'%s' is copied %s%s", array->region->name,
+                   directions[moves], extent_of(array));
     }
 }

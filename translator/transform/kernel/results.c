@@ -18,13 +18,16 @@ static const char *cell_name(const Group *group)
 
 Expr *initial_value(const Group *group)
 {
-    return new_reference(load_symbol(group->region, group->offset, group->cell_type, format("%s_before", cell_name(group)))->variable);
+    return new_reference(
+        load_symbol(group->region, group->offset, group->cell_type, format("%s_before", cell_name(group)))
+            ->variable);
 }
 
 /* Likewise, but after the root's first clause. */
 static Expr *entry_value(const Offload *offload, const Group *group)
 {
-    const Value *value = group->is_set_first ? map_get(&offload->plan->nest->entry_values, whole_slot(group->region)) : NULL;
+    const Value *value =
+        group->is_set_first ? map_get(&offload->plan->nest->entry_values, whole_slot(group->region)) : NULL;
     return value ? host_value(value->number, group->cell_type) : initial_value(group);
 }
 
@@ -48,7 +51,8 @@ static bool is_logical(const Group *group)
 
 static void add_group_fields(Offload *offload, Type *record, const Group *group)
 {
-    const bool is_last_value = group->use == USE_PRIVATE && group->is_live && !group->last_value && group->writes.count > 0;
+    const bool is_last_value =
+        group->use == USE_PRIVATE && group->is_live && !group->last_value && group->writes.count > 0;
     if (!is_last_value && group->use != USE_REDUCTION && group->use != USE_SELECTION)
         return;
     Fields *fields = NEW(Fields);
@@ -75,7 +79,8 @@ static void add_selection_fields(Offload *offload, Type *record, const Selection
     for (int i = 0; i < choice->key_count; i++) {
         const Type *type = choice->keys[i].held->type;
         const bool is_the_cell = !selection->is_ordered && type == first->cell_type;
-        fields->keys[i] = is_the_cell ? fields_of(offload, first)->value : add_numbered_field(record, "key", type);
+        fields->keys[i] =
+            is_the_cell ? fields_of(offload, first)->value : add_numbered_field(record, "key", type);
     }
     map_put(&offload->fields, selection, fields);
 }
@@ -91,15 +96,20 @@ static Expr *from_wins(const Selection *selection, const Fields *fields, Variabl
     const Choice *choice = selection->choices.items[0];
     const Operator last = choice->key_count > 0 ? choice->keys[choice->key_count - 1].op : OP_LESS;
     const bool later_wins_ties = last == OP_LESS_EQUAL || last == OP_GREATER_EQUAL ||
-                                 (choice->key_count == 2 && (choice->keys[0].op == OP_LESS_EQUAL || choice->keys[0].op == OP_GREATER_EQUAL));
-    Expr *wins = new_binary(later_wins_ties ? OP_GREATER : OP_LESS, member_at(from, fields->stamp), member_at(into, fields->stamp));
+                                 (choice->key_count == 2 && (choice->keys[0].op == OP_LESS_EQUAL ||
+                                                             choice->keys[0].op == OP_GREATER_EQUAL));
+    Expr *wins = new_binary(later_wins_ties ? OP_GREATER : OP_LESS, member_at(from, fields->stamp),
+                            member_at(into, fields->stamp));
     for (int i = choice->key_count - 1; i >= 0; i--) {
         const Field *key = fields->keys[i];
-        const Operator better = choice->keys[i].op == OP_LESS || choice->keys[i].op == OP_LESS_EQUAL ? OP_LESS : OP_GREATER;
-        Expr *tie = new_binary(OP_AND, new_binary(OP_EQUAL, member_at(from, key), member_at(into, key)), wins);
+        const Operator better =
+            choice->keys[i].op == OP_LESS || choice->keys[i].op == OP_LESS_EQUAL ? OP_LESS : OP_GREATER;
+        Expr *tie =
+            new_binary(OP_AND, new_binary(OP_EQUAL, member_at(from, key), member_at(into, key)), wins);
         wins = new_binary(OP_OR, new_binary(better, member_at(from, key), member_at(into, key)), tie);
     }
-    return new_binary(OP_AND, member_at(from, fields->stamp), new_binary(OP_OR, new_unary(OP_NOT, member_at(into, fields->stamp)), wins));
+    return new_binary(OP_AND, member_at(from, fields->stamp),
+                      new_binary(OP_OR, new_unary(OP_NOT, member_at(into, fields->stamp)), wins));
 }
 
 /* Arrays cannot be assigned. */
@@ -111,8 +121,11 @@ static void append_copy(Stmt *block, Expr *target, Expr *source)
     }
     const Type *element = pointer_type(target->type->element);
     for (long i = 0; i < target->type->length; i++)
-        append_copy(block, new_dereference(new_offset(new_expr(EXPR_DECAY, element, 1, copy_expr(target, NULL)), new_long(i))),
-                    new_dereference(new_offset(new_expr(EXPR_DECAY, element, 1, copy_expr(source, NULL)), new_long(i))));
+        append_copy(block,
+                    new_dereference(
+                        new_offset(new_expr(EXPR_DECAY, element, 1, copy_expr(target, NULL)), new_long(i))),
+                    new_dereference(
+                        new_offset(new_expr(EXPR_DECAY, element, 1, copy_expr(source, NULL)), new_long(i))));
 }
 
 static void take_field(Stmt *block, Variable *into, Variable *from, const Field *field)
@@ -132,10 +145,12 @@ static void define_combine(Offload *offload, const Type *record)
     FOR_EACH (const Group, group, offload->plan->groups) {
         const Fields *fields = fields_of(offload, group);
         if (fields && group->use == USE_REDUCTION)
-            append_assign(body, member_at(into, fields->value), combined(group, member_at(into, fields->value), member_at(from, fields->value)));
+            append_assign(body, member_at(into, fields->value),
+                          combined(group, member_at(into, fields->value), member_at(from, fields->value)));
         if (!fields || !fields->stamp)
             continue;
-        Stmt *is_later = append_if(body, new_binary(OP_GREATER, member_at(from, fields->stamp), member_at(into, fields->stamp)));
+        Stmt *is_later = append_if(
+            body, new_binary(OP_GREATER, member_at(from, fields->stamp), member_at(into, fields->stamp)));
         take_field(is_later, into, from, fields->stamp);
         if (group->use == USE_PRIVATE)
             take_field(is_later, into, from, fields->value);
@@ -151,7 +166,8 @@ static void define_combine(Offload *offload, const Type *record)
         take_field(wins, into, from, fields->stamp);
     }
     if (offload->doubt)
-        append_stmt(body, new_evaluate(new_update(OP_BIT_OR, member_at(into, offload->doubt), member_at(from, offload->doubt))));
+        append_stmt(body, new_evaluate(new_update(OP_BIT_OR, member_at(into, offload->doubt),
+                                                  member_at(from, offload->doubt))));
     offload->combine = combine;
 }
 
@@ -179,7 +195,9 @@ static void find_outcomes(Offload *offload, const Group *group)
         add_outcome(offload, group, NULL, host_value(group->last_value->number, group->cell_type));
         return;
     }
-    const Field *stamp = group->selection ? fields_of(offload, group->selection)->stamp : fields ? fields->stamp : NULL;
+    const Field *stamp = group->selection ? fields_of(offload, group->selection)->stamp
+                         : fields         ? fields->stamp
+                                          : NULL;
     if (group->is_set_first && (stamp || !fields))
         add_outcome(offload, group, NULL, entry_value(offload, group));
     if (!fields)
@@ -189,11 +207,15 @@ static void find_outcomes(Offload *offload, const Group *group)
     if (group->use == USE_REDUCTION) {
         /* Behind a pointer that the loop never came to use, there may be nothing. */
         const Access *write = group->writes.items[0];
-        const bool is_sure = group->region->kind == REGION_VARIABLE || write->domain == level_of(offload->plan->nest, offload->plan->nest->root)->domain;
+        const bool is_sure =
+            group->region->kind == REGION_VARIABLE ||
+            write->domain == level_of(offload->plan->nest, offload->plan->nest->root)->domain;
         if (!when && !is_sure)
-            when = new_binary(OP_NOT_EQUAL, result_member(offload, fields->value), starting_value(offload, group));
+            when = new_binary(OP_NOT_EQUAL, result_member(offload, fields->value),
+                              starting_value(offload, group));
         if (!stamp && when && group->extreme)
-            when = new_binary(OP_EQUAL, result_member(offload, fields->value), result_member(offload, fields->value));
+            when = new_binary(OP_EQUAL, result_member(offload, fields->value),
+                              result_member(offload, fields->value));
         value = combined(group, entry_value(offload, group), value);
     }
     add_outcome(offload, group, when, value);
@@ -231,7 +253,8 @@ void define_result(Offload *offload)
     }
     FOR_EACH (const Group, group, plan->groups) {
         if (group->use == USE_REDUCTION)
-            offload->identity->operands[list_find(&record->fields, fields_of(offload, group)->value)] = starting_value(offload, group);
+            offload->identity->operands[list_find(&record->fields, fields_of(offload, group)->value)] =
+                starting_value(offload, group);
         if (group->cell_type && group->is_live)
             find_outcomes(offload, group);
     }
@@ -241,7 +264,8 @@ static bool needs_initial_value(const Lowering *lowering, const Group *group)
 {
     const int begin = level_of(lowering->nest, lowering->nest->root)->whole.begin;
     FOR_EACH (const Access, access, group->region->accesses)
-        if (access->time < begin && !access->is_write && !access->defined_at && map_get(&lowering->plan->group_of, access) == group)
+        if (access->time < begin && !access->is_write && !access->defined_at &&
+            map_get(&lowering->plan->group_of, access) == group)
             return true;
     const bool is_declared = find_clause(lowering->plan, CLAUSE_PRIVATE, group->name) != NULL;
     return !group->is_set_first && (group->is_induction || group->use == USE_SELECTION || is_declared);
@@ -265,7 +289,8 @@ void declare_cells(Lowering *lowering)
         if (!group->cell_type)
             continue;
         const bool starts_at_once = group->use == USE_REDUCTION && !group->is_set_first;
-        Variable *own = declare_own(lowering, group, cell_name(group), group->cell_type, starts_at_once ? starting_value(offload, group) : NULL);
+        Variable *own = declare_own(lowering, group, cell_name(group), group->cell_type,
+                                    starts_at_once ? starting_value(offload, group) : NULL);
         if (group->is_whole_variable)
             map_put(&lowering->own, group->region->variable, own);
         if (needs_initial_value(lowering, group) && group->cell_type->kind != TYPE_ARRAY)
@@ -297,7 +322,8 @@ static void stamp_writes(Lowering *lowering, const Group *group, const Field *st
 {
     FOR_EACH (const Access, write, group->writes) {
         Expr *cause = copy_of(lowering, write->cause);
-        *cause = *new_comma(stamp_now(lowering, stamp, group->use == USE_PRIVATE && !group->is_flag), detach(cause));
+        *cause = *new_comma(stamp_now(lowering, stamp, group->use == USE_PRIVATE && !group->is_flag),
+                            detach(cause));
     }
 }
 
@@ -310,7 +336,8 @@ static void note_doubts(Lowering *lowering, const Choice *choice, Stmt *body)
         doubt = doubt ? new_binary(OP_OR, doubt, is_nan) : is_nan;
     }
     if (doubt)
-        append_assign(append_if(body, doubt), own_field(lowering, lowering->offload->doubt), new_integer(int_type(), 1));
+        append_assign(append_if(body, doubt), own_field(lowering, lowering->offload->doubt),
+                      new_integer(int_type(), 1));
 }
 
 static void lower_selection(Lowering *lowering, const Selection *selection)
@@ -321,7 +348,8 @@ static void lower_selection(Lowering *lowering, const Selection *selection)
         Stmt *body = copy_of(lowering, choice->body);
         for (int i = 0; i < choice->key_count; i++)
             if (fields->keys[i] != first_value)
-                append_assign(body, own_field(lowering, fields->keys[i]), copy_expr(copy_of(lowering, choice->keys[i].held), &(Map){0}));
+                append_assign(body, own_field(lowering, fields->keys[i]),
+                              copy_expr(copy_of(lowering, choice->keys[i].held), &(Map){0}));
         append_stmt(body, new_evaluate(stamp_now(lowering, fields->stamp, selection->is_ordered)));
         note_doubts(lowering, choice, body);
     }
