@@ -292,7 +292,7 @@ static void evict_unspared(Session *session, void *const *spared, long spared_co
 
 void gpcc_escape(struct gpcc_site *site, void *const *spared, long spared_count)
 {
-    gpcc_in_scope = 0;
+    gpcc_requests = gpcc_in_scope = 0;
     if (!gpcc_resident) {
         if (spared_count == 0)
             gpcc_end_stay(&gpcc_session()->account);

@@ -11,7 +11,7 @@
 #include <stdlib.h>
 #include <unistd.h>
 
-__thread int gpcc_resident, gpcc_in_scope;
+__thread int gpcc_resident, gpcc_in_scope, gpcc_requests;
 
 static __thread Session *current;
 static pthread_key_t key;

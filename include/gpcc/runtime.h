@@ -291,4 +291,15 @@ void gpcc_drop(const struct gpcc_local *local);
 /* The host is about to read a clock: waits for the kernels in flight. */
 void gpcc_wait(void);
 
+/* MPI's requests. A handle is an MPI_Request, of 'handle_size' bytes. */
+
+/* How many this thread knows to be in flight. Cleared with gpcc_in_scope, as other code may finish them. */
+extern __thread int gpcc_requests;
+/* The request has started, and may write these bytes until it is finished. */
+void gpcc_start_request(const void *request, long handle_size, const void *buffer, long size);
+/* Before a call that may finish these requests. If one is not known, device copies become void. */
+void gpcc_await_requests(struct gpcc_site *site, const void *handles, long count, long handle_size);
+/* After that call: announces the writes of those that it finished. */
+void gpcc_finish_requests(struct gpcc_site *site, long handle_size);
+
 #endif

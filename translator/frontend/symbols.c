@@ -217,6 +217,14 @@ static bool has_wanted_body(const Lowering *lowering, const Symbol *symbol)
             !library_function_named(symbol->name));
 }
 
+/* mpicc names MPI's headers with -I, so gcc does not count them as the system's. */
+static bool is_from_mpi(const Function *function)
+{
+    const char *file = function->location.file;
+    const char *slash = file ? strrchr(file, '/') : NULL;
+    return slash && (strcmp(slash, "/mpi.h") == 0 || strcmp(slash, "/mpi_proto.h") == 0);
+}
+
 Symbol *function_symbol(Lowering *lowering, CXCursor declaration)
 {
     Symbol *symbol = symbol_named(lowering, name_of(declaration));
@@ -233,7 +241,7 @@ Symbol *function_symbol(Lowering *lowering, CXCursor declaration)
     function->is_inline = clang_Cursor_isFunctionInlined(declaration);
     function->is_system = is_in_system_header(&lowering->outline, first) ||
                           strncmp(symbol->name, "__builtin_", strlen("__builtin_")) == 0 ||
-                          (!has_body && is_built_in(lowering, declaration));
+                          (!has_body && (is_built_in(lowering, declaration) || is_from_mpi(function)));
     add_parameters(lowering, function, declaration, has_body);
     symbol->function = function;
     symbol->is_weak = has_body && is_weak(lowering, symbol);

@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "analysis/isolate.h"
+#include "analysis/residency/mpi_calls.h"
 #include "analysis/trace/trace.h"
 #include "ir/build.h"
 #include "support/arena.h"
@@ -125,6 +126,9 @@ Roles find_roles(const Unit *unit, const List *loops, bool has_companions, bool 
                    .wraps = wraps};
     FOR_EACH (const Stmt, loop, *loops)
         map_put(&roles.is_offloaded, loop, loop);
+    const List mpi_functions = known_mpi_functions(unit);
+    FOR_EACH (const Function, function, mpi_functions)
+        map_put(&roles.announces, function, function);
     trust_other_files(&roles);
     for (bool has_grown = true; has_grown;) {
         has_grown = false;

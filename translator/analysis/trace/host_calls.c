@@ -2,6 +2,7 @@
 #include <fnmatch.h>
 #include <string.h>
 
+#include "analysis/residency/mpi_calls.h"
 #include "analysis/trace/tracer.h"
 #include "ir/walk.h"
 
@@ -39,7 +40,7 @@ static const Effects table[] = {
     {"write ", "-rn", false},
     {"read ", "-wn", false},
     {"memcmp ", "rrn", false},
-    {"clock omp_get_wtime MPI_Wtime difftime ", "-", true},
+    {"clock omp_get_wtime MPI_Wtime MPI_Wtick difftime ", "-", true},
     {"time times gettimeofday timespec_get ", "o", true},
     {"clock_gettime getrusage ", "-o", true},
 };
@@ -69,7 +70,8 @@ static const Effects *effects_of(const Function *function)
 
 bool has_known_effects(const Function *function)
 {
-    return effects_of(function) || is_heap_function(function);
+    const MpiCall *mpi = find_mpi_call(function);
+    return effects_of(function) || is_heap_function(function) || (mpi && !mpi->keeps_buffers);
 }
 
 bool is_heap_function(const Function *function)

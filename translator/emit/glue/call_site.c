@@ -109,7 +109,7 @@ void write_call_site(Glue *glue, const Stmt *loop, const Directive *directive, c
         text_line(&glue->preamble, "static int %s(void **);", launch);
     }
     open_at(&glue->splice, loop->pragmas_begin,
-            format("%s{%s%s%sif (!%s) {%s    gpcc_in_scope = 0;", indent, inner,
+            format("%s{%s%s%sif (!%s) {%s    gpcc_requests = gpcc_in_scope = 0;", indent, inner,
                    pack(&interface, directive ? directive->condition : NULL, inner), inner, call, inner));
 
     const Map assigned = assigned_variables(loop);

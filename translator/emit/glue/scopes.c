@@ -4,8 +4,10 @@
 
 #include <string.h>
 
+#include "analysis/residency/mpi_calls.h"
 #include "analysis/residency/roles.h"
 #include "analysis/trace/trace.h"
+#include "emit/glue/mpi.h"
 #include "ir/build.h"
 #include "support/intern.h"
 
@@ -96,7 +98,9 @@ static const char *before_calls(Scopes *scopes, const List *calls, Location loca
     Text text = {0};
     text_print(&text, "%s", resume);
     FOR_EACH (const Expr, call, *calls) {
-        if (call->function->body)
+        if (find_mpi_call(call->function))
+            redirect_mpi_call(scopes->glue, scopes->function, call);
+        if (call->function->body || find_mpi_call(call->function))
             continue;
         const char *marker = intern(format("gpcc_announces_%s", call->function->name));
         if (!map_get(&scopes->glue->is_declared, marker))
