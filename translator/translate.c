@@ -131,7 +131,10 @@ static void translate_loop(Job *job, const Directive *directive)
 {
     const Marked marked =
         analyse_loop(directive->statement, directive->function, directive, &(List){0}, job->options);
-    if (is_left_to_the_link(job, marked.nest)) {
+    const Level *root = level_of(marked.nest, marked.nest->root);
+    if (root && root->domain == never()) {
+        remark(directive->location, "this loop has no iterations, so there is nothing to offload");
+    } else if (is_left_to_the_link(job, marked.nest)) {
         job->translation->has_open_loops = true;
         add_site(job, &marked, true);
     } else if (generate(job, &marked)) {

@@ -64,7 +64,7 @@ static bool box_by_symbols(const Access *access, const Level *window, Box *box)
 static bool box_by_rows(const Access *access, Box *box)
 {
     Layout layout;
-    if (!find_layout(access->offset, access->offset, &layout))
+    if (!find_layout(access->offset, access->offset, PITCHES_AS_WRITTEN, &layout))
         return false;
     const Position *position = &layout.positions[0];
     box->offset = invariant_part(position->rest);

@@ -50,7 +50,7 @@ static void explain(Isolation *isolation, Location location, Objection objection
     FOR_EACH (const Expr, call, isolation->calls)
         add_note(refusal, call->location, "the loop reaches it through this call of '%s'",
                  call->function->name);
-    add_note(refusal, location, "%s is here", objection.what);
+    add_note(refusal, location, "it is used here");
     add_note(refusal, location, "%s", objection.cure);
 }
 

@@ -3,7 +3,7 @@
 #include "ir/build.h"
 #include "ir/describe.h"
 
-static const char *cure_for(const Group *group, Conflict conflict)
+static const char *cure_for(const Group *group, Conflict conflict, const Level *root)
 {
     const Expr *cause = conflict.write->cause;
     const bool is_update =
@@ -18,10 +18,9 @@ static const char *cure_for(const Group *group, Conflict conflict)
                       group->name);
     if (conflict.other->is_write)
         return "give each iteration its own element, or leave this loop unmarked";
-    return format("if the iterations are meant to see the old values, write to a second array; if each sets "
-                  "'%s' before "
-                  "it reads it, add 'private(%s)'; otherwise leave this loop unmarked",
-                  group->name, group->region->name);
+    if (!(sources_of(conflict.write->offset) & root->counter->sources))
+        return format("if each iteration sets what it reads of '%s' first, add 'private(%s)'; otherwise leave this loop unmarked", group->name, group->region->name);
+    return "if the iterations are meant to see the old values, write to a second array; otherwise leave this loop unmarked";
 }
 
 void refuse_conflict(Plan *plan, const Group *group, Conflict conflict)
@@ -36,7 +35,7 @@ void refuse_conflict(Plan *plan, const Group *group, Conflict conflict)
              describe_access(conflict.write));
     add_note(refusal, conflict.other->location, "and another %s it here, as '%s'",
              conflict.other->is_write ? "writes" : "reads", describe_access(conflict.other));
-    add_note(refusal, plan->nest->original->location, "%s", cure_for(group, conflict));
+    add_note(refusal, plan->nest->original->location, "%s", cure_for(group, conflict, root_level(plan)));
 }
 
 static const char *reduction_name(const Group *group)

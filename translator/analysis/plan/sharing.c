@@ -197,9 +197,24 @@ static bool classify_array(Plan *plan, const Syntax *syntax, Group *group, const
     return false;
 }
 
+/* A kernel only queues its text, and cannot tell how many characters it makes. */
+static bool check_printing(Plan *plan, const Syntax *syntax)
+{
+    FOR_EACH (const Expr, call, plan->nest->print_calls) {
+        if (map_get(&syntax->is_discarded, call))
+            continue;
+        refuse(&plan->refusal, "it uses the value that '%s' returns", call->function->name);
+        add_note(&plan->refusal, call->location, "a GPU prints later, so that value is not known; ignore it");
+        return false;
+    }
+    return true;
+}
+
 bool classify_groups(Plan *plan, const Level *level)
 {
     const Syntax syntax = read_syntax(plan->nest);
+    if (!check_printing(plan, &syntax))
+        return false;
     const List groups = list_copy(&plan->groups);
     FOR_EACH (Group, group, groups)
         if (!group->selection && !find_clause(plan, CLAUSE_PRIVATE, group->name) &&

@@ -39,7 +39,7 @@ static const char *claim_order(Coverage *coverage, View *writer, const Access *w
 static const char *claim_same_byte(Coverage *coverage, View *writer, const Access *write)
 {
     Layout layout;
-    if (!find_layout(coverage->read->offset, write->offset, &layout))
+    if (!find_layout(coverage->read->offset, write->offset, PITCHES_AS_WRITTEN, &layout))
         return NULL;
     const char *begin = term_text(writer, layout.positions[1].rest);
     const char *claim = format("0 <= %s + byte - (%s) < %ld",

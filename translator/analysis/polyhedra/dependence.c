@@ -16,6 +16,7 @@ enum {
 typedef struct {
     Formula formula;
     View views[2];
+    Pitches pitches;
     List claims;               /* of char * */
     List carries;              /* of char *: the dimensions that count rows run into */
     const Condition *rows_fit; /* under which the claims are right */
@@ -57,7 +58,7 @@ static const Condition *spans_at_most(Range first, long first_size, Range second
 static void claim_overlap(Pair *pair, const Access *first, const Access *second)
 {
     Layout layout;
-    if (!find_layout(first->offset, second->offset, &layout)) {
+    if (!find_layout(first->offset, second->offset, pair->pitches, &layout)) {
         pair->is_vague = true;
         return;
     }
@@ -213,12 +214,48 @@ static Verdict judge_conflict(Pair *pair, const char *claim, const char *long_lo
     return (Verdict){INDEPENDENT_IF, guard, false};
 }
 
-static Verdict ask(const Access *first, const Access *second, Question question)
+/* The claim that each remainder in the addresses is one that the formula knows exactly; NULL if they hold
+   anything else that is unknown. */
+static const char *claim_plain_remainders(Pair *pair, const Access *first, const Access *second)
+{
+    const char *claim = "0 = 0";
+    for (int side = 0; side < 2; side++) {
+        List symbols = {0};
+        collect_address_symbols(side ? second : first, &symbols);
+        FOR_EACH (const Symbol, symbol, symbols) {
+            if (!is_unknown(symbol))
+                continue;
+            if (symbol->kind != SYMBOL_REMAINDER || !is_affine(symbol->left) || !is_invariant(symbol->right))
+                return NULL;
+            const char *dividend = term_text(&pair->views[side], symbol->left);
+            claim = format("%s and 0 <= %s < 2*(%s)", claim, dividend, term_text(&pair->views[side], symbol->right));
+        }
+    }
+    return pair->is_vague ? NULL : claim;
+}
+
+/* 'a[i] = a[(i + 1) % n]' is not for the pragma to decide. */
+static Verdict judge_scattered(Pair *pair, const char *claim, const char *long_loops, const char *plain)
+{
+    const Verdict believed = {DEPENDS_ON_DATA, always(), false};
+    if (!plain)
+        return believed;
+    const Verdict verdict = judge_conflict(pair, claim, long_loops);
+    if (verdict.dependence != DEPENDENT)
+        return verdict;
+    const Verdict surely = judge_conflict(pair, format("%s and %s", claim, plain), long_loops);
+    if (surely.dependence == DEPENDENT)
+        return surely;
+    return (Verdict){DEPENDS_ON_DATA, surely.guard, false};
+}
+
+static Verdict ask(const Access *first, const Access *second, Question question, Pitches pitches)
 {
     begin_question();
     const Level *level = question.level;
     Pair *pair = NEW(Pair);
     begin_pair(pair, question);
+    pair->pitches = pitches;
     const bool needs_distinct_pointers = claim_same_place(pair, first, second);
     claim_domain(pair, 0, first, level);
     claim_domain(pair, 1, second, level);
@@ -226,6 +263,7 @@ static Verdict ask(const Access *first, const Access *second, Question question)
     list_append(&pair->claims,
                 format("%s != %s", mine, term_text(&pair->views[1], of_symbol(level->counter))));
     const char *long_loops = claim_long_loops(pair, first, second, level);
+    const char *plain = claim_plain_remainders(pair, first, second);
     const char *claim = join(&pair->claims, " and ");
 
     begin_question();
@@ -239,7 +277,7 @@ static Verdict ask(const Access *first, const Access *second, Question question)
         if (verdict.dependence == INDEPENDENT_IF)
             verdict.dependence = INDEPENDENT_IF_ROWS_FIT;
     } else {
-        verdict = is_on_data ? (Verdict){DEPENDS_ON_DATA, always(), false}
+        verdict = is_on_data ? judge_scattered(pair, claim, long_loops, plain)
                              : judge_conflict(pair, claim, long_loops);
     }
     if (verdict.dependence >= DEPENDS_ON_DATA)
@@ -274,7 +312,9 @@ Verdict test_dependence(const Access *first, const Access *second, Question ques
     const char *key = intern(format("%s, %s, %p %lu", access_key(first), access_key(second),
                                     (const void *)question.level, question.same));
     if (!map_get(&known, key)) {
-        const Verdict verdict = ask(first, second, question);
+        Verdict verdict = ask(first, second, question, PITCHES_AS_WRITTEN);
+        if (verdict.dependence == DEPENDENT && !is_affine(first->offset))
+            verdict = ask(first, second, question, PITCHES_LEADING_TERM);
         map_put(&known, key, arena_copy(&verdict, sizeof verdict));
     }
     return *(const Verdict *)map_get(&known, key);

@@ -37,14 +37,14 @@ static Polynomial pitch_for(const Layout *layout, Polynomial factor)
     return scale(primitive, multiple > 0 ? multiple : 1);
 }
 
-bool find_layout(Polynomial first, Polynomial second, Layout *layout)
+bool find_layout(Polynomial first, Polynomial second, Pitches pitches, Layout *layout)
 {
     *layout = (Layout){.positions = {{.rest = first}, {.rest = second}}};
     while (!is_affine(layout->positions[0].rest) || !is_affine(layout->positions[1].rest)) {
         const Polynomial factor = largest_factor(layout);
         if (is_zero(factor) || layout->count == MAX_PITCHES)
             return false;
-        const Polynomial pitch = pitch_for(layout, factor);
+        const Polynomial pitch = pitch_for(layout, pitches == PITCHES_LEADING_TERM ? of_term(factor.terms[0]) : factor);
         for (int side = 0; side < 2; side++) {
             Position *position = &layout->positions[side];
             position->subscripts[layout->count] = divide(position->rest, pitch, &position->rest);

@@ -20,8 +20,14 @@ typedef struct {
     Position positions[2];
 } Layout;
 
+/* Whether 'i * (n + 1)' walks rows of n + 1, or the diagonal of rows of n. Either reading is safe. */
+typedef enum {
+    PITCHES_AS_WRITTEN,
+    PITCHES_LEADING_TERM,
+} Pitches;
+
 /* Splits two offsets by the same pitches. Returns false if that does not make them affine. */
-bool find_layout(Polynomial first, Polynomial second, Layout *layout);
+bool find_layout(Polynomial first, Polynomial second, Pitches pitches, Layout *layout);
 /* The part of an offset below the given pitch. */
 Polynomial lower_part(const Layout *layout, const Position *position, int dimension);
 

@@ -168,6 +168,7 @@ static const Value *trace_library_call(Tracer *tracer, Expr *call, LibraryKind k
         return arguments->items[0];
     case LIBRARY_PRINT:
         tracer->nest->prints = true;
+        list_add_unique(&tracer->nest->print_calls, call);
         note_effect(tracer);
         break;
     case LIBRARY_STOP:

@@ -282,6 +282,16 @@ static Expr *initial_in_kernel(Lowering *lowering, const Group *group)
     return value;
 }
 
+static void initialise_elements(Lowering *lowering, const Group *group, Variable *own)
+{
+    const Type *element = innermost_element(own->type);
+    for (long offset = 0; offset < own->type->size; offset += element->size) {
+        Expr *place = byte_offset(new_address(new_reference(own)), new_long(offset), pointer_type(element));
+        const Symbol *before = load_symbol(group->region, constant(offset), element, format("%s_before", own->name));
+        append_assign(lowering->prologue, new_dereference(place), new_reference(before->variable));
+    }
+}
+
 void declare_cells(Lowering *lowering)
 {
     const Offload *offload = lowering->offload;
@@ -293,7 +303,9 @@ void declare_cells(Lowering *lowering)
                                     starts_at_once ? starting_value(offload, group) : NULL);
         if (group->is_whole_variable)
             map_put(&lowering->own, group->region->variable, own);
-        if (needs_initial_value(lowering, group) && group->cell_type->kind != TYPE_ARRAY)
+        if (group->cell_type->kind == TYPE_ARRAY)
+            initialise_elements(lowering, group, own);
+        else if (needs_initial_value(lowering, group))
             ((Stmt *)list_last(&lowering->prologue->children))->value = initial_in_kernel(lowering, group);
         if (group->use == USE_REDUCTION && !starts_at_once)
             append_assign(lowering->start, new_reference(own), starting_value(offload, group));
