@@ -1,6 +1,7 @@
 /* The host as a device: runs tasks on OpenMP threads. */
 #include "device.h"
 
+#include <dlfcn.h>
 #include <limits.h>
 #include <pthread.h>
 #include <stdatomic.h>
@@ -99,12 +100,20 @@ static void run_share(Division *division, long thread)
     }
 }
 
+/* OpenMP's threads wait inside its library for ever, so dlclose must not unmap that along with us. */
+static void keep_openmp_loaded(void)
+{
+    (void)dlopen("libgomp.so.1", RTLD_LAZY | RTLD_NOLOAD | RTLD_NODELETE);
+}
+
 static void run_shares(Division *division, int team_size)
 {
     if (division->threads == 1) {
         run_share(division, 0);
         return;
     }
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    pthread_once(&once, keep_openmp_loaded);
     /* OpenMP may give fewer threads than asked for; then some run several shares. Asking for fewer than
        last time would end threads that the next task has to start again. */
 #pragma omp parallel for schedule(static, 1) num_threads(team_size)
