@@ -66,6 +66,7 @@ static bool generate(Job *job, const Marked *marked)
     }
     FOR_EACH (const Offload, offload, offloads) {
         remark_on_plan(offload->plan);
+        remark_on_techniques(offload);
         remark_on_copies(offload);
         FOR_EACH (const Routine, kernel, offload->kernels) {
             list_append(&job->kernels, kernel->function);
@@ -186,6 +187,8 @@ static void begin_job(Job *job, Unit *unit, const TranslateOptions *options, Tra
     *job =
         (Job){.options = options, .translation = translation, .glue = {.unit = unit, .splice = {unit, {0}}}};
     job->glue.printer = new_host_printer(&job->glue.output);
+    if (options->debug_lines)
+        mark_host_lines(job->glue.printer);
 }
 
 /* Returns what must come before all other host code. */

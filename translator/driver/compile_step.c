@@ -65,6 +65,9 @@ static List diagnose_command(const CompilerCall *call)
 static List host_command(const CompilerCall *call)
 {
     List command = list_copy(&call->compile);
+    /* gcov and its front ends would look for the source of the generated functions. */
+    if (has_match(&command, "-ftest-coverage") && !has_match(&command, "-fprofile-exclude-files=*"))
+        list_append(&command, "-fprofile-exclude-files=^<gpcc");
     ADD_WORDS(&command, "-w", "-fpreprocessed", scratch_path("host.i"), "-o", call->output);
     return command;
 }

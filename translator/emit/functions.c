@@ -109,6 +109,8 @@ static const char *function_text(Printer *printer, const Function *function, con
     frame->text->indent = 1;
     print_statements(printer, &statements);
     text_print(&text, "{\n%s%s}\n", text_string(&frame->hoisted), text_string(frame->text));
+    if (frame->marked_file && !printer->is_cuda)
+        text_print(&text, "# 1 \"<gpcc>\"\n");
     return text_string(&text);
 }
 

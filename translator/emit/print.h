@@ -23,6 +23,8 @@ const char *print_cuda(const Unit *unit, const List *kernels, unsigned options);
 typedef struct HostPrinter HostPrinter;
 
 HostPrinter *new_host_printer(Text *output);
+/* From now on, statements carry line markers that point into the user's C. */
+void mark_host_lines(HostPrinter *printer);
 /* Defines the function, after whatever it reaches that is not there yet. Returns its name. */
 const char *print_host_function(HostPrinter *printer, const Function *function);
 /* These three return text, after adding to the output any type definitions that it needs. */

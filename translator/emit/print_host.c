@@ -15,6 +15,11 @@ HostPrinter *new_host_printer(Text *output)
     return host;
 }
 
+void mark_host_lines(HostPrinter *printer)
+{
+    printer->printer.with_line_markers = true;
+}
+
 const char *print_host_function(HostPrinter *printer, const Function *function)
 {
     return define_entry(&printer->printer, function);

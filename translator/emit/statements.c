@@ -22,8 +22,9 @@ static void mark_line(Printer *printer, Location location)
     if (!printer->with_line_markers || !location.file || location.line <= 0)
         return;
     const bool is_same_file = frame->marked_file && strcmp(frame->marked_file, location.file) == 0;
-    text_print(frame->text, "#line %d%s\n", location.line,
-               is_same_file ? "" : format(" %s", quote_string(location.file)));
+    /* Host code is not preprocessed again, so it takes the preprocessor's own form. */
+    text_print(frame->text, "%s %d%s\n", printer->is_cuda ? "#line" : "#", location.line,
+               is_same_file && printer->is_cuda ? "" : format(" %s", quote_string(location.file)));
     frame->marked_file = location.file;
 }
 

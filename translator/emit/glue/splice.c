@@ -96,6 +96,17 @@ static int end_of_first_markers(const char *text)
     return (int)(at - text);
 }
 
+/* Debuggers and gcov must not take the lines of inserted text for the user's lines that follow. */
+static void insert_text(Text *output, const char *text, Position position)
+{
+    const bool has_own_markers = text[0] == '#';
+    for (const char *end = strchr(text, '\n'); end && !has_own_markers; end = strchr(text, '\n')) {
+        text_print(output, "%.*s\n# %ld%s\n", (int)(end - text), text, position.line, position.file);
+        text = end + 1;
+    }
+    text_print(output, "%s", text);
+}
+
 const char *spliced_text(const Splice *splice, const char *preamble)
 {
     const Unit *unit = splice->unit;
@@ -110,7 +121,7 @@ const char *spliced_text(const Splice *splice, const char *preamble)
             continue;
         text_append(&output, unit->text + position.offset, (size_t)(edit->span.begin - position.offset));
         advance(unit->text, &position, edit->span.end);
-        text_print(&output, "%s", edit->text);
+        insert_text(&output, edit->text, position);
         /* A directive must start its line. */
         const bool is_before_directive =
             edit->text[0] && unit->text[edit->span.end + strspn(unit->text + edit->span.end, " \t")] == '#';
