@@ -43,11 +43,13 @@ WORKLOADS = (
 )
 
 # Measurements that are not workloads, but that --only can name.
-DEVICE_PROBES = ("bookkeeping", "streaming", "device-choice", "beyond-32-bits")
+DEVICE_PROBES = ("copy-rates", "many-rows", "bookkeeping", "streaming", "device-choice", "beyond-32-bits")
 COMPILER_PROBES = ("compile-time", "compile-growth")
 
 # The whole programs behind some of them.
 PROBE_SOURCES = {
+    "copy-rates": BENCH / "probes/copy_rates.c",
+    "many-rows": BENCH / "probes/many_rows.c",
     "bookkeeping": BENCH / "probes/bookkeeping.c",
     "device-choice": BENCH.parent / "samples/gauss-seidel.c",
     "beyond-32-bits": BENCH / "probes/beyond_32_bits.c",

@@ -21,6 +21,25 @@ BOOKKEEPING_LAUNCHES = 20_000
 DATA_PER_LIMIT = 8
 EQUATIONS = {"small": (64, 256), "middle": (64, 256, 1024), "full": (64, 256, 1024, 8192)}
 HUGE_LENGTH = {"small": 10_000, "middle": 2**24, "full": 2**32 + 12_345}
+COPIED_MEBIBYTES = {"small": 1, "middle": 64, "full": 1024}
+ROWS = {"small": (1000,), "middle": (100_000,), "full": (1_000_000, 4_000_000)}
+
+
+def copy_rates(plan: Plan, device: str) -> list[Figure]:
+    size = COPIED_MEBIBYTES[plan.size]
+    runs = [json.loads(run_program(plan, "copy-rates", device, [size])) for _ in range(plan.repeat)]
+    return [
+        Figure(f"{size} MiB {way}, GB/s", statistics.median(run[way] for run in runs) / 1e9) for way in runs[0]
+    ]
+
+
+def many_rows(plan: Plan, device: str) -> list[Figure]:
+    """The program checks its own answer."""
+    figures = []
+    for rows in ROWS[plan.size]:
+        times = [float(run_program(plan, "many-rows", device, [rows])) for _ in range(plan.repeat)]
+        figures.append(Figure(f"{rows} separate rows of 64 bytes: seconds", statistics.median(times)))
+    return figures
 
 
 def bookkeeping(plan: Plan, device: str) -> list[Figure]:
@@ -95,6 +114,8 @@ def beyond_32_bits(plan: Plan, device: str) -> list[Figure]:
 
 
 PROBES = {
+    "copy-rates": copy_rates,
+    "many-rows": many_rows,
     "bookkeeping": bookkeeping,
     "streaming": streaming,
     "device-choice": device_choice,
