@@ -47,13 +47,14 @@ void write_address_functions(Glue *glue)
         const char *name = function_name(variable);
         const char *address = format("(void *)&%s", variable->name);
         if (variable->storage == STORAGE_STATIC_LOCAL) {
-            /* Its name means nothing outside its block, but an assembler name does. */
-            const char *label = format("%s_pointer", name);
+            /* Its name means nothing outside its block, and -flto changes assembler names. But the linker
+               names the start of a section. */
             close_at(&glue->splice, variable->declared_at,
-                     format(" static void *const %s_here __asm__(\"%s\") __attribute__((used)) = %s;", name,
-                            label, address));
-            text_line(&glue->output, "extern void *const %s __attribute__((visibility(\"hidden\")));", label);
-            address = label;
+                     format(" static void *const %s_here __attribute__((used, section(\"%s_at\"))) = %s;",
+                            name, name, address));
+            text_line(&glue->output,
+                      "extern void *const __start_%s_at __attribute__((visibility(\"hidden\")));", name);
+            address = format("__start_%s_at", name);
         }
         text_line(&glue->output,
                   "__attribute__((weak, visibility(\"hidden\"))) void *%s(void) { return %s; }", name,
