@@ -8,9 +8,11 @@
 #include <dlfcn.h>
 #include <errno.h>
 #include <gpcc/runtime.h>
+#include <link.h>
 #include <pthread.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/auxv.h>
 
 const char gpcc_track_allocations = 0;
 
@@ -86,17 +88,34 @@ EARLY static size_t erase(void *memory)
     return IS_TRACKING && memory ? gpcc_erase_allocation((uintptr_t)memory) : 0;
 }
 
+void ignore_leak(const void *memory) __asm__("__lsan_ignore_object") __attribute__((weak));
+
+/* LeakSanitizer excuses what the dynamic linker allocates, but sees a hook as the caller instead. */
+EARLY static void *excused(void *memory, const void *caller)
+{
+    const uintptr_t linker = ignore_leak && memory ? getauxval(AT_BASE) : 0;
+    if (!linker)
+        return memory;
+    const ElfW(Ehdr) *header = (const ElfW(Ehdr) *)linker;
+    const ElfW(Phdr) *segments = (const ElfW(Phdr) *)(linker + header->e_phoff);
+    for (int i = 0; i < header->e_phnum; i++)
+        if (segments[i].p_type == PT_LOAD &&
+            (uintptr_t)caller - linker - segments[i].p_vaddr < segments[i].p_memsz)
+            ignore_leak(memory);
+    return memory;
+}
+
 // NOLINTBEGIN(readability-inconsistent-declaration-parameter-name): glibc's are reserved
 HOOK void *malloc(size_t size)
 {
     find_allocator();
-    return recorded(next.malloc(size), size);
+    return excused(recorded(next.malloc(size), size), __builtin_return_address(0));
 }
 
 HOOK void *calloc(size_t count, size_t size)
 {
     find_allocator();
-    return recorded(next.calloc(count, size), count * size);
+    return excused(recorded(next.calloc(count, size), count * size), __builtin_return_address(0));
 }
 
 HOOK void *realloc(void *memory, size_t size)
@@ -107,7 +126,7 @@ HOOK void *realloc(void *memory, size_t size)
     void *moved = next.realloc(memory, size);
     if (!moved && size > 0)
         recorded(memory, old_size);
-    return recorded(moved, size);
+    return excused(recorded(moved, size), __builtin_return_address(0));
 }
 
 HOOK void *aligned_alloc(size_t alignment, size_t size)
