@@ -45,6 +45,7 @@ typedef struct {
     List not_constant; /* of Variable: those among them that turned out to need a cast */
     int literal_count;
     const char *marked_file; /* named by the last line marker */
+    int marked_line;
 } Frame;
 
 typedef struct {

@@ -9,6 +9,10 @@ static void print_statement(Printer *printer, const Stmt *statement, bool is_byp
 
 static void line(Printer *printer, const char *text)
 {
+    const Frame *frame = printer->frame;
+    /* Host code is not preprocessed again. Each line has a marker, or breakpoints would land on strangers. */
+    if (frame->marked_file && !printer->is_cuda)
+        text_print(frame->text, "# %d %s\n", frame->marked_line, quote_string(frame->marked_file));
     /* With line markers, every line counts as the user's. */
     if (printer->with_line_markers)
         text_line(printer->frame->text, "%s", text);
@@ -22,10 +26,11 @@ static void mark_line(Printer *printer, Location location)
     if (!printer->with_line_markers || !location.file || location.line <= 0)
         return;
     const bool is_same_file = frame->marked_file && strcmp(frame->marked_file, location.file) == 0;
-    /* Host code is not preprocessed again, so it takes the preprocessor's own form. */
-    text_print(frame->text, "%s %d%s\n", printer->is_cuda ? "#line" : "#", location.line,
-               is_same_file && printer->is_cuda ? "" : format(" %s", quote_string(location.file)));
+    if (printer->is_cuda)
+        text_print(frame->text, "#line %d%s\n", location.line,
+                   is_same_file ? "" : format(" %s", quote_string(location.file)));
     frame->marked_file = location.file;
+    frame->marked_line = location.line;
 }
 
 /* Jumps */
