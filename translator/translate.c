@@ -65,9 +65,12 @@ static bool generate(Job *job, const Marked *marked)
         list_append(&offloads, offload);
     }
     FOR_EACH (const Offload, offload, offloads) {
-        remark_on_plan(offload->plan);
+        remark_on_mapping(offload->plan);
         remark_on_techniques(offload);
-        remark_on_copies(offload);
+        if (offload == list_last(&offloads)) {
+            remark_on_sharing(offload->plan);
+            remark_on_copies(offload);
+        }
         FOR_EACH (const Routine, kernel, offload->kernels) {
             list_append(&job->kernels, kernel->function);
             list_append(&job->translation->kernel_names, kernel->function->name);

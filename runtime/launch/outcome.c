@@ -26,9 +26,9 @@ int gpcc_doubt(struct gpcc_site *site, int can_rerun)
         return 1;
     }
     if (!atomic_flag_test_and_set(&has_warned))
-        gpcc_warn(site, "a NaN reached a maximum or minimum whose result then depends on the order of the "
-                        "iterations, so it may differ from gcc's" NOTE
-                        "write it as 'if (x > best) best = x;' or with fmax, which both skip NaN");
+        gpcc_warn(site, "a NaN, or a value too large for its variable, reached a maximum or minimum; the "
+                        "result then depends on the order of the iterations, and may differ from gcc's" NOTE
+                        "write it as 'if (x > best) best = x;', with both of one type");
     return 0;
 }
 

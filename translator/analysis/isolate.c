@@ -10,6 +10,7 @@
 #include "support/intern.h"
 #include "transform/order_evaluation.h"
 #include "transform/selections.h"
+#include "transform/struct_updates.h"
 
 enum {
     MAX_EXPRESSIONS = 400000, /* of a loop, with each call expanded */
@@ -189,6 +190,7 @@ static void adopt(Isolation *isolation, Function *function)
     Nest *nest = isolation->nest;
     drop_dead_branches(function->body);
     if (!nest->is_for_host) {
+        split_struct_updates(function->body, isolation->program);
         normalize_selections(function->body, nest->root, isolation->program);
         order_evaluation(function);
     }

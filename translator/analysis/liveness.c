@@ -38,6 +38,9 @@ static void walk_expr(Walk *walk, const Expr *expr)
         walk_expr(walk, expr->operands[i]);
         walk->may_hold_it |= before && branches && i > 0;
     }
+    /* Any function of the program's may lead to the loop. */
+    if (expr->kind == EXPR_CALL && !expr->function->is_system && walk->variable->storage != STORAGE_AUTOMATIC)
+        walk->may_hold_it = true;
 }
 
 static void walk_branches(Walk *walk, const Stmt *statement)
@@ -77,11 +80,21 @@ static void walk_stmt(Walk *walk, const Stmt *statement)
         walk_branches(walk, statement);
 }
 
-bool is_live_after(const Variable *variable, const Stmt *loop, const Function *function)
+static bool is_seen_in(const Function *function, const Variable *variable, const Stmt *loop)
 {
-    if (variable->storage != STORAGE_AUTOMATIC && variable->storage != STORAGE_STATIC_LOCAL)
-        return true;
-    Walk walk = {variable, loop, variable->storage == STORAGE_STATIC_LOCAL, false};
+    Walk walk = {variable, loop, variable->storage != STORAGE_AUTOMATIC, false};
     walk_stmt(&walk, function->body);
     return walk.is_seen;
+}
+
+bool is_live_after(const Variable *variable, const Stmt *loop, const Function *function)
+{
+    if (variable->storage == STORAGE_AUTOMATIC)
+        return is_seen_in(function, variable, loop);
+    if (variable->storage == STORAGE_EXTERNAL || variable->unit != function->unit || variable->is_addressed)
+        return true;
+    FOR_EACH (const Function, other, function->unit->functions)
+        if (is_seen_in(other, variable, loop))
+            return true;
+    return false;
 }

@@ -43,6 +43,9 @@ static Objection objection_to_call(const Expr *call)
             return (Objection){format("a call of '%s' that a GPU cannot make: %s", function->name, why),
                                "store the values in an array, and print them after the loop"};
     }
+    if (strncmp(function->name, "__ctype_", strlen("__ctype_")) == 0)
+        return (Objection){"a function of <ctype.h>, whose tables belong to the host's locale",
+                           "compare the character with 'a' and 'z' yourself"};
     if (!library && !function->body && function->is_system)
         return (Objection){format("'%s', which a GPU does not have", function->name),
                            cure_for_call(function->name)};

@@ -172,6 +172,8 @@ Phrase intrinsic_phrase(Printer *printer, const Expr *expr)
         return helper_call(printer, format("gp::reduce<%s>", define_function(printer, expr->function)), expr);
     case INTRINSIC_BARRIER:
         return postfix("__syncthreads()");
+    case INTRINSIC_TEAM_BARRIER:
+        return postfix(format("__syncwarp(gp::team_lanes<%ld>())", expr->operands[0]->integer));
     case INTRINSIC_TEAM_SUM:
         return postfix(format("gp::team_fold<gp::%s, %ld, %s>(%s)", operation_name(expr),
                               expr->operands[1]->integer, type_name(printer, expr->type),

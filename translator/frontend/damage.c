@@ -129,6 +129,7 @@ void assume_addressed(Lowering *lowering, Span span)
         const char *name = span_text(outline, token);
         symbol_named(lowering, name)->is_addressed = true;
         FOR_EACH (Variable, variable, lowering->scope.visible)
-            variable->is_addressed |= strcmp(variable->name, name) == 0;
+            if (strcmp(variable->name, name) == 0)
+                variable->is_addressed = variable->is_named_unseen = true;
     }
 }

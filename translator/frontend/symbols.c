@@ -256,6 +256,7 @@ void finish_symbols(Lowering *lowering)
     FOR_EACH (const Symbol, symbol, lowering->used) {
         if (symbol->variable) {
             symbol->variable->is_addressed |= symbol->is_addressed;
+            symbol->variable->is_named_unseen |= symbol->is_addressed;
             symbol->variable->is_thread_local |= symbol->is_thread_private;
         }
         if (symbol->function) {

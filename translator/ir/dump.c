@@ -40,6 +40,7 @@ static const char *const intrinsic_names[] = {
     [INTRINSIC_BLOCK_COUNT] = "block_count",
     [INTRINSIC_BARRIER] = "barrier",
     [INTRINSIC_TEAM_SUM] = "team_sum",
+    [INTRINSIC_TEAM_BARRIER] = "team_barrier",
 };
 
 static const char *const clause_names[] = {

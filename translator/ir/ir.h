@@ -40,6 +40,7 @@ typedef struct {
     bool is_restrict;
     bool is_defined;   /* of static storage: this unit defines it */
     bool is_addressed; /* the unit applies '&' to it or a member, or lets a member array decay */
+    bool is_named_unseen; /* text that the IR does not show names it, such as a static initializer */
     Expr *initializer; /* of a const variable of static storage, if it holds only numbers */
     int declared_at;   /* of a static local: the offset just past its declaration's ';' */
     /* For the hidden variable that holds an extent of a variable-length array: C text, such as
@@ -99,6 +100,7 @@ typedef enum {
                                for an atomic. A team is 'width' neighbours along x, which all call it and
                                get the same result. 'width' is a constant power of two, at most 32, that
                                divides the block's size along x. */
+    INTRINSIC_TEAM_BARRIER, /* (width): void; waits for the team, whose writes can then be read */
 } Intrinsic;
 
 typedef enum {

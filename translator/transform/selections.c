@@ -81,6 +81,45 @@ static Expr *returned_value(const List *statements, int first)
                              : NULL;
 }
 
+/* '(first = a, second = b, choice)', as in macros that avoid evaluating twice. */
+static bool read_comma_selector(Expr *value, Selector *selector)
+{
+    if (value->kind != EXPR_COMMA || value->operands[0]->kind != EXPR_COMMA)
+        return false;
+    for (int i = 0; i < 2; i++) {
+        const Expr *assignment = value->operands[0]->operands[i];
+        if (assignment->kind != EXPR_ASSIGN || assignment->operands[0]->kind != EXPR_VARIABLE)
+            return false;
+        selector->names[i] = assignment->operands[0]->variable;
+        selector->operands[i] = assignment->operands[1];
+    }
+    selector->choice = value->operands[1];
+    return true;
+}
+
+/* Whether nothing but such macros uses the variable, so that no one misses its value. */
+static bool serves_only_selectors(const Variable *variable)
+{
+    if (variable->storage != STORAGE_INTERNAL || variable->is_addressed)
+        return false;
+    FOR_EACH (const Function, function, variable->unit->functions) {
+        Map is_inside = {0};
+        const Nodes nodes = nodes_of_stmt(function->body);
+        FOR_EACH (Expr, node, nodes.expressions) {
+            Selector selector = {0};
+            if (node->kind == EXPR_VARIABLE && node->variable == variable && !map_get(&is_inside, node))
+                return false;
+            if (!read_comma_selector(node, &selector) ||
+                (selector.names[0] != variable && selector.names[1] != variable))
+                continue;
+            const Nodes parts = nodes_of_expr(node);
+            FOR_EACH (const Expr, part, parts.expressions)
+                map_put(&is_inside, part, part);
+        }
+    }
+    return true;
+}
+
 static bool find_selector(Expr *value, const List *program, Selector *selector)
 {
     if (value->kind == EXPR_CALL && value->operand_count == 2) {
@@ -101,6 +140,11 @@ static bool find_selector(Expr *value, const List *program, Selector *selector)
             selector->operands[declaration_index] = declaration->value;
         }
         selector->choice = copy_expr(value->operands[0], &(Map){0});
+    } else if (read_comma_selector(value, selector)) {
+        if (!serves_only_selectors(selector->names[0]) || !serves_only_selectors(selector->names[1]) ||
+            mentions_variable(selector->operands[1], selector->names[0]))
+            return false;
+        selector->choice = copy_expr(selector->choice, &(Map){0});
     }
     return selector->choice && is_pure(selector->choice) &&
            selector->operands[0]->type == selector->names[0]->type &&

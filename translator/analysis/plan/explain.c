@@ -2,25 +2,63 @@
 #include "analysis/plan/planner.h"
 #include "ir/build.h"
 #include "ir/describe.h"
+#include "ir/walk.h"
+#include "support/intern.h"
+
+static bool uses_operator(const Expr *expr, Operator op)
+{
+    const Nodes nodes = nodes_of_expr(expr);
+    FOR_EACH (const Expr, node, nodes.expressions)
+        if (node->op == op)
+            return true;
+    return false;
+}
+
+static bool uses_reals(const Expr *expr)
+{
+    const Nodes nodes = nodes_of_expr(expr);
+    FOR_EACH (const Expr, node, nodes.expressions)
+        if (node->type->kind == TYPE_REAL)
+            return true;
+    return false;
+}
+
+static const char count_first[] = "the order of the iterations decides the positions: count in one loop, "
+                                  "find each position on the host, and fill in another loop";
+
+static const char *cure_for_scalar(const Group *group, const Expr *cause)
+{
+    if (cause && is_integer(cause->type)) {
+        if (cause->kind == EXPR_UPDATE && cause->op == OP_ADD && cause->operands[1]->kind == EXPR_INTEGER)
+            return count_first;
+        if (uses_reals(cause) && (cause->kind == EXPR_UPDATE || uses_operator(cause, OP_ADD)))
+            return format(
+                "'%s' is cut to an integer at each step; make it a real, or cast each term to an integer",
+                group->name);
+        if (uses_operator(cause, OP_MULTIPLY) || uses_operator(cause, OP_BIT_XOR))
+            return "if it is a random generator's state, give each iteration its own generator, seeded from "
+                   "the loop's index";
+    }
+    return format("compute '%s' from the loop's index, or set it at the start of each iteration; a reduction "
+                  "must use one "
+                  "operator, and its running value must not be used inside the loop",
+                  group->name);
+}
 
 static const char *cure_for(const Group *group, Conflict conflict, const Level *root)
 {
-    const Expr *cause = conflict.write->cause;
-    const bool is_update =
-        cause && (cause->kind == EXPR_UPDATE || group->accesses.count > group->writes.count);
-    if (conflict.verdict.dependence == DEPENDS_ON_DATA)
-        return "the order of the iterations decides the result: count in one loop, find each position on the "
-               "host, and fill in another loop";
-    if (group->cell_type && is_update)
-        return format("compute '%s' from the loop's index, or set it at the start of each iteration; a "
-                      "reduction must use one "
-                      "operator, and its running value must not be used inside the loop",
-                      group->name);
+    if (conflict.verdict.dependence == DEPENDS_ON_DATA || group->cell_type ||
+        is_invariant(conflict.write->offset))
+        return cure_for_scalar(group, conflict.write->cause);
     if (conflict.other->is_write)
         return "give each iteration its own element, or leave this loop unmarked";
-    if (!(sources_of(conflict.write->offset) & root->counter->sources))
-        return format("if each iteration sets what it reads of '%s' first, add 'private(%s)'; otherwise leave this loop unmarked", group->name, group->region->name);
-    return "if the iterations are meant to see the old values, write to a second array; otherwise leave this loop unmarked";
+    if (group->region->kind != REGION_REACHED &&
+        !(sources_of(conflict.write->offset) & root->counter->sources))
+        return format("if each iteration sets what it reads of '%s' first, add 'private(%s)'; otherwise "
+                      "leave this loop unmarked",
+                      group->name, group->region->name);
+    return "if the iterations are meant to see the old values, write to a second array; otherwise leave this "
+           "loop unmarked";
 }
 
 void refuse_conflict(Plan *plan, const Group *group, Conflict conflict)
@@ -87,10 +125,12 @@ static const char *index_name(const Level *level)
         step = step->operands[0];
     if (step && step->operand_count > 0)
         return format("'%s'", describe_expr(step->operands[0]));
+    if (level->inductions.count > 0)
+        return format("'%s'", ((const Induction *)level->inductions.items[0])->slot->region->name);
     return format("the loop on line %d", level->loop->location.line);
 }
 
-void remark_on_plan(const Plan *plan)
+void remark_on_mapping(const Plan *plan)
 {
     const Location location = plan->nest->original->location;
     List parts = {0};
@@ -100,6 +140,11 @@ void remark_on_plan(const Plan *plan)
     }
     remark(location, "loop offloaded%s: %s", plan->when == always() ? "" : ", where its sizes allow",
            join(&parts, ", "));
+}
+
+void remark_on_sharing(const Plan *plan)
+{
+    const Location location = plan->nest->original->location;
     List said = {0};
     FOR_EACH (const Group, group, plan->groups) {
         const char *use = describe_use(group);
@@ -107,5 +152,6 @@ void remark_on_plan(const Plan *plan)
             remark(location, "'%s' %s", group->name, use);
     }
     FOR_EACH (const Guard, guard, plan->guards)
-        remark(location, "a test at run time keeps the loop on the host if %s", guard->failure);
+        if (list_add_unique(&said, intern(guard->failure)))
+            remark(location, "a test at run time keeps the loop on the host if %s", guard->failure);
 }

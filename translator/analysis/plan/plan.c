@@ -10,7 +10,7 @@
 #include "support/arena.h"
 
 enum {
-    AXIS_COUNT = 3,
+    NARROW_COUNT = 1 << 26,
     TINY_COUNT = 4,      /* a loop this short is better unrolled */
     ENOUGH_THREADS = 512 /* for an inner level to be worth more than the marked one */
 };
@@ -21,6 +21,24 @@ const Link *first_parallel_link(const Plan *plan)
         if (link->is_parallel)
             return link;
     return NULL;
+}
+
+const Link *link_on_axis(const Plan *plan, int axis)
+{
+    FOR_EACH (const Link, link, plan->chain)
+        if (link->axis == axis)
+            return link;
+    return NULL;
+}
+
+const Condition *fits_narrow_counter(Polynomial count)
+{
+    return not_negative(subtract(constant(NARROW_COUNT), count));
+}
+
+bool has_block_clause(const Plan *plan)
+{
+    return plan->directive && plan->directive->block[0];
 }
 
 const Clause *find_clause(const Plan *plan, ClauseKind kind, const char *name)
@@ -62,7 +80,17 @@ static bool has_plain_condition(const Level *level)
              !as_symbol(level->distance)->extreme);
 }
 
-static bool step_only_counts(const Plan *plan, const Level *level)
+bool can_be_counted(const Level *level)
+{
+    return level->is_counted && !level->leaves_early && (level->has_fixed_count || has_plain_condition(level));
+}
+
+bool is_short(const Level *level)
+{
+    return level->has_fixed_count && is_constant(level->count) && constant_term(level->count) <= TINY_COUNT;
+}
+
+bool step_only_counts(const Plan *plan, const Level *level)
 {
     FOR_EACH (const Access, access, plan->nest->accesses)
         if (access->is_write && access->time >= level->body.end && access->time < level->whole.end &&
@@ -75,8 +103,7 @@ static void find_chain(Plan *plan)
 {
     for (const Stmt *loop = plan->nest->root; loop; loop = last_loop(loop->body)) {
         Level *level = level_of(plan->nest, loop);
-        if (!level || !level->is_counted || level->leaves_early ||
-            (!level->has_fixed_count && !has_plain_condition(level)))
+        if (!level || !can_be_counted(level))
             return;
         const Range counts = range_of(level->count, level->entry_domain);
         if (!counts.has_high)
@@ -89,8 +116,21 @@ static void find_chain(Plan *plan)
     }
 }
 
-/* How many accesses neighbouring iterations make to neighbouring memory. */
-static int coalescing_score(const Plan *plan, const Level *level)
+Stride stride_along(const Access *access, const Level *level)
+{
+    const Polynomial stride = coefficient_of(access->offset, level->counter);
+    const Polynomial rest = substitute(access->offset, level->counter, constant(0));
+    const Sources elsewhere = sources_of(rest) | (access->via ? sources_of(access->via->offset) : 0);
+    if (elsewhere & level->counter->sources)
+        return STRIDE_FAR;
+    if (is_zero(stride))
+        return STRIDE_NONE;
+    const long element = access->path ? access->path->record->size : access->size;
+    const bool is_near = is_constant(stride) && labs(constant_term(stride)) <= TINY_COUNT * element;
+    return is_near ? STRIDE_NEAR : STRIDE_FAR;
+}
+
+int coalescing_score(const Plan *plan, const Level *level)
 {
     int score = 0;
     FOR_EACH (const Access, access, plan->nest->accesses) {

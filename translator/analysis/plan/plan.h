@@ -4,6 +4,10 @@
 
 #include "analysis/nest.h"
 
+enum {
+    AXIS_COUNT = 3
+};
+
 typedef enum {
     USE_SHARED,    /* each byte is written by one thread */
     USE_PRIVATE,   /* a variable of each thread's own; inductions too */
@@ -23,7 +27,7 @@ typedef enum {
 
 /* 'if (candidate > held) { ... }', where the body makes 'held' equal to the candidate. */
 typedef struct {
-    Expr *held;
+    Expr *held, *candidate;
     Operator op; /* with the candidate on its left */
 } Key;
 
@@ -33,6 +37,8 @@ typedef struct {
     int key_count;
     Expr *is_unset; /* as in 'best < 0 || ...'; or NULL */
     bool takes_nan;
+    bool rounds; /* storing the candidate may round it, so that a later one can beat an equal key */
+    bool cuts;   /* storing it may cut off bits */
 } Choice;
 
 typedef struct {
@@ -89,10 +95,33 @@ typedef struct {
 List plan_nest(Nest *nest, const Directive *directive);
 
 /* Says under -fgp-info what was inferred. */
-void remark_on_plan(const Plan *plan);
+void remark_on_mapping(const Plan *plan);
+void remark_on_sharing(const Plan *plan);
 
 /* The outermost link that is parallel. */
 const Link *first_parallel_link(const Plan *plan);
+/* NULL if that axis is unused. */
+const Link *link_on_axis(const Plan *plan, int axis);
+
+typedef enum {
+    STRIDE_NONE,
+    STRIDE_NEAR,
+    STRIDE_FAR, /* or unknown */
+} Stride;
+
+/* How far apart the addresses of neighbouring iterations are. */
+Stride stride_along(const Access *access, const Level *level);
+/* How many accesses neighbouring iterations make to neighbouring memory, less those that they make far apart.
+ */
+int coalescing_score(const Plan *plan, const Level *level);
+/* Whether a thread can work out the number of iterations before the first. */
+bool can_be_counted(const Level *level);
+bool step_only_counts(const Plan *plan, const Level *level);
+/* Whether it is better unrolled than shared out. */
+bool is_short(const Level *level);
+/* That an int can count this far, with room for a thread's stride beyond. */
+const Condition *fits_narrow_counter(Polynomial count);
+bool has_block_clause(const Plan *plan);
 /* The clause of that kind which names the region, or NULL. CLAUSE_INOUT stands for any with a range. */
 const Clause *find_clause(const Plan *plan, ClauseKind kind, const char *name);
 

@@ -82,11 +82,18 @@ static Operator class_of(Operator op, const Type *type)
     return is_associative ? op : OP_NONE;
 }
 
+static bool flips_by_truth(const Expr *cause)
+{
+    const Expr *operand = without_conversions(cause->operands[1]);
+    return cause->kind == EXPR_UPDATE &&
+           (operand->type->kind == TYPE_BOOL || is_comparison(operand->op) || operand->op == OP_NOT);
+}
+
 static bool agree(Match *match, Operator op)
 {
     /* A _Bool turns each sum into 0 or 1. */
-    const bool suits_bool =
-        op == OP_BIT_AND || op == OP_BIT_OR || op == OP_AND || op == OP_OR || op == OP_BIT_XOR;
+    const bool suits_bool = op == OP_BIT_AND || op == OP_BIT_OR || op == OP_AND || op == OP_OR ||
+                            (op == OP_BIT_XOR && flips_by_truth(match->write->cause));
     if (op == OP_NONE || (match->op != OP_NONE && match->op != op) ||
         (match->write->type->kind == TYPE_BOOL && !suits_bool))
         return false;

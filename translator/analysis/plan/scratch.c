@@ -94,6 +94,20 @@ static bool is_ever_written(const Access *read, const List *accesses, const Leve
     return false;
 }
 
+/* Then what the read does not find written, no iteration writes. */
+static bool follows_all_writes(const Access *read, const List *writes, const Level *root)
+{
+    FOR_EACH (const Access, write, *writes) {
+        const Level *outermost = write->level;
+        while (outermost != root && outermost->parent != root)
+            outermost = outermost->parent;
+        const int done = outermost == root ? write->time : outermost->whole.end - 1;
+        if (done >= read->time || !is_alike_in_all_iterations(write, root))
+            return false;
+    }
+    return true;
+}
+
 static bool check_reads(Plan *plan, Group *scratch, const Condition **guard)
 {
     const Level *root = root_level(plan);
@@ -102,6 +116,10 @@ static bool check_reads(Plan *plan, Group *scratch, const Condition **guard)
         if (read->is_write)
             continue;
         const Condition *covered = when_covered(read, &scratch->writes, root);
+        if (covered != always() && follows_all_writes(read, &scratch->writes, root)) {
+            scratch->is_copied_in = true;
+            continue;
+        }
         if (covered != never() && !is_declared) {
             *guard = both(*guard, covered);
             continue;

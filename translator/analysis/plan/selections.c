@@ -35,6 +35,19 @@ static bool reads_groups(const Reading *reading, const Expr *expr)
     return count_mentions(reading->plan, reading->syntax, expr, &reading->groups) > 0;
 }
 
+static void note_conversions(Choice *choice, const Expr *stored)
+{
+    for (; stored->kind == EXPR_CONVERT; stored = stored->operands[0]) {
+        const Type *from = stored->operands[0]->type;
+        const Type *to = stored->type;
+        const bool is_wider = to->size > from->size;
+        if (is_integer(from) && is_integer(to))
+            choice->cuts |= !is_wider || (from->is_signed && !to->is_signed);
+        else
+            choice->rounds |= !is_wider || is_integer(to);
+    }
+}
+
 /* Whether 'held' has the candidate's value once the body has run. */
 static bool becomes(const Reading *reading, const Expr *held, const Expr *candidate)
 {
@@ -43,8 +56,10 @@ static bool becomes(const Reading *reading, const Expr *held, const Expr *candid
     if (candidate->kind == EXPR_ASSIGN)
         candidate = candidate->operands[0];
     FOR_EACH (const Expr, assignment, reading->assignments)
-        if (same_expr(assignment->operands[0], held))
+        if (same_expr(assignment->operands[0], held)) {
+            note_conversions(reading->choice, assignment->operands[1]);
             return same_expr(without_conversions(assignment->operands[1]), candidate);
+        }
     if (held->operand_count == 0 || held->operand_count != candidate->operand_count)
         return same_expr(held, candidate) && !reads_groups(reading, held);
     if (held->kind != candidate->kind || held->op != candidate->op ||
@@ -88,7 +103,7 @@ static bool read_key(Reading *reading, Expr *test, Key *key)
         !becomes(reading, test->operands[side], candidate))
         return false;
     const Operator op = side == 0 ? swapped(test->op) : test->op;
-    *key = (Key){test->operands[side], is_negated ? opposite(op) : op};
+    *key = (Key){test->operands[side], candidate, is_negated ? opposite(op) : op};
     reading->choice->takes_nan |= is_negated && candidate->type->kind == TYPE_REAL;
     return true;
 }
@@ -193,12 +208,18 @@ static bool read_choice(Reading *reading, const Stmt *statement)
             return false;
         reading->mentions += mentions;
     }
+    /* The candidate is evaluated once more, to see what storing it has done. */
+    const Choice *choice = reading->choice;
+    if ((choice->rounds || choice->cuts) &&
+        (choice->key_count != 1 || without_conversions(choice->keys[0].candidate)->kind == EXPR_UPDATE))
+        return false;
     return reading->mentions > 0;
 }
 
 static bool are_alike(const Choice *left, const Choice *right)
 {
-    if (left->key_count != right->key_count || !left->is_unset != !right->is_unset)
+    if (left->key_count != right->key_count || !left->is_unset != !right->is_unset ||
+        left->rounds != right->rounds)
         return false;
     for (int i = 0; i < left->key_count; i++)
         if (left->keys[i].op != right->keys[i].op || left->keys[i].held->type != right->keys[i].held->type)

@@ -4,6 +4,10 @@
 #include "analysis/plan/planner.h"
 #include "analysis/symbolic/host_value.h"
 
+enum {
+    SHORT_LOOP = 8
+};
+
 static const Slot *slot_of(const Group *group)
 {
     FOR_EACH (const Slot, slot, group->region->slots)
@@ -150,16 +154,22 @@ static void accept_shared(Plan *plan, Group *group, Verdict verdict)
     group->is_believed |= verdict.dependence == DEPENDS_ON_DATA;
     group->needs_distinct_pointers |= verdict.needs_distinct_pointers && !group->is_believed;
     add_guard(&plan->guards, host_condition(verdict.guard),
-              format("the sizes make iterations share elements of '%s'", group->name));
+              format("one iteration writes what another touches in '%s'", group->name));
 }
 
-/* 'slot = next[bin]++' needs the order of the iterations, whatever the pragma says. */
-static bool hands_out_numbers(const Syntax *syntax, const Group *group)
+/* 'slot = next[bin]++' needs the order of the iterations, whatever the pragma says. So does a scattered
+   sum that rounds to an integer at each step. */
+static bool needs_order(const Syntax *syntax, const Group *group, const Level *root)
 {
     FOR_EACH (const Access, write, group->writes) {
         const Expr *cause = write->cause;
         if (!cause || cause->kind != EXPR_UPDATE || !is_integer(write->type))
             continue;
+        const bool accumulates = cause->op == OP_ADD || cause->op == OP_SUBTRACT ||
+                                 cause->op == OP_MULTIPLY || cause->op == OP_BIT_XOR;
+        const bool rounds = !is_integer(cause->computation) || write->type->kind == TYPE_BOOL;
+        if (accumulates && rounds && is_scattered(write, root))
+            return true;
         const bool counts = cause->op == OP_ADD && cause->operands[1]->kind == EXPR_INTEGER;
         const bool is_read_elsewhere = group->accesses.count > 2 * group->writes.count;
         if (!map_get(&syntax->is_discarded, cause) || (counts && is_read_elsewhere))
@@ -180,7 +190,7 @@ static bool classify_array(Plan *plan, const Syntax *syntax, Group *group, const
     if (is_doubtful && (is_root || dependence == DEPENDS_ON_DATA) &&
         try_array_reduction(plan, syntax, group, level))
         return true;
-    const bool may_believe = plan->directive && is_root && !hands_out_numbers(syntax, group);
+    const bool may_believe = plan->directive && is_root && !needs_order(syntax, group, level);
     if (dependence <= INDEPENDENT_IF_ROWS_FIT ||
         (dependence == INDEPENDENT_IF && is_any_scattered(group, level)) ||
         (dependence == DEPENDS_ON_DATA && may_believe)) {
@@ -283,6 +293,18 @@ static bool local_allows(const Region *region, const Level *level)
     return !find_exposed_read(&region->accesses, level, NULL);
 }
 
+/* Each thread of the level would repeat a loop that comes before it. */
+static bool follows_long_loop(const Nest *nest, const Level *level)
+{
+    FOR_EACH (const Level, other, nest->levels) {
+        const bool is_short =
+            other->is_counted && is_constant(other->count) && constant_term(other->count) <= SHORT_LOOP;
+        if (other->whole.end <= level->whole.begin && !is_short)
+            return true;
+    }
+    return false;
+}
+
 bool can_share_out(Plan *plan, Question question, bool may_believe, Conditions *conditions)
 {
     const Level *level = question.level;
@@ -305,6 +327,8 @@ bool can_share_out(Plan *plan, Question question, bool may_believe, Conditions *
     }
     if (is_root)
         return true;
+    if (question.same && follows_long_loop(plan->nest, level))
+        return false;
     FOR_EACH (const Interval, effect, plan->nest->effects)
         if (!is_within(effect->begin, level->whole))
             return false;

@@ -1,5 +1,7 @@
 #include "analysis/polyhedra/dependence.h"
 
+#include <stdlib.h>
+
 #include "analysis/polyhedra/formula.h"
 #include "analysis/polyhedra/ranges.h"
 #include "analysis/polyhedra/subscripts.h"
@@ -9,7 +11,7 @@
 /* A dependence that every loop of these sizes has is certain. Others are left to a test at run time. */
 enum {
     LONG_LOOP = 1 << 20,
-    LONG_OUTER_LOOP = 16,
+    LONG_OUTER_LOOP = 4,
     LONG_INNER_LOOP = 2
 };
 
@@ -228,7 +230,8 @@ static const char *claim_plain_remainders(Pair *pair, const Access *first, const
             if (symbol->kind != SYMBOL_REMAINDER || !is_affine(symbol->left) || !is_invariant(symbol->right))
                 return NULL;
             const char *dividend = term_text(&pair->views[side], symbol->left);
-            claim = format("%s and 0 <= %s < 2*(%s)", claim, dividend, term_text(&pair->views[side], symbol->right));
+            claim = format("%s and 0 <= %s < 2*(%s)", claim, dividend,
+                           term_text(&pair->views[side], symbol->right));
         }
     }
     return pair->is_vague ? NULL : claim;
@@ -249,6 +252,39 @@ static Verdict judge_scattered(Pair *pair, const char *claim, const char *long_l
     return (Verdict){DEPENDS_ON_DATA, surely.guard, false};
 }
 
+static bool has_count_from_data(const Level *level)
+{
+    List symbols = {0};
+    collect_deep_symbols(level->count, &symbols);
+    FOR_EACH (const Symbol, symbol, symbols)
+        if (level->is_counted && is_unknown(symbol))
+            return true;
+    return !level->is_counted;
+}
+
+/* The claim that the inner loops whose length comes from the data are at their start; NULL if there are none.
+   'a[64 * i + k]' with 'k < count[i]' conflicts only if the data says so. */
+static const char *claim_short_loops(Pair *pair, const Access *first, const Access *second,
+                                     const Level *level)
+{
+    List claims = {0};
+    for (int side = 0; side < 2; side++) {
+        const Access *access = side ? second : first;
+        for (const Level *inner = access->level; inner && inner->depth > level->depth; inner = inner->parent)
+            if (has_count_from_data(inner) && !is_zero(coefficient_of(access->offset, inner->counter)))
+                list_append(&claims,
+                            format("%s = 0", term_text(&pair->views[side], of_symbol(inner->counter))));
+    }
+    return claims.count > 0 ? join(&claims, " and ") : NULL;
+}
+
+/* Neighbouring iterations start further apart than one element, as with rows or boxes. */
+static bool leaves_room(const Access *access, const Level *level)
+{
+    const Polynomial stride = coefficient_of(access->offset, level->counter);
+    return !is_constant(stride) || labs(constant_term(stride)) > access->size;
+}
+
 static Verdict ask(const Access *first, const Access *second, Question question, Pitches pitches)
 {
     begin_question();
@@ -264,6 +300,7 @@ static Verdict ask(const Access *first, const Access *second, Question question,
                 format("%s != %s", mine, term_text(&pair->views[1], of_symbol(level->counter))));
     const char *long_loops = claim_long_loops(pair, first, second, level);
     const char *plain = claim_plain_remainders(pair, first, second);
+    const char *short_loops = claim_short_loops(pair, first, second, level);
     const char *claim = join(&pair->claims, " and ");
 
     begin_question();
@@ -271,6 +308,9 @@ static Verdict ask(const Access *first, const Access *second, Question question,
     Verdict verdict = {INDEPENDENT, always(), false};
     if (is_empty_where(pair, claim)) {
         verdict.dependence = pair->is_vague && pair->carries.count > 0 ? DEPENDS_ON_DATA : INDEPENDENT;
+    } else if (short_loops && leaves_room(first, level) &&
+               is_empty_where(pair, format("%s and %s", claim, short_loops))) {
+        verdict.dependence = DEPENDS_ON_DATA;
     } else if (pair->carries.count > 0 && is_empty_where(pair, without_carries(pair, claim))) {
         verdict = pair->is_vague || is_on_data ? (Verdict){DEPENDS_ON_DATA, always(), false}
                                                : judge_conflict(pair, claim, long_loops);

@@ -44,7 +44,8 @@ bool find_layout(Polynomial first, Polynomial second, Pitches pitches, Layout *l
         const Polynomial factor = largest_factor(layout);
         if (is_zero(factor) || layout->count == MAX_PITCHES)
             return false;
-        const Polynomial pitch = pitch_for(layout, pitches == PITCHES_LEADING_TERM ? of_term(factor.terms[0]) : factor);
+        const Polynomial pitch =
+            pitch_for(layout, pitches == PITCHES_LEADING_TERM ? of_term(factor.terms[0]) : factor);
         for (int side = 0; side < 2; side++) {
             Position *position = &layout->positions[side];
             position->subscripts[layout->count] = divide(position->rest, pitch, &position->rest);

@@ -3,33 +3,12 @@
 #include <string.h>
 
 #include "analysis/isolate.h"
+#include "analysis/residency/lifetimes.h"
 #include "analysis/residency/mpi_calls.h"
 #include "analysis/trace/trace.h"
 #include "ir/build.h"
+#include "ir/library.h"
 #include "support/arena.h"
-
-static bool is_between(int offset, int begin, int end)
-{
-    return begin <= offset && offset < end;
-}
-
-/* Whether a jump may skip the declaration, and with it the set-up for the variable's end. */
-static bool may_be_skipped(const Stmt *declaration, const Stmt *block, const Nodes *all)
-{
-    const int begin = declaration->span.end;
-    FOR_EACH (const Stmt, child, block->children)
-        if (child->kind == STMT_CASE && child->span.begin >= begin)
-            return true;
-    FOR_EACH (const Stmt, jump, all->statements) {
-        if (jump->kind != STMT_GOTO || is_between(jump->span.begin, begin, block->span.end))
-            continue;
-        FOR_EACH (const Stmt, label, all->statements)
-            if (label->kind == STMT_LABEL && strcmp(label->name, jump->name) == 0 &&
-                is_between(label->span.begin, begin, block->span.end))
-                return true;
-    }
-    return false;
-}
 
 static bool can_announce(const Roles *roles, const Function *function)
 {
@@ -37,36 +16,72 @@ static bool can_announce(const Roles *roles, const Function *function)
      * runs. */
     if (!function->body || function->is_system || (function->is_inline && !function->is_static))
         return false;
+    return !find_unguarded(roles->exposure, function).what;
+}
+
+/* A signal handler may interrupt the runtime, so it must not call it. */
+static bool may_handle_signals(const Function *function)
+{
+    const Variable *first = function->parameters.count > 0 ? function->parameters.items[0] : NULL;
+    if (function->result->kind != TYPE_VOID || !first || first->type != int_type())
+        return false;
     const Nodes nodes = nodes_of_stmt(function->body);
-    FOR_EACH (const Stmt, block, nodes.statements)
-        FOR_EACH (const Stmt, child, block->children) {
-            const bool needs_guard =
-                child->kind == STMT_DECLARE && may_be_on_device(roles->exposure, child->variable);
-            if (needs_guard && (block->kind == STMT_FOR || may_be_skipped(child, block, &nodes)))
+    FOR_EACH (const Expr, expr, nodes.expressions)
+        if (expr->is_volatile)
+            return true;
+    return function->is_addressed;
+}
+
+static bool is_opaque_call(const Roles *roles, const Expr *expr)
+{
+    return expr->kind == EXPR_CALL && !expr->function->body && !find_library_function(expr->function) &&
+           !has_known_effects(expr->function) && !map_get(&roles->announces, expr->function);
+}
+
+/* Then its caller had better escape, since it knows what can be spared. */
+static bool always_escapes(const Roles *roles, const Function *function)
+{
+    FOR_EACH (const Stmt, statement, function->body->children) {
+        const Nodes nodes = nodes_of_stmt(statement);
+        const Expr *value = statement->value ? without_conversions(statement->value) : NULL;
+        if (value && is_opaque_call(roles, value))
+            return true;
+        FOR_EACH (const Stmt, inner, nodes.statements)
+            if (inner->kind == STMT_RETURN || inner->kind == STMT_GOTO)
                 return false;
-        }
-    return true;
+    }
+    return false;
 }
 
 bool recruit(Roles *roles, const Function *function)
 {
     if (map_get(&roles->announces, function) || !can_announce(roles, function))
         return false;
+    if (!map_get(&roles->offloads, function) &&
+        (may_handle_signals(function) || always_escapes(roles, function)))
+        return false;
     map_put(&roles->announces, function, function);
-    list_append(&roles->members, function);
+    list_add_unique(&roles->members, function);
     return true;
 }
 
-bool leaves_host(const Roles *roles, const Nodes *nodes)
+bool may_offload(const Roles *roles, const Nodes *nodes)
 {
     FOR_EACH (const Stmt, statement, nodes->statements)
         if (map_get(&roles->is_offloaded, statement))
             return true;
     FOR_EACH (const Expr, expr, nodes->expressions)
-        if (expr->kind == EXPR_CALL &&
-            (map_get(&roles->announces, expr->function) || map_get(&roles->offloads, expr->function)))
+        if (expr->kind == EXPR_CALL && map_get(&roles->offloads, expr->function))
             return true;
     return false;
+}
+
+bool leaves_host(const Roles *roles, const Nodes *nodes)
+{
+    FOR_EACH (const Expr, expr, nodes->expressions)
+        if (expr->kind == EXPR_CALL && map_get(&roles->announces, expr->function))
+            return true;
+    return may_offload(roles, nodes);
 }
 
 static bool is_in_another_file(const Function *function)
@@ -105,17 +120,67 @@ static void trust_other_files(Roles *roles)
     }
 }
 
-/* A small function that only reads and returns a value is most likely called from hot loops. */
-static bool is_worth_offering(const Function *function)
+static void note_callees(Map *callees, const Nodes *nodes)
+{
+    FOR_EACH (const Expr, expr, nodes->expressions) {
+        if (expr->kind != EXPR_CALL || !expr->function->body || map_get(callees, expr->function))
+            continue;
+        map_put(callees, expr->function, expr);
+        const Nodes inner = nodes_of_stmt(expr->function->body);
+        note_callees(callees, &inner);
+    }
+}
+
+/* The functions that are called, directly or not, from loops that do or do not offload. */
+static Map called_from_loops(const Roles *roles, bool from_time_loops)
+{
+    Map callees = {0};
+    FOR_EACH (const Function, function, roles->unit->functions) {
+        const Nodes nodes = nodes_of_stmt(function->body);
+        FOR_EACH (const Stmt, loop, nodes.statements) {
+            if (!is_loop(loop))
+                continue;
+            const Nodes body = nodes_of_stmt(loop->body);
+            if (may_offload(roles, &body) == from_time_loops)
+                note_callees(&callees, &body);
+        }
+    }
+    return callees;
+}
+
+/* An announcement in a small function would slow the hot loops into which gcc inlines it. */
+static bool is_worth_offering(const Function *function, bool is_hot)
 {
     const Nodes nodes = nodes_of_stmt(function->body);
     FOR_EACH (const Stmt, statement, nodes.statements)
         if (is_loop(statement))
             return true;
-    FOR_EACH (const Expr, expr, nodes.expressions)
+    FOR_EACH (const Expr, expr, nodes.expressions) {
+        const bool is_global = expr->kind == EXPR_VARIABLE && expr->variable->storage == STORAGE_EXTERNAL;
+        if (is_hot && (expr->kind == EXPR_DEREFERENCE || is_global))
+            return false;
         if (expr->kind == EXPR_DEREFERENCE && function->result->kind != TYPE_VOID)
             return function->result->kind == TYPE_POINTER;
+    }
     return true;
+}
+
+static void choose_members(Roles *roles, bool is_offering)
+{
+    const Map is_hot = called_from_loops(roles, false);
+    FOR_EACH (const Function, function, roles->unit->functions) {
+        if (map_get(&roles->offloads, function)) {
+            const Unguarded unguarded = find_unguarded(roles->exposure, function);
+            if (!recruit(roles, function) && unguarded.what)
+                remark(unguarded.location,
+                       "no data stays on the device between the loops of '%s', since gpcc cannot tell when %s "
+                       "dies: %s",
+                       function->name, unguarded.what, unguarded.cure);
+        } else if (is_offering && !function->is_static && can_announce(roles, function) &&
+                   !may_handle_signals(function) && is_worth_offering(function, map_get(&is_hot, function))) {
+            list_append(&roles->members, function);
+        }
+    }
 }
 
 Roles find_roles(const Unit *unit, const List *loops, bool has_companions, bool wraps)
@@ -142,12 +207,8 @@ Roles find_roles(const Unit *unit, const List *loops, bool has_companions, bool 
             }
         }
     }
-    FOR_EACH (const Function, function, unit->functions) {
-        const bool is_offered =
-            !function->is_static && (has_companions || loops->count > 0) && is_worth_offering(function);
-        if (map_get(&roles.offloads, function) || is_offered)
-            (void)recruit(&roles, function);
-    }
+    roles.is_in_time_loop = called_from_loops(&roles, true);
+    choose_members(&roles, has_companions || loops->count > 0);
     return roles;
 }
 
@@ -186,6 +247,15 @@ bool opens_scope(const Roles *roles, const Function *function)
     return count > 1;
 }
 
+/* The strings in a 'va_list' were fetched when it was made, and a loop may have changed them since. */
+static void refuse_argument_lists(Nest *nest, const Stmt *statement)
+{
+    const Nodes nodes = nodes_of_stmt(statement);
+    FOR_EACH (const Expr, expr, nodes.expressions)
+        if (expr->kind == EXPR_CALL && takes_argument_list(expr->function))
+            refuse(&nest->refusal, "it calls '%s', whose effects are not known", expr->function->name);
+}
+
 Nest *summarise(const Roles *roles, const Function *function, Stmt *statement)
 {
     forget_symbols();
@@ -196,7 +266,12 @@ Nest *summarise(const Roles *roles, const Function *function, Stmt *statement)
                    .wraps = roles->wraps,
                    .announces = &roles->announces};
     isolate(nest, &(List){0});
+    const bool offloads = map_get(&roles->offloads, function) != NULL;
+    if (offloads)
+        refuse_argument_lists(nest, statement);
     FOR_EACH (const Function, callee, nest->functions) {
+        if (offloads)
+            refuse_argument_lists(nest, callee->body);
         const Nodes nodes = nodes_of_stmt(callee->body);
         FOR_EACH (const Stmt, inner, nodes.statements)
             if (inner->directive || inner->openmp)

@@ -12,18 +12,22 @@ typedef struct {
     bool has_companions, wraps;
     Map is_offloaded; /* of Stmt */
     Map offloads;     /* of Function: a call of it may run a marked loop of this unit */
-    /* Of Function: it announces what it touches, so data may stay on the device while it runs. A function of
-       another file is here if it may do so; the linker decides. */
+    /* Of Function: its callers rely on it to announce what it touches. A function of another file is here if
+       it may do so; the linker decides. */
     Map announces;
-    List members; /* of Function: this unit's that announce. The list may grow. */
+    /* Of Function: this unit's that announce, some only for the sake of other files. The list may grow. */
+    List members;
+    Map is_in_time_loop; /* of Function: a host loop that offloads may call it */
 } Roles;
 
 /* 'loops' (of Stmt) are those that are offloaded. */
 Roles find_roles(const Unit *unit, const List *loops, bool has_companions, bool wraps);
-/* Makes a function of the unit announce, if it can. */
+/* Makes a function of the unit announce, if it can, and if that may keep anything on the device. */
 bool recruit(Roles *roles, const Function *function);
 /* Whether it opens a scope. Others only carry on that of their caller. */
 bool opens_scope(const Roles *roles, const Function *function);
+/* Whether it may run an offloaded loop. */
+bool may_offload(const Roles *roles, const Nodes *nodes);
 /* Whether it holds an offloaded loop, or a call of a function that announces. */
 bool leaves_host(const Roles *roles, const Nodes *nodes);
 /* The accesses of host code, unless the nest has a refusal. */

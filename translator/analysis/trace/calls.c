@@ -192,14 +192,17 @@ const Value *trace_call(Tracer *tracer, Expr *call)
         list_append(&arguments,
                     is_stream ? number_value(operand->type, constant(0)) : trace_expr(tracer, operand));
     }
-    if (tracer->nest->announces && map_get(tracer->nest->announces, function))
+    if (tracer->nest->announces && map_get(tracer->nest->announces, function)) {
+        if (function->is_variadic)
+            trace_variable_arguments(tracer, call, &arguments);
         return unknown_value(call->type, current_depth(tracer), ~(Sources)0);
+    }
     if (function->body && list_contains(&tracer->active, function))
         return trace_recursive_call(tracer, function, &arguments);
     if (function->body)
         return trace_body(tracer, function, &arguments);
 
-    const bool is_plain = library && library->kind != LIBRARY_PRINT && library->kind != LIBRARY_STOP;
+    const bool is_plain = library && library->kind != LIBRARY_PRINT;
     if (is_plain || !tracer->nest->is_for_host)
         return trace_library_call(tracer, call, library->kind, &arguments);
     const Value *result = trace_host_call(tracer, call, &arguments);

@@ -161,6 +161,44 @@ static bool limit_by_order(Tracer *tracer, Operator op, const Side *moving, cons
     return true;
 }
 
+/* 'i < sqrt(n)' is 'i < ceil(sqrt(n))'. Returns NULL, with nothing traced, for any other test of reals. */
+static const Condition *trace_real_bound(Tracer *tracer, Expr *test, bool *is_counted, Limit *limit)
+{
+    const Expr *index = test->operands[0];
+    if (index->kind != EXPR_CONVERT || index->operands[0]->type->kind != TYPE_INTEGER ||
+        (test->op != OP_LESS && test->op != OP_LESS_EQUAL))
+        return NULL;
+    const Side moving = trace_side(tracer, index->operands[0]);
+    const Value *real = trace_expr(tracer, test->operands[1]);
+    if (!is_invariant(real->number) || is_zero(moving.step) || !is_steady(&moving, tracer->level) ||
+        may_wrap(moving.value))
+        return compare_values(tracer, test->op, convert_value(tracer, moving.value, index->type), real);
+
+    const Type *type = real->type;
+    const double exact = type->size == (long)sizeof(float) ? 0x1p23 : 0x1p52;
+    Expr *is_small = new_binary(OP_LESS, host_value(real->number, type), new_real(type, exact));
+    Expr *is_large = new_binary(OP_GREATER, host_value(real->number, type), new_real(type, -exact));
+    require(tracer, negation(equals_zero(as_polynomial(new_binary(OP_AND, is_small, is_large)))),
+            "a real bound is too large to count up to");
+    const Polynomial cut =
+        of_symbol(computed_parameter(new_convert(host_value(real->number, type), long_type())));
+    const Polynomial passes =
+        as_polynomial(new_binary(test->op, host_value(cut, type), host_value(real->number, type)));
+    const Value *end = number_value(long_type(), add(cut, passes));
+    *is_counted =
+        limit_by_order(tracer, OP_LESS, &moving, &(Side){end, end, end->number, constant(0)}, limit);
+    return *is_counted ? within(tracer->level, *limit) : unknown_condition(tracer->level->depth);
+}
+
+/* 'i < j', where both move, is 'i - j < 0'. */
+static void gather_motion(Side *left, Side *right)
+{
+    if (is_zero(left->step) || is_zero(right->step) || may_wrap(left->value) || may_wrap(right->value))
+        return;
+    left->step = subtract(left->step, right->step);
+    right->step = constant(0);
+}
+
 /* Traces one comparison. Returns the condition under which it lets the loop go on. */
 static const Condition *trace_test(Tracer *tracer, Expr *test, bool *is_counted, Limit *limit)
 {
@@ -172,13 +210,17 @@ static const Condition *trace_test(Tracer *tracer, Expr *test, bool *is_counted,
     const bool is_logical =
         (test->kind == EXPR_BINARY && test->op == OP_OR) || (test->kind == EXPR_UNARY && test->op == OP_NOT);
     *is_counted = false;
+    const Condition *below_real =
+        is_comparing && type->kind == TYPE_REAL ? trace_real_bound(tracer, test, is_counted, limit) : NULL;
+    if (below_real)
+        return below_real;
     if (!is_countable || is_logical)
         return trace_condition(tracer, test);
 
-    const Side left = trace_side(tracer, is_comparing ? test->operands[0] : test);
+    Side left = trace_side(tracer, is_comparing ? test->operands[0] : test);
     const Value *zero = number_value(type, constant(0));
-    const Side right =
-        is_comparing ? trace_side(tracer, test->operands[1]) : (Side){.narrow = zero, .value = zero};
+    Side right = is_comparing ? trace_side(tracer, test->operands[1]) : (Side){.narrow = zero, .value = zero};
+    gather_motion(&left, &right);
     const Operator op = is_comparing ? test->op : OP_NOT_EQUAL;
     if (is_steady(&left, level) && is_steady(&right, level) && is_zero(left.step) != is_zero(right.step) &&
         op != OP_EQUAL) {

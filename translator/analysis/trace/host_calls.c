@@ -20,15 +20,16 @@ typedef struct {
 static const Effects table[] = {
     {"malloc aligned_alloc rand srand random srandom [dlm]rand48 srand48 putchar putc fputc getchar getc "
      "fgetc "
-     "fflush fclose feof ferror ftell fseek rewind fileno abort __assert_fail __errno_location __ctype_* "
+     "fflush fclose feof ferror ftell fseek rewind fileno clearerr __errno_location __ctype_* strerror "
+     "va_start va_end va_copy "
      "toupper tolower isalpha isdigit isspace getpid sysconf omp_get_*threads omp_get_thread_num "
      "omp_get_num_procs "
      "expect assume_aligned prefetch unreachable ",
      "-", false},
     {"printf fprintf puts fputs perror fopen remove rename getenv atoi atol atof strlen strcmp strncmp "
-     "strchr strstr ",
+     "strchr strrchr strstr strspn strcspn strnlen strcasecmp atoll vprintf vfprintf ",
      "p", false},
-    {"sprintf snprintf strcpy strncpy strcat strncat fgets ", "up", false},
+    {"sprintf snprintf vsprintf vsnprintf strcpy strncpy strcat strncat fgets ", "up", false},
     {"strtod strtof strtol strtoul strtoll strtoull ", "so-", false},
     {"sscanf ", "ssu", false},
     {"fscanf ", "-su", false},
@@ -41,6 +42,7 @@ static const Effects table[] = {
     {"read ", "-wn", false},
     {"memcmp ", "rrn", false},
     {"clock omp_get_wtime MPI_Wtime MPI_Wtick difftime ", "-", true},
+    {"sleep usleep ", "-", true},
     {"time times gettimeofday timespec_get ", "o", true},
     {"clock_gettime getrusage ", "-o", true},
 };
@@ -74,6 +76,11 @@ bool has_known_effects(const Function *function)
     return effects_of(function) || is_heap_function(function) || (mpi && !mpi->keeps_buffers);
 }
 
+bool takes_argument_list(const Function *function)
+{
+    return function->is_system && is_listed("v*printf ", plain_name(function));
+}
+
 bool is_heap_function(const Function *function)
 {
     return function->is_system && is_listed("free calloc realloc ", function->name);
@@ -98,20 +105,15 @@ static void may_touch(Tracer *tracer, Expr *call, int argument, const Value *poi
     tracer->state.domain = domain;
 }
 
-/* A string that a function returned, such as getenv, is no array of the program's that a loop has written. */
-static bool is_foreign_text(const Value *pointer, char letter)
-{
-    return pointer->targets.count == 0 && (letter == 's' || letter == 'p');
-}
-
 static void touch_argument(Tracer *tracer, Expr *call, int argument, const Value *pointer, char letter,
                            Polynomial size)
 {
     const Type *pointee = without_conversions(call->operands[argument])->type->element;
     const Polynomial anything = of_symbol(new_unknown(current_depth(tracer), 0));
-    const bool is_text = pointee && pointee->size == 1;
-    if (is_foreign_text(pointer, letter))
-        return;
+    const bool is_text = pointee && (pointee->size == 1 || pointee->kind == TYPE_VOID);
+    /* For '%n' and '%ls'. */
+    if (letter == 'p' && pointee && is_integer(pointee) && !is_text)
+        may_touch(tracer, call, argument, pointer, anything, true);
     if (letter == 's' || (letter == 'p' && is_text))
         may_touch(tracer, call, argument, pointer, anything, false);
     else if (letter == 'o' || (letter == 'u' && pointee && pointee->size > 1 && pointee->kind != TYPE_ARRAY))
@@ -124,9 +126,19 @@ static void touch_argument(Tracer *tracer, Expr *call, int argument, const Value
         may_touch(tracer, call, argument, pointer, size, true);
 }
 
+void trace_variable_arguments(Tracer *tracer, Expr *call, const List *arguments)
+{
+    FOR_EACH (const Value, argument, *arguments)
+        if (argument_index >= call->function->parameters.count && argument->type->kind == TYPE_POINTER)
+            touch_argument(tracer, call, argument_index, argument, 'p', constant(0));
+}
+
 const Value *trace_host_call(Tracer *tracer, Expr *call, const List *arguments)
 {
-    const Value *result = unknown_value(call->type, current_depth(tracer), ~(Sources)0);
+    Value *result = unknown_value(call->type, current_depth(tracer), ~(Sources)0);
+    /* These point into the library's own memory. */
+    if (call->function->is_system && is_listed("getenv strerror __errno_location ", call->function->name))
+        result->is_wild = false;
     /* In a function that announces its accesses, these calls become the runtime's own. */
     if (is_heap_function(call->function))
         return tracer->function ? NULL : result;

@@ -231,7 +231,7 @@ static Value *loaded_value(Tracer *tracer, Access *read, LoadKind kind)
 static const Value *read_scalar(Tracer *tracer, Access *read, LoadKind kind)
 {
     const Slot *slot = find_slot(tracer, read->region, read->offset, read->type, read->path);
-    if (slot) {
+    if (slot && kind != LOAD_STABLE) {
         const Content *content = content_of(&tracer->state, slot);
         read->defined_at = content->defined_at;
         /* The kernel would read a host address where the value is a device address. */

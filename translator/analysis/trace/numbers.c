@@ -165,6 +165,13 @@ const Value *opaque_value(const Expr *shape, const List *operands)
         return number_value(shape->type, of_symbol(computed_parameter(definition)));
     }
     Symbol *symbol = unknown_function(name, number, constant(0));
+    /* What decided a choice among the operands shapes the result as well. */
+    List deciding = {0};
+    FOR_EACH (const Value, operand, *operands)
+        if (is_integer(shape->type))
+            collect_deep_symbols(operand->number, &deciding);
+    FOR_EACH (const Symbol, other, deciding)
+        symbol->sources |= other->sources;
     limit_to_type(symbol, shape->type);
     Value *value = number_value(shape->type, of_symbol(symbol));
     value->is_wild = contains_pointer(shape->type);

@@ -13,6 +13,11 @@ static LoadKind kind_of_load(const Access *read, const List *writes, bool has_va
         if (read->region->kind == REGION_REACHED ? !are_paths_apart(read->path, write->path)
                                                  : !are_apart(read, write))
             return LOAD_CHANGING;
+    /* Rows 'a[k]' and 'a[i]' can only be compared if both are found the same way. */
+    if (read->type->kind == TYPE_POINTER && has_varying_access && is_invariant(read->offset))
+        FOR_EACH (const Access, other, read->region->accesses)
+            if (other->leads_to && !is_invariant(other->offset) && !are_apart(read, other))
+                return LOAD_STABLE;
     /* No address depends on a real, and the host would have to wait for an array that is on the device. */
     const bool is_real = read->type->kind == TYPE_REAL || read->type->kind == TYPE_COMPLEX;
     return is_real && has_varying_access ? LOAD_STABLE : LOAD_INVARIANT;

@@ -12,6 +12,8 @@ const Symbol *load_symbol(Region *region, Polynomial offset, const Type *type, c
 
 /* Whether a nest for the host may call this library function, which keeps none of its arguments. */
 bool has_known_effects(const Function *function);
+/* vprintf and its like. */
+bool takes_argument_list(const Function *function);
 /* free, calloc and realloc: the runtime must see these calls. */
 bool is_heap_function(const Function *function);
 

@@ -142,6 +142,8 @@ void touch_bytes(Tracer *tracer, Expr *call, int argument, const Value *pointer,
 /* host_calls.c */
 /* A call, in a nest for the host, of a function with no body. Returns NULL if it is not in the table. */
 const Value *trace_host_call(Tracer *tracer, Expr *call, const List *arguments);
+/* The callee may hand them to vprintf. */
+void trace_variable_arguments(Tracer *tracer, Expr *call, const List *arguments);
 
 /* statements.c */
 void trace_stmt(Tracer *tracer, Stmt *statement);

@@ -67,6 +67,30 @@ static void set_table(Writer *writer, const char *plural, const char *singular, 
     set(writer, format("%s_count", singular), format("%d", count));
 }
 
+static void set_block(Writer *writer, const Routine *kernel)
+{
+    for (size_t axis = 0; axis < sizeof kernel->block / sizeof kernel->block[0]; axis++)
+        if (kernel->block[axis] > 0)
+            set(writer, format("block[%zu]", axis), format("%d", kernel->block[axis]));
+}
+
+static void choose_kernels(Writer *writer, const Offload *offload)
+{
+    const Routine *last = list_last(&offload->kernels);
+    const int plain_count = offload->kernels.count - (last->when != NULL);
+    set_table(writer, "kernels", "kernel", plain_count);
+    set_block(writer, offload->kernels.items[0]);
+    if (!last->when)
+        return;
+    const char *applies = value_text(writer, host_condition(last->when));
+    text_line(&writer->body, "if (%s) {", applies);
+    writer->body.indent++;
+    set(writer, "kernels", format("gpcc_kernels + %d", plain_count));
+    set_block(writer, last);
+    writer->body.indent--;
+    text_line(&writer->body, "}");
+}
+
 static void write_obstacle(Writer *writer, const char *holds, const char *failure)
 {
     text_line(&writer->body, "if (!%s)", holds);
@@ -87,11 +111,15 @@ static void write_clauses(Writer *writer, const Offload *offload, const Directiv
 static void write_aliases(Writer *writer, const Offload *offload)
 {
     List rows = {0};
-    FOR_EACH (const Alias, alias, offload->aliases)
-        list_append(&rows, format("{%d, %d},", alias->first->number, alias->second->number));
+    FOR_EACH (const Alias, alias, offload->aliases) {
+        const char *first = format("%d", alias->first->number);
+        if (alias->when != always())
+            first = format("%s ? %s : -1", value_text(writer, host_condition(alias->when)), first);
+        list_append(&rows, format("{%s, %d},", first, alias->second->number));
+    }
     if (rows.count == 0)
         return;
-    write_table(writer, "static const struct gpcc_alias gpcc_aliases", &rows);
+    write_table(writer, "const struct gpcc_alias gpcc_aliases", &rows);
     set_table(writer, "aliases", "alias", rows.count);
 }
 
@@ -138,7 +166,7 @@ static void write_offload(Writer *writer, const Offload *offload, const Directiv
     set(writer, "work", value_text(writer, offload->work));
     set_table(writer, "arrays", "array", offload->arrays.count);
     set_table(writer, "accesses", "access", access_count);
-    set_table(writer, "kernels", "kernel", offload->kernels.count);
+    choose_kernels(writer, offload);
     set_table(writer, "tasks", "task", offload->tasks.count);
     write_aliases(writer, offload);
     if (offload->result) {

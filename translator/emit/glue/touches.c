@@ -1,6 +1,14 @@
 /* The function that announces what a piece of host code touches. */
 #include "analysis/symbolic/host_value.h"
 #include "emit/glue/scopes.h"
+#include "ir/build.h"
+#include "ir/describe.h"
+
+enum {
+    /* A loop over this many computed places, such as sources or probes, fetches them one by one. */
+    MAX_SHORT_LOOP = 64,
+    REMARKABLE_BYTES = 256
+};
 
 /* Its boxes are only right if the guards hold. */
 static void write_guards(Writer *writer, const Nest *nest)
@@ -9,28 +17,68 @@ static void write_guards(Writer *writer, const Nest *nest)
         const char *holds = value_text(writer, guard->holds);
         text_line(&writer->body, "if (!%s) {", holds);
         text_line(&writer->body, "    gpcc_escape(&%s, 0, 0);", writer->site);
-        text_line(&writer->body, "    return;");
+        text_line(&writer->body, "    return 0;");
         text_line(&writer->body, "}");
     }
 }
 
-static void say_what_moves(const Offload *offload, const Nest *nest)
+/* A string's length is unknown, but it is rarely on the device. */
+static bool is_text(const Array *array)
+{
+    FOR_EACH (const Access, access, array->region->accesses)
+        if (!access->pointer || access->size != 1)
+            return false;
+    return array->is_unbounded;
+}
+
+/* NULL if it is too little to speak of. */
+static const char *amount_of(const Array *array)
+{
+    if (array->is_unbounded)
+        return "all of it";
+    Polynomial bytes = constant(0);
+    FOR_EACH (const Box, box, array->boxes) {
+        Polynomial own = constant(box->size);
+        for (int i = 0; i < box->rank; i++)
+            own = product_of(own, box->counts[i]);
+        if (!is_constant(own) || constant_term(own) > 0)
+            bytes = add(bytes, own);
+    }
+    if (is_constant(bytes) && constant_term(bytes) < REMARKABLE_BYTES)
+        return NULL;
+    return format("up to %s bytes of it", describe_expr(host_long(bytes)));
+}
+
+static void say_what_moves(const Offload *offload, const Nest *nest, const Exposure *exposure, bool is_short)
 {
     FOR_EACH (const Array, array, offload->arrays) {
-        bool is_large = array->is_unbounded;
-        FOR_EACH (const Box, box, array->boxes)
-            is_large |= box->rank > 0;
-        if (is_large)
-            remark(
-                nest->original->location,
-                "the host %s '%s' here, between offloaded loops, so %s moves each time; mark this loop too, "
-                "or run it less often",
-                array->is_written ? "writes" : "reads", array->region->name,
-                array->is_unbounded ? "all of it" : "that part");
+        const Variable *variable = array->region->variable;
+        const char *amount = amount_of(array);
+        if (!amount || is_text(array) || (variable && !is_seen_on_device(exposure, variable)))
+            continue;
+        remark(nest->original->location,
+               "the host %s '%s' here, between offloaded loops, so %s may move each time%s; %s, or run it "
+               "less often",
+               array->is_written ? "writes" : "reads", array->region->name, amount,
+               is_short && array->is_unbounded ? format(" that the loop has over %d iterations", MAX_SHORT_LOOP)
+                                               : "",
+               is_loop(nest->original) ? "mark this loop too" : "do this work in a marked loop");
     }
 }
 
-const char *write_touches(Glue *glue, const Nest *nest, const Exposure *exposure, TouchOptions options)
+/* The loop, if it is known how long it is but not where in some array it goes; else NULL. */
+static const Level *scattered_loop(const Offload *offload, const Nest *nest)
+{
+    const Level *level = level_of(nest, nest->root);
+    if (!level || nest->levels.count != 1 || !level->is_counted || !level->has_fixed_count)
+        return NULL;
+    FOR_EACH (const Array, array, offload->arrays)
+        if (array->is_unbounded && !is_text(array))
+            return level;
+    return NULL;
+}
+
+Touches write_touches(Glue *glue, const Nest *nest, const Exposure *exposure, TouchOptions options)
 {
     Offload offload = {0};
     List kept = {0};
@@ -41,11 +89,17 @@ const char *write_touches(Glue *glue, const Nest *nest, const Exposure *exposure
             (leads_on || !region->variable || may_be_on_device(exposure, region->variable)))
             list_append(&kept, access);
     }
-    find_host_arrays(&offload, &kept, options.is_repeated);
+    /* What runs at exit sees the bytes that were to be written later. */
+    find_host_arrays(&offload, &kept, options.is_repeated || nest->stops);
     if (offload.arrays.count == 0)
-        return nest->reads_clock ? "if (gpcc_resident) gpcc_wait();" : NULL;
-    if (options.is_in_time_loop)
-        say_what_moves(&offload, nest);
+        return (Touches){"", nest->reads_clock ? "gpcc_wait()" : NULL, false};
+    const Level *scattered = options.may_decline ? scattered_loop(&offload, nest) : NULL;
+    const bool is_always_short =
+        scattered && is_constant(scattered->count) && constant_term(scattered->count) <= MAX_SHORT_LOOP;
+    if (scattered && is_constant(scattered->count) && !is_always_short)
+        scattered = NULL;
+    if (options.is_in_time_loop && !is_always_short)
+        say_what_moves(&offload, nest, exposure, scattered != NULL);
 
     forget_host_names(glue->printer);
     const Interface interface = find_interface(nest->original, NULL);
@@ -54,12 +108,18 @@ const char *write_touches(Glue *glue, const Nest *nest, const Exposure *exposure
     if (nest->reads_clock)
         text_line(&writer.body, "gpcc_wait();");
     write_guards(&writer, nest);
+    if (scattered) {
+        const char *iterations = number_text(&writer, scattered->count);
+        text_line(&writer.body, "if (%s <= %d)", iterations, MAX_SHORT_LOOP);
+        text_line(&writer.body, "    return 1;");
+    }
     const int count = write_descriptors(&writer, &offload);
     text_line(&writer.body, "gpcc_touch(&%s, gpcc_arrays, gpcc_accesses, %d);", writer.site, count);
+    text_line(&writer.body, "return 0;");
 
     const char *name = format("gpcc_touch_%d", glue->site_count);
-    text_line(&glue->preamble, "static void %s(void **);", name);
-    text_line(&glue->output, "\nstatic void %s(void **gpcc_arguments)\n{\n%s}", name,
+    text_line(&glue->preamble, "static int %s(void **);", name);
+    text_line(&glue->output, "\nstatic int %s(void **gpcc_arguments)\n{\n%s}", name,
               text_string(&writer.body));
-    return format("if (gpcc_resident) { %s %s(gpcc_arguments); }", pack_arguments(&interface), name);
+    return (Touches){pack_arguments(&interface), format("%s(gpcc_arguments)", name), scattered != NULL};
 }

@@ -14,13 +14,21 @@ __device__ __forceinline__ T shuffled(unsigned lanes, const T &value, unsigned s
     return result;
 }
 
+//@ team_lanes
+// The lanes of the warp that are in this thread's team.
+template <unsigned width>
+__device__ __forceinline__ unsigned team_lanes()
+{
+    return ~0U >> (32 - width) << (rank_in_block() % 32 / width * width);
+}
+
 //@ team_fold
 // Every lane of a team of 'width' neighbours gets the fold of all their values.
 template <class Operation, unsigned width, class T>
 __device__ __forceinline__ T team_fold(T value)
 {
     unsigned lane = rank_in_block() % 32;
-    unsigned team = ~0U >> (32 - width) << (lane - lane % width);
+    unsigned team = team_lanes<width>();
 #pragma unroll
     for (unsigned distance = 1; distance < width; distance *= 2) {
         T other = shuffled(team, value, lane ^ distance);

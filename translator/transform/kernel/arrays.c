@@ -179,47 +179,66 @@ static bool check_escapes(const Offload *offload)
     return true;
 }
 
-/* The one place that all of a shared array's accesses have in an iteration, or NULL. */
-static const Access *single_place(const Offload *offload, const Array *array)
+static bool is_plainly_shared(const Offload *offload, const Array *array)
 {
-    const Access *first = NULL;
-    if (array->flags != 0 || array->is_unbounded)
-        return NULL;
+    if (!array->is_on_device || array->flags != 0 || array->is_unbounded)
+        return false;
     FOR_EACH (const Access, access, array->region->accesses) {
         const Group *group = map_get(&offload->plan->group_of, access);
-        first = first ? first : access;
-        if (access->is_hoisted || (group && (group->use != USE_SHARED || group->is_believed)) ||
-            access->size != first->size || access->domain != first->domain ||
-            !are_equal(access->offset, first->offset))
-            return NULL;
+        if (access->is_hoisted || (group && (group->use != USE_SHARED || group->is_believed)))
+            return false;
     }
-    return first;
+    return true;
+}
+
+/* When the access touches nothing but what the write touches in the same iteration. */
+static const Condition *when_same_element(const Access *write, const Access *access)
+{
+    if (write->size != access->size || beyond(write->domain, access->domain) != always())
+        return never();
+    const Polynomial gap = subtract(write->offset, access->offset);
+    const Condition *same = equals_zero(invariant_part(gap));
+    const List symbols = varying_symbols(gap);
+    FOR_EACH (const Symbol, symbol, symbols) {
+        const Polynomial factor = coefficient_of(gap, symbol);
+        same = both(same, is_invariant(factor) ? equals_zero(factor) : never());
+    }
+    return same;
+}
+
+static const Condition *when_harmless(const Array *written, const Array *other)
+{
+    const Access *write = NULL;
+    FOR_EACH (const Access, access, written->region->accesses)
+        write = !write && access->is_write ? access : write;
+    List accesses = list_copy(&written->region->accesses);
+    list_extend(&accesses, &other->region->accesses);
+    const Condition *when = always();
+    FOR_EACH (const Access, access, accesses)
+        if (when != never())
+            when = both(when, beyond(when_same_element(write, access), when));
+    return when;
 }
 
 /* 'add(a, a, b)': each iteration meets only its own element. */
 static void find_aliases(Offload *offload)
 {
-    List places = {0};
-    List arrays = {0};
+    List earlier = {0};
     FOR_EACH (Array, array, offload->arrays) {
-        const Access *place = array->is_on_device ? single_place(offload, array) : NULL;
-        if (!place)
+        if (!is_plainly_shared(offload, array))
             continue;
-        FOR_EACH (Array, other, arrays) {
-            const Access *theirs = places.items[other_index];
-            const bool are_variables = array->region->variable && other->region->variable;
-            const Access *written = array->is_written ? place : theirs;
-            const Access *read = array->is_written ? theirs : place;
-            if (are_variables || (!array->is_written && !other->is_written) || place->size != theirs->size ||
-                !are_equal(place->offset, theirs->offset) ||
-                beyond(written->domain, read->domain) != always())
+        FOR_EACH (Array, other, earlier) {
+            if ((array->region->variable && other->region->variable) ||
+                (!array->is_written && !other->is_written))
                 continue;
-            const Alias alias = {other, array};
+            const Alias alias = {
+                other, array, array->is_written ? when_harmless(array, other) : when_harmless(other, array)};
+            if (alias.when == never())
+                continue;
             list_append(&offload->aliases, arena_copy(&alias, sizeof alias));
             array->may_alias = other->may_alias = true;
         }
-        list_append(&places, place);
-        list_append(&arrays, array);
+        list_append(&earlier, array);
     }
 }
 

@@ -5,6 +5,10 @@
 #include "support/arena.h"
 #include "transform/kernel/lowering.h"
 
+enum {
+    AXIS_OF_LANES = AXIS_COUNT /* in place of an axis, for a loop that the lanes of a team share out */
+};
+
 /* An induction as the routine has it. */
 typedef struct {
     Variable *variable;
@@ -74,13 +78,13 @@ static Expr *value_at(Lowering *lowering, const Stepper *stepper, Expr *iteratio
     Expr *first = copy_expr(stepper->first, NULL);
     Expr *distance = iteration;
     if (!are_equal(step, constant(1)))
-        distance = new_binary(OP_MULTIPLY, iteration,
+        distance = new_binary(OP_MULTIPLY, new_convert(iteration, long_type()),
                               host_number(lowering, step, format("%s_step", stepper->variable->name)));
     if (is_pointer)
         return unit > 1 ? new_offset(first, distance) : byte_offset(first, distance, type);
     if (first->kind == EXPR_INTEGER && first->integer == 0)
         return new_convert(distance, type);
-    const Type *wide = type->size == (long)sizeof(long) ? type : long_type();
+    const Type *wide = type->size == (long)sizeof(long) || type == distance->type ? type : long_type();
     return new_convert(new_binary(OP_ADD, new_convert(first, wide), new_convert(distance, wide)), type);
 }
 
@@ -124,7 +128,7 @@ static Variable *append_stamp(Lowering *lowering, Stmt *block, int position, Var
     for (int i = position + 1; i < chain->count; i++)
         weight = product_of(
             weight, add_constant(maximum_of(((const Link *)chain->items[i])->extent, constant(0)), 1));
-    Expr *stamp = new_binary(OP_ADD, new_reference(counter), new_long(1));
+    Expr *stamp = new_binary(OP_ADD, new_convert(new_reference(counter), long_type()), new_long(1));
     if (!are_equal(weight, constant(1)))
         stamp = new_binary(OP_MULTIPLY, stamp, host_number(lowering, weight, "stamps_inside"));
     if (outer)
@@ -146,8 +150,14 @@ static Share share_of(Lowering *lowering, const Link *link, Expr *count)
                        new_long(1), true};
     if (lowering->is_for_host || link->axis < 0)
         return (Share){new_long(0), count, new_long(1), true};
+    if (link->axis == AXIS_OF_LANES)
+        return (Share){new_reference(lowering->lane), count, new_long(lowering->team_width), false};
     Share share = {axis_intrinsic(INTRINSIC_THREAD_INDEX, link->axis), count,
                    axis_intrinsic(INTRINSIC_THREAD_COUNT, link->axis), false};
+    if (link->axis == 0 && lowering->team_width > 0) {
+        share.first = new_binary(OP_DIVIDE, share.first, new_long(lowering->team_width));
+        share.stride = new_binary(OP_DIVIDE, share.stride, new_long(lowering->team_width));
+    }
     if (link->level->depth == 1) {
         share.first =
             new_binary(OP_ADD, argument_reference(lowering, ARGUMENT_WINDOW_BEGIN, NULL), share.first);
@@ -205,8 +215,11 @@ static Variable *lower_level(Lowering *lowering, const Link *link, int position,
             append_assign(block, new_reference(stepper->variable),
                           value_at(lowering, stepper, copy_expr(share.first, NULL)));
 
-    Stmt *shared =
-        append_counting_loop(block, format("%s_iteration", name), share.first, share.end, share.stride);
+    const Type *counter = lowering->is_narrow ? int_type() : long_type();
+    Stmt *shared = append_counting_loop(block, format("%s_iteration", name), new_convert(share.first, counter),
+                                        new_convert(share.end, counter), new_convert(share.stride, counter));
+    if (link->axis != AXIS_OF_LANES)
+        list_append(&lowering->shared_loops, shared);
     Stmt *top = shared->body;
     if (loop->step && (is_dense || !step_only_moves(loop->step, &steppers)))
         shared->step = new_comma(loop->step, shared->step);
@@ -217,8 +230,9 @@ static Variable *lower_level(Lowering *lowering, const Link *link, int position,
                                  ? new_declare(stepper->variable, value)
                                  : new_evaluate(new_assign(new_reference(stepper->variable), value)));
         }
+    const bool is_stamped = lowering->now && link->axis != AXIS_OF_LANES;
     Variable *stamp =
-        lowering->now ? append_stamp(lowering, top, position, shared->variable, outer_stamp) : NULL;
+        is_stamped ? append_stamp(lowering, top, position, shared->variable, outer_stamp) : NULL;
     if (position == 0 && count)
         choose_scratch(lowering, top,
                        new_binary(OP_EQUAL, new_binary(OP_ADD, new_reference(shared->variable), new_long(1)),
@@ -237,6 +251,13 @@ static Variable *lower_level(Lowering *lowering, const Link *link, int position,
         }
     *loop = *block;
     return stamp;
+}
+
+Stmt *share_among_lanes(Lowering *lowering, Level *level)
+{
+    const Link link = {.level = level, .is_parallel = true, .axis = AXIS_OF_LANES};
+    (void)lower_level(lowering, &link, lowering->plan->chain.count, NULL);
+    return list_last(&((const Stmt *)copy_of(lowering, level->loop))->children);
 }
 
 void lower_levels(Lowering *lowering)

@@ -2,6 +2,7 @@
 #ifndef GPCC_TRANSFORM_KERNEL_LOWERING_H
 #define GPCC_TRANSFORM_KERNEL_LOWERING_H
 
+#include "analysis/plan/teams.h"
 #include "transform/kernel/offload.h"
 
 /* The members of the result record that belong to a group or a selection. Any may be NULL. */
@@ -9,6 +10,7 @@ typedef struct {
     const Field *value;
     const Field *stamp; /* 0 until it is written; then larger for later iterations, or just 1 */
     const Field *keys[2];
+    const Field *overtakes; /* the candidate would also beat its own rounded value */
 } Fields;
 
 /* One routine in the making. */
@@ -29,6 +31,11 @@ typedef struct {
     Map own;        /* from a Group, Region or Field to the thread's Variable for it */
     Variable *now;  /* the stamp of the iteration at hand; NULL if nothing needs one */
     Variable *first_iteration, *end_iteration, *thread; /* of a task */
+    bool is_narrow;                                     /* loops are counted in ints */
+    int team_width;                                     /* 0 without teams */
+    Variable *lane;
+    List shared_loops; /* of Stmt: for each link, the loop over a thread's share */
+    List techniques;   /* of phrases, for a remark */
 } Lowering;
 
 /* builders.c */
@@ -80,6 +87,11 @@ bool finish_copies(Lowering *lowering);
 
 /* levels.c */
 void lower_levels(Lowering *lowering);
+/* Turns the level's loop into a block that ends with a loop over one lane's share. Returns that loop. */
+Stmt *share_among_lanes(Lowering *lowering, Level *level);
+
+/* teams.c */
+void lower_teams(Lowering *lowering, const Teams *teams);
 
 /* lift.c */
 /* Passes the routine's variables (of Variable) on to the callees that use them. */

@@ -162,7 +162,13 @@ static Routine *assemble(Lowering *lowering, const char *name, Variable *mine)
 
     Routine *routine = NEW(Routine);
     *routine = (Routine){
-        function, ordered_arguments(lowering), lowering->flags, {constant(1), constant(1), constant(1)}, -1};
+        .function = function,
+        .arguments = ordered_arguments(lowering),
+        .flags = lowering->flags,
+        .extents = {constant(1), constant(1), constant(1)},
+        .window_axis = -1,
+        .technique = lowering->techniques.count > 0 ? join(&lowering->techniques, "; ") : NULL,
+    };
     FOR_EACH (const Argument, argument, routine->arguments)
         list_append(&function->parameters, argument->parameter);
     if (lowering->is_for_host) {
@@ -180,28 +186,32 @@ static Routine *assemble(Lowering *lowering, const char *name, Variable *mine)
     return routine;
 }
 
-static Routine *main_routine(Offload *offload, bool is_for_host)
+/* Everything but the loops. Returns the thread's record, or NULL. */
+static Variable *lower_statements(Lowering *lowering)
 {
-    Lowering *lowering = new_lowering(offload, is_for_host);
-    const Nest *nest = lowering->nest;
     copy_nest(lowering);
     declare_copies(lowering);
     declare_cells(lowering);
     lower_memory(lowering);
     lower_atomics(lowering);
     stamp_scratch_writes(lowering);
-    Variable *mine = lower_results(lowering);
-    lower_levels(lowering);
+    return lower_results(lowering);
+}
+
+static Routine *finish_routine(Lowering *lowering, const char *name, Variable *mine)
+{
+    const Nest *nest = lowering->nest;
+    const bool is_for_host = lowering->is_for_host;
     if (!is_for_host && (nest->prints || nest->stops)) {
         (void)argument_reference(lowering, ARGUMENT_STATUS, NULL);
         lowering->flags |= GPCC_PRINTS | (nest->stops ? GPCC_MAY_FAULT | GPCC_STOPS : 0);
     }
-    Routine *routine = assemble(lowering, offload->name, mine);
+    Routine *routine = assemble(lowering, name, mine);
     if (is_for_host) {
-        routine->extents[0] = first_parallel_link(offload->plan)->extent;
+        routine->extents[0] = first_parallel_link(lowering->plan)->extent;
         return routine;
     }
-    FOR_EACH (const Link, link, offload->plan->chain) {
+    FOR_EACH (const Link, link, lowering->plan->chain) {
         if (link->axis >= 0)
             routine->extents[link->axis] =
                 link_index == 0 ? link->extent : maximum_of(link->extent, constant(1));
@@ -209,6 +219,53 @@ static Routine *main_routine(Offload *offload, bool is_for_host)
             routine->window_axis = link->axis;
     }
     return routine;
+}
+
+static Routine *main_routine(Offload *offload, bool is_for_host)
+{
+    Lowering *lowering = new_lowering(offload, is_for_host);
+    Variable *mine = lower_statements(lowering);
+    lower_levels(lowering);
+    return finish_routine(lowering, offload->name, mine);
+}
+
+static Routine *kernel_with_teams(Offload *offload)
+{
+    Teams *teams = plan_teams(offload->plan);
+    if (!teams)
+        return NULL;
+    Lowering *lowering = new_lowering(offload, false);
+    lowering->plan = &teams->plan;
+    Variable *mine = lower_statements(lowering);
+    lower_teams(lowering, teams);
+    lower_levels(lowering);
+    list_append(&lowering->techniques,
+                format("a team of %d threads shares out the inner loop%s of each iteration", teams->width,
+                       teams->loops.count > 1 ? "s" : ""));
+    Routine *kernel = finish_routine(lowering, format("%s_teams", offload->name), mine);
+    kernel->extents[0] = scale(kernel->extents[0], teams->width);
+    kernel->when = teams->plan.when;
+    return kernel;
+}
+
+/* At most one, since each kernel adds to the time that a build takes. */
+static void add_variant(Offload *offload)
+{
+    Routine *variant = kernel_with_teams(offload);
+    if (variant && variant->when == always()) {
+        variant->when = NULL;
+        offload->kernels.items[0] = variant;
+    } else if (variant) {
+        list_append(&offload->kernels, variant);
+    }
+}
+
+void remark_on_techniques(const Offload *offload)
+{
+    FOR_EACH (const Routine, kernel, offload->kernels)
+        if (kernel->technique)
+            remark(offload->plan->nest->original->location, "%s%s",
+                   kernel->when ? "where its sizes allow, " : "", kernel->technique);
 }
 
 static void add_routines(Offload *offload, bool is_for_host, List *routines)
@@ -246,6 +303,7 @@ Offload *lower_plan(Plan *plan, const char *name)
     offload->work = work_of(plan->nest, root->level);
     define_result(offload);
     add_routines(offload, false, &offload->kernels);
+    add_variant(offload);
     add_routines(offload, true, &offload->tasks);
     return offload;
 }

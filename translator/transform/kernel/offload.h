@@ -20,6 +20,7 @@ typedef struct {
 
 typedef struct {
     const Array *first, *second;
+    const Condition *when; /* invariant */
 } Alias;
 
 typedef enum {
@@ -47,6 +48,10 @@ typedef struct {
     long flags;
     Polynomial extents[3]; /* a task's count is the first */
     int window_axis;
+    /* Of a variant: it takes the place of the first kernel when this holds. */
+    const Condition *when;
+    int block[3];          /* the only shape that it works with, or zeros */
+    const char *technique; /* for a remark, or NULL */
 } Routine;
 
 /* What the host stores once the loop has run. */
@@ -61,7 +66,7 @@ typedef struct {
     const char *name;
     List arrays, aliases;
     Map array_of;        /* from a Region, and from the Variable of its base */
-    List kernels, tasks; /* of Routine */
+    List kernels, tasks; /* of Routine; a variant of the first kernel may come last */
     Polynomial iterations;
     Expr *work;           /* a double */
     bool needs_own_shape; /* so block() does not apply */
@@ -80,6 +85,7 @@ typedef struct {
 Offload *lower_plan(Plan *plan, const char *name);
 
 void remark_on_copies(const Offload *offload);
+void remark_on_techniques(const Offload *offload);
 
 /* The arrays of accesses (of Access) that the host makes. With 'may_read_back', no write gives up old values.
  */

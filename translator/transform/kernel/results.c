@@ -65,7 +65,7 @@ static void add_group_fields(Offload *offload, Type *record, const Group *group)
 static bool raises_doubt(const Selection *selection)
 {
     FOR_EACH (const Choice, choice, selection->choices)
-        if (choice->takes_nan || choice->is_unset)
+        if (choice->takes_nan || choice->is_unset || choice->cuts)
             return true;
     return false;
 }
@@ -82,6 +82,8 @@ static void add_selection_fields(Offload *offload, Type *record, const Selection
         fields->keys[i] =
             is_the_cell ? fields_of(offload, first)->value : add_numbered_field(record, "key", type);
     }
+    if (choice->rounds && selection->is_ordered)
+        fields->overtakes = add_numbered_field(record, "overtakes", int_type());
     map_put(&offload->fields, selection, fields);
 }
 
@@ -100,6 +102,12 @@ static Expr *from_wins(const Selection *selection, const Fields *fields, Variabl
                                                              choice->keys[0].op == OP_GREATER_EQUAL));
     Expr *wins = new_binary(later_wins_ties ? OP_GREATER : OP_LESS, member_at(from, fields->stamp),
                             member_at(into, fields->stamp));
+    if (fields->overtakes) {
+        Expr *is_later =
+            new_binary(OP_GREATER, member_at(from, fields->stamp), member_at(into, fields->stamp));
+        wins = new_conditional(is_later, member_at(from, fields->overtakes),
+                               new_unary(OP_NOT, member_at(into, fields->overtakes)));
+    }
     for (int i = choice->key_count - 1; i >= 0; i--) {
         const Field *key = fields->keys[i];
         const Operator better =
@@ -163,6 +171,7 @@ static void define_combine(Offload *offload, const Type *record)
                 take_field(wins, into, from, fields_of(offload, group)->value);
         take_field(wins, into, from, fields->keys[0]);
         take_field(wins, into, from, fields->keys[1]);
+        take_field(wins, into, from, fields->overtakes);
         take_field(wins, into, from, fields->stamp);
     }
     if (offload->doubt)
@@ -287,7 +296,8 @@ static void initialise_elements(Lowering *lowering, const Group *group, Variable
     const Type *element = innermost_element(own->type);
     for (long offset = 0; offset < own->type->size; offset += element->size) {
         Expr *place = byte_offset(new_address(new_reference(own)), new_long(offset), pointer_type(element));
-        const Symbol *before = load_symbol(group->region, constant(offset), element, format("%s_before", own->name));
+        const Symbol *before =
+            load_symbol(group->region, constant(offset), element, format("%s_before", own->name));
         append_assign(lowering->prologue, new_dereference(place), new_reference(before->variable));
     }
 }
@@ -339,6 +349,16 @@ static void stamp_writes(Lowering *lowering, const Group *group, const Field *st
     }
 }
 
+/* Compares the candidate with what the body has made of it. */
+static Expr *compare_with_stored(const Lowering *lowering, const Key *key, Operator op)
+{
+    Expr *candidate = copy_of(lowering, key->candidate);
+    const Expr *inner = without_conversions(candidate);
+    Expr *value = copy_expr(inner->kind == EXPR_ASSIGN ? inner->operands[0] : candidate, &(Map){0});
+    return new_binary(op, new_convert(value, candidate->type),
+                      copy_expr(copy_of(lowering, key->held), &(Map){0}));
+}
+
 static void note_doubts(Lowering *lowering, const Choice *choice, Stmt *body)
 {
     Expr *doubt = choice->is_unset ? copy_expr(copy_of(lowering, choice->is_unset), &(Map){0}) : NULL;
@@ -346,6 +366,10 @@ static void note_doubts(Lowering *lowering, const Choice *choice, Stmt *body)
     if (held && held->type->kind == TYPE_REAL && (choice->takes_nan || choice->is_unset)) {
         Expr *is_nan = new_binary(OP_NOT_EQUAL, copy_expr(held, &(Map){0}), copy_expr(held, &(Map){0}));
         doubt = doubt ? new_binary(OP_OR, doubt, is_nan) : is_nan;
+    }
+    if (choice->cuts) {
+        Expr *is_cut = compare_with_stored(lowering, &choice->keys[0], OP_NOT_EQUAL);
+        doubt = doubt ? new_binary(OP_OR, doubt, is_cut) : is_cut;
     }
     if (doubt)
         append_assign(append_if(body, doubt), own_field(lowering, lowering->offload->doubt),
@@ -363,7 +387,25 @@ static void lower_selection(Lowering *lowering, const Selection *selection)
                 append_assign(body, own_field(lowering, fields->keys[i]),
                               copy_expr(copy_of(lowering, choice->keys[i].held), &(Map){0}));
         append_stmt(body, new_evaluate(stamp_now(lowering, fields->stamp, selection->is_ordered)));
+        if (fields->overtakes)
+            append_assign(body, own_field(lowering, fields->overtakes),
+                          compare_with_stored(lowering, &choice->keys[0], choice->keys[0].op));
         note_doubts(lowering, choice, body);
+    }
+}
+
+static void doubt_cut_elements(Lowering *lowering, const Selection *selection)
+{
+    FOR_EACH (const Choice, choice, selection->choices) {
+        if (!choice->cuts)
+            continue;
+        const Expr *candidate = copy_of(lowering, choice->keys[0].candidate);
+        Expr *stored =
+            new_convert(copy_expr(candidate, &(Map){0}), without_conversions(choice->keys[0].held)->type);
+        Expr *is_cut =
+            new_binary(OP_NOT_EQUAL, new_convert(stored, candidate->type), copy_expr(candidate, &(Map){0}));
+        append_assign(append_if(copy_of(lowering, choice->body), is_cut),
+                      own_field(lowering, lowering->offload->doubt), new_integer(int_type(), 1));
     }
 }
 
@@ -377,6 +419,9 @@ Variable *lower_results(Lowering *lowering)
             stamp_writes(lowering, group, fields_of(offload, group)->stamp);
     FOR_EACH (const Selection, selection, lowering->plan->selections)
         lower_selection(lowering, selection);
+    FOR_EACH (const Group, group, lowering->plan->groups)
+        if (group->use == USE_ATOMIC && group->selection)
+            doubt_cut_elements(lowering, group->selection);
 
     Variable *mine = new_variable("mine", offload->result->type);
     append_stmt(lowering->epilogue, new_declare(mine, NULL));

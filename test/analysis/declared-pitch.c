@@ -1,0 +1,13 @@
+// Rows of a declared length are shared out where the sizes fit them.
+// RUN: %gpcc -fgp-info -c %s -o %t.o 2>&1 | FileCheck %s
+// CHECK: where its sizes allow: 'i' on z, 'j' on y, 'k' on x
+double a[64][64][64];
+
+void fill(int n)
+{
+#pragma gp offload
+    for (int i = 0; i < n; i++)
+        for (int j = 0; j < n; j++)
+            for (int k = 0; k < n; k++)
+                a[i][j][k] = i + j;
+}
