@@ -15,7 +15,10 @@ enum {
     MAX_READ_AHEAD_BITS = 28,
     /* After this many separate writes, the host gets the array to itself. */
     WRITES_BEFORE_EVICTION = 1024,
-    FEW_MIRRORS = 64
+    FEW_MIRRORS = 64,
+    /* An announcement takes about as long as copying this much both ways. */
+    BYTES_PER_ANNOUNCEMENT = 4096,
+    ANNOUNCEMENTS_BETWEEN_REVIEWS = 2048
 };
 
 static void fetch(Session *session, Mirror *mirror, const Ranges *set)
@@ -150,6 +153,19 @@ static void touch_range(Session *session, Range range, long flags)
         gpcc_forget_reaches(&session->reaches, range);
 }
 
+/* Host code that announces again and again runs at full speed once nothing is left on the device. That is
+   done when the announcements have cost as much as it will. */
+static void count_announcement(Session *session)
+{
+    if (++session->announcements % ANNOUNCEMENTS_BETWEEN_REVIEWS != 0)
+        return;
+    size_t bytes = 0;
+    for (size_t i = 0; i < session->mirrors.ranges.count; i++)
+        bytes += range_size(session->mirrors.ranges.items[i]);
+    if (session->announcements >= bytes / BYTES_PER_ANNOUNCEMENT + 2 * session->mirrors.ranges.count)
+        gpcc_go_home(session);
+}
+
 void gpcc_touch(struct gpcc_site *site, const struct gpcc_array *arrays, const struct gpcc_access *accesses,
                 long access_count)
 {
@@ -168,6 +184,7 @@ void gpcc_touch(struct gpcc_site *site, const struct gpcc_array *arrays, const s
     }
     gpcc_trace_footprint(session, &call, NULL);
     gpcc_host_touches(session, &session->footprint);
+    count_announcement(session);
     errno = saved_errno;
 }
 
@@ -194,6 +211,7 @@ void gpcc_load(struct gpcc_site *site, void *value, const void *address, long si
     gpcc_touch_bytes(site, address, size, GPCC_READ);
     if (flags & GPCC_AT_MOST) {
         int saved_errno = errno;
+        gpcc_set_stack_floor(__builtin_frame_address(0));
         gpcc_forget_mappings();
         Range range = bytes_at(address, size);
         bool is_readable = !is_empty(range) && gpcc_is_readable(range);
@@ -300,8 +318,10 @@ void gpcc_escape(struct gpcc_site *site, void *const *spared, long spared_count)
     }
     int saved_errno = errno;
     Session *session = gpcc_serve(site, __builtin_frame_address(0));
-    if (spared_count > 0)
+    if (spared_count > 0) {
         evict_unspared(session, spared, spared_count);
+        count_announcement(session);
+    }
     if (spared_count == 0 || session->mirrors.ranges.count == 0) {
         gpcc_go_home(session);
         gpcc_end_stay(&session->account);

@@ -18,6 +18,7 @@ struct Session {
     bool is_busy; /* the stream may have work left */
 
     Mirrors mirrors;
+    size_t announcements; /* by host code, since the last loop */
     Blocks retired; /* given up, but perhaps still used by the stream */
     Footprint footprint;
     Reaches reaches;

@@ -201,6 +201,7 @@ int gpcc_offload(struct gpcc_call *call)
     for (long i = 0; i < call->kernel_count && !call->obstacle; i++)
         job.flags |= call->kernels[i].flags;
 
+    session->announcements = 0;
     Ran ran = run_with_identity(&job);
     bool has_run = ran != RAN_SEQUENTIALLY && !gpcc_verifying;
     if (gpcc_resident ? !has_run || !gpcc_in_scope : session->reaches.count > 0)

@@ -239,9 +239,11 @@ Symbol *function_symbol(Lowering *lowering, CXCursor declaration)
     function->unit = lowering->unit;
     function->is_static = clang_getCursorLinkage(declaration) == CXLinkage_Internal;
     function->is_inline = clang_Cursor_isFunctionInlined(declaration);
-    function->is_system = is_in_system_header(&lowering->outline, first) ||
-                          strncmp(symbol->name, "__builtin_", strlen("__builtin_")) == 0 ||
-                          (!has_body && (is_built_in(lowering, declaration) || is_from_mpi(function)));
+    /* The user's own declarations count as the system's behind -isystem, or CMake's precompiled header. */
+    function->is_system =
+        is_in_system_header(&lowering->outline, has_body ? offset_of(declaration) : first) ||
+        strncmp(symbol->name, "__builtin_", strlen("__builtin_")) == 0 ||
+        (!has_body && (is_built_in(lowering, declaration) || is_from_mpi(function)));
     add_parameters(lowering, function, declaration, has_body);
     symbol->function = function;
     symbol->is_weak = has_body && is_weak(lowering, symbol);
@@ -262,6 +264,7 @@ void finish_symbols(Lowering *lowering)
         if (symbol->function) {
             symbol->function->is_addressed = symbol->is_addressed;
             symbol->function->is_routine = symbol->is_routine;
+            symbol->function->is_system &= !symbol->is_routine;
         }
     }
 }

@@ -112,8 +112,8 @@ static void let_out(Exposure *exposure, const Expr *value, bool is_exposed)
 static void note_copy(Exposure *exposure, const Variable *target, const Expr *value)
 {
     value = without_conversions(value);
-    const bool is_whole =
-        (value->kind == EXPR_DECAY || value->kind == EXPR_ADDRESS) && value->operands[0]->kind == EXPR_VARIABLE;
+    const bool is_whole = (value->kind == EXPR_DECAY || value->kind == EXPR_ADDRESS) &&
+                          value->operands[0]->kind == EXPR_VARIABLE;
     if (value->kind == EXPR_VARIABLE)
         list_append(&exposure->copies, arena_copy(&(Copy){target, value->variable}, sizeof(Copy)));
     else if (!is_whole)
@@ -184,7 +184,8 @@ static void expose(Exposure *exposure, const Variable *variable)
     map_put(&exposure->is_reachable, variable, variable);
 }
 
-/* A call that the IR cannot follow still shows its arguments. Anything else may use its operands in any way. */
+/* A call that the IR cannot follow still shows its arguments. Anything else may use its operands in any way.
+ */
 static void read_unsupported(Exposure *exposure, const Expr *unsupported)
 {
     if (strncmp(unsupported->reason, "a call ", strlen("a call ")) == 0)
@@ -427,7 +428,8 @@ static bool is_hidden(const Variable *variable, const Function *function, const 
 /* The pointer variable that a statement sets, if that is all it does. */
 static const Variable *pointer_set_by(const Stmt *statement)
 {
-    const Variable *variable = statement->kind == STMT_DECLARE && statement->value ? statement->variable : NULL;
+    const Variable *variable =
+        statement->kind == STMT_DECLARE && statement->value ? statement->variable : NULL;
     if (statement->kind == STMT_EXPRESSION && statement->value->kind == EXPR_ASSIGN &&
         statement->value->operands[0]->kind == EXPR_VARIABLE)
         variable = statement->value->operands[0]->variable;

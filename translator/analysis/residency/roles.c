@@ -172,10 +172,11 @@ static void choose_members(Roles *roles, bool is_offering)
         if (map_get(&roles->offloads, function)) {
             const Unguarded unguarded = find_unguarded(roles->exposure, function);
             if (!recruit(roles, function) && unguarded.what)
-                remark(unguarded.location,
-                       "no data stays on the device between the loops of '%s', since gpcc cannot tell when %s "
-                       "dies: %s",
-                       function->name, unguarded.what, unguarded.cure);
+                remark(
+                    unguarded.location,
+                    "no data stays on the device between the loops of '%s', since gpcc cannot tell when %s "
+                    "dies: %s",
+                    function->name, unguarded.what, unguarded.cure);
         } else if (is_offering && !function->is_static && can_announce(roles, function) &&
                    !may_handle_signals(function) && is_worth_offering(function, map_get(&is_hot, function))) {
             list_append(&roles->members, function);

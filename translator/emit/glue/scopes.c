@@ -22,7 +22,7 @@ typedef struct {
     Map site_at;    /* from Stmt to Site */
     Map is_written; /* of Site */
     const Function *function;
-    int time_loops; /* around the code at hand: host loops that hold offloaded ones */
+    int time_loops;        /* around the code at hand: host loops that hold offloaded ones */
     bool is_in_short_loop; /* its statements announce only where the loop as a whole has declined to */
     bool is_ending_main;   /* the function is 'main', and leaving it ends the program */
 } Scopes;
@@ -74,8 +74,8 @@ static const char *escape(Scopes *scopes, Location location, int offset, const N
 static const char *touch_text(const Scopes *scopes, const char *arguments, const char *call)
 {
     return !call ? NULL
-                 : format("if (%sgpcc_resident) { %s %s; }", scopes->is_in_short_loop ? "gpcc_is_short && " : "",
-                          arguments, call);
+                 : format("if (%sgpcc_resident) { %s %s; }",
+                          scopes->is_in_short_loop ? "gpcc_is_short && " : "", arguments, call);
 }
 
 /* A callee that cannot be summed up at its call may still announce its accesses one by one. */
@@ -110,7 +110,8 @@ static bool changes_variables_midway(const Nodes *nodes, const List *calls, bool
     FOR_EACH (const Expr, expr, nodes->expressions) {
         if (expr->kind != EXPR_ASSIGN && expr->kind != EXPR_UPDATE)
             continue;
-        const Variable *variable = expr->operands[0]->kind == EXPR_VARIABLE ? expr->operands[0]->variable : NULL;
+        const Variable *variable =
+            expr->operands[0]->kind == EXPR_VARIABLE ? expr->operands[0]->variable : NULL;
         if (has_copies && variable && variable->storage == STORAGE_AUTOMATIC && !variable->is_addressed &&
             is_scalar(variable->type))
             continue;
@@ -218,7 +219,8 @@ static Announcement announce(Scopes *scopes, Stmt *statement, bool may_copy)
         return (Announcement){.before = touches};
     const char *before =
         format("%s %s", touches ? touches : "", before_calls(scopes, &calls, statement->location));
-    return (Announcement){before, is_repeated ? touches : NULL, calls, needs_copies ? written.arguments : NULL};
+    return (Announcement){before, is_repeated ? touches : NULL, calls,
+                          needs_copies ? written.arguments : NULL};
 }
 
 /* Operands that are evaluated one after the other can each announce for themselves. */
@@ -264,7 +266,8 @@ static bool has_separate_values(const Scopes *scopes, const Stmt *group)
     FOR_EACH (const Stmt, declaration, group->children) {
         const Variable *variable = declaration->variable;
         const Expr *value = declaration->value;
-        if (declaration->kind != STMT_DECLARE || variable->spelling || declaration->length || may_be_on_device(scopes->roles.exposure, variable))
+        if (declaration->kind != STMT_DECLARE || variable->spelling || declaration->length ||
+            may_be_on_device(scopes->roles.exposure, variable))
             return false;
         if (value && (!is_scalar(variable->type) || value->span.end == 0 ||
                       scopes->glue->unit->text[value->span.begin] == '{'))
@@ -276,7 +279,8 @@ static bool has_separate_values(const Scopes *scopes, const Stmt *group)
 static void announce_declaration(Scopes *scopes, Stmt *group, int offset)
 {
     const Nodes nodes = nodes_of_stmt(group);
-    if (group->children.count > 1 && leaves_host(&scopes->roles, &nodes) && has_separate_values(scopes, group)) {
+    if (group->children.count > 1 && leaves_host(&scopes->roles, &nodes) &&
+        has_separate_values(scopes, group)) {
         FOR_EACH (const Stmt, declaration, group->children)
             visit_expr(scopes, declaration->value, NULL);
         return;
@@ -309,7 +313,8 @@ static int visit_declaration(Scopes *scopes, const Stmt *parent, int first)
 
     announce_declaration(scopes, group, parent->kind == STMT_FOR ? parent->pragmas_begin : head->span.begin);
     FOR_EACH (const Stmt, declaration, group->children)
-        if (declaration->kind == STMT_DECLARE && may_be_on_device(scopes->roles.exposure, declaration->variable))
+        if (declaration->kind == STMT_DECLARE &&
+            may_be_on_device(scopes->roles.exposure, declaration->variable))
             guard_declaration(scopes->glue, scopes->function, parent, declaration);
     return group->children.count;
 }
@@ -366,12 +371,13 @@ static bool announce_loop(Scopes *scopes, Stmt *loop, const Nodes *nodes)
     const Nest *nest = summarise(&scopes->roles, scopes->function, loop);
     if (nest->refusal.reason)
         return false;
-    const Touches touches = write_touches(scopes->glue, nest, scopes->roles.exposure,
-                                          (TouchOptions){false, scopes->time_loops > 0, !scopes->is_in_short_loop});
+    const Touches touches =
+        write_touches(scopes->glue, nest, scopes->roles.exposure,
+                      (TouchOptions){false, scopes->time_loops > 0, !scopes->is_in_short_loop});
     if (touches.may_decline) {
         enclose(scopes, loop,
-                format("int gpcc_is_short = 0; if (gpcc_resident) { %s gpcc_is_short = %s; }", touches.arguments,
-                       touches.call));
+                format("int gpcc_is_short = 0; if (gpcc_resident) { %s gpcc_is_short = %s; }",
+                       touches.arguments, touches.call));
         scopes->is_in_short_loop = true;
         visit_parts_of_loop(scopes, loop, false);
         scopes->is_in_short_loop = false;
@@ -417,9 +423,9 @@ static void visit_parts(Scopes *scopes, Stmt *statement)
                                statement->span.end > 0 && statement->children.count > 0;
     const bool is_last = statement->kind == STMT_RETURN && scopes->is_ending_main;
     if (is_bare_block || is_last)
-        open_at(splice, statement->span.begin,
-                format("{ %s", is_last ? note_dead_arrays(scopes, statement->span.begin, statement->value)
-                                            : ""));
+        open_at(
+            splice, statement->span.begin,
+            format("{ %s", is_last ? note_dead_arrays(scopes, statement->span.begin, statement->value) : ""));
     const bool has_guards = open_guards(scopes->glue, scopes->roles.exposure, scopes->function, statement);
     visit_children(scopes, statement);
     if (statement->kind != STMT_CASE)

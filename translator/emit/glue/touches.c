@@ -60,8 +60,9 @@ static void say_what_moves(const Offload *offload, const Nest *nest, const Expos
                "the host %s '%s' here, between offloaded loops, so %s may move each time%s; %s, or run it "
                "less often",
                array->is_written ? "writes" : "reads", array->region->name, amount,
-               is_short && array->is_unbounded ? format(" that the loop has over %d iterations", MAX_SHORT_LOOP)
-                                               : "",
+               is_short && array->is_unbounded
+                   ? format(" that the loop has over %d iterations", MAX_SHORT_LOOP)
+                   : "",
                is_loop(nest->original) ? "mark this loop too" : "do this work in a marked loop");
     }
 }
