@@ -82,7 +82,8 @@ static bool has_plain_condition(const Level *level)
 
 bool can_be_counted(const Level *level)
 {
-    return level->is_counted && !level->leaves_early && (level->has_fixed_count || has_plain_condition(level));
+    return level->is_counted && !level->leaves_early &&
+           (level->has_fixed_count || has_plain_condition(level));
 }
 
 bool is_short(const Level *level)

@@ -216,8 +216,9 @@ static Variable *lower_level(Lowering *lowering, const Link *link, int position,
                           value_at(lowering, stepper, copy_expr(share.first, NULL)));
 
     const Type *counter = lowering->is_narrow ? int_type() : long_type();
-    Stmt *shared = append_counting_loop(block, format("%s_iteration", name), new_convert(share.first, counter),
-                                        new_convert(share.end, counter), new_convert(share.stride, counter));
+    Stmt *shared =
+        append_counting_loop(block, format("%s_iteration", name), new_convert(share.first, counter),
+                             new_convert(share.end, counter), new_convert(share.stride, counter));
     if (link->axis != AXIS_OF_LANES)
         list_append(&lowering->shared_loops, shared);
     Stmt *top = shared->body;

@@ -53,7 +53,8 @@ static void fold_element(const Lowering *lowering, const Fold *fold, Frame *fram
     *cause = *new_comma(new_assign(new_reference(element), address), detach(cause));
 
     append_assign(frame->after, new_reference(part), team_fold(lowering, group->op, new_reference(part)));
-    Stmt *store = append_if(frame->after, new_binary(OP_AND, is_first_lane(lowering), new_reference(element)));
+    Stmt *store =
+        append_if(frame->after, new_binary(OP_AND, is_first_lane(lowering), new_reference(element)));
     append_assign(store, new_dereference(new_reference(element)),
                   combined(group, new_dereference(new_reference(element)), new_reference(part)));
 }
@@ -66,10 +67,11 @@ static void fold_real_choice(const Lowering *lowering, const Fold *fold, Variabl
     list_append(&frame->stamps, stamp);
     append_assign(copy_of(lowering, fold->choice->body), new_reference(found_at), stamp);
 
-    Variable *best = declare_in(frame->after, "best", team_fold(lowering, fold->group.op, new_reference(held)));
+    Variable *best =
+        declare_in(frame->after, "best", team_fold(lowering, fold->group.op, new_reference(held)));
     Stmt *is_zero = append_if(frame->after, is_equal(best, new_real(held->type, 0)));
-    Expr *own = new_conditional(is_equal(held, new_real(held->type, 0)), new_reference(found_at),
-                                new_long(LONG_MAX));
+    Expr *own =
+        new_conditional(is_equal(held, new_real(held->type, 0)), new_reference(found_at), new_long(LONG_MAX));
     Variable *first = declare_in(is_zero, "first", team_fold(lowering, OP_MINIMUM, own));
     Expr *zero = new_conditional(is_equal(first, new_reference(found_at)), new_reference(held),
                                  identity_of(OP_ADD, held->type));
