@@ -64,11 +64,17 @@ typedef struct {
     void *handle;
 } DeviceStream;
 
+enum {
+    DEVICE_MAX_PARAMETERS = 64
+};
+
 typedef struct {
     void *handle;
     int max_block_threads; /* given its registers and shared memory */
     int registers;         /* per thread */
     size_t local_bytes;    /* per thread */
+    int parameter_count;   /* 0 if their sizes are not known */
+    unsigned short parameter_sizes[DEVICE_MAX_PARAMETERS];
 } DeviceKernel;
 
 typedef struct {
@@ -122,7 +128,7 @@ struct DeviceOperations {
     DeviceStatus (*run_task)(const struct gpcc_task *task, const struct gpcc_call *call, const void *identity,
                              int threads);
 
-    /* Kernels. Nothing is cached here, and module->state is left alone. */
+    /* Kernels. Nothing is cached here, and module->state is left alone. The images' bytes must last. */
 
     DeviceStatus (*load_module)(Device *device, const struct gpcc_module *module, DeviceModule **loaded);
     DeviceStatus (*find_kernel)(Device *device, DeviceModule *module, const char *name, DeviceKernel *kernel);
@@ -133,6 +139,10 @@ struct DeviceOperations {
     /* The parameters' values are copied before this returns. */
     DeviceStatus (*launch)(DeviceStream *stream, const DeviceKernel *kernel, const LaunchShape *shape,
                            void **parameters);
+    /* The same for a kernel that takes less time than a launch. It may not start until more work is queued
+       or awaited, and 'kernel' must last as long as the stream. May be null. */
+    DeviceStatus (*launch_brief)(DeviceStream *stream, const DeviceKernel *kernel, const LaunchShape *shape,
+                                 void **parameters);
 
     /* Memory. It is aligned to 256 bytes and not cleared. Releasing waits for the whole device. */
 

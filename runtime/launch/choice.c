@@ -87,16 +87,21 @@ static double host_seconds(double work, double bytes, double threads)
                   bytes > threads * CACHE_BYTES_PER_CORE ? bytes / rate : 0);
 }
 
-static double device_seconds(const struct gpcc_call *call, double bytes)
+double gpcc_busy_seconds(const struct gpcc_call *call, double bytes)
 {
     double lanes = 1;
     for (long i = 0; i < call->kernel_count; i++) {
         const long *extents = call->kernels[i].extents;
         lanes = larger(lanes, (double)extents[0] * (double)extents[1] * (double)extents[2]);
     }
-    double busy = larger(call->work * LANE_OPERATION_SECONDS / smaller(lanes, DEVICE_LANES),
-                         bytes / DEVICE_BYTES_PER_SECOND);
-    return larger(busy, (double)call->kernel_count * LAUNCH_SECONDS) + (call->result_size ? WAIT_SECONDS : 0);
+    return larger(call->work * LANE_OPERATION_SECONDS / smaller(lanes, DEVICE_LANES),
+                  bytes / DEVICE_BYTES_PER_SECOND);
+}
+
+static double device_seconds(const struct gpcc_call *call, double bytes)
+{
+    return larger(gpcc_busy_seconds(call, bytes), (double)call->kernel_count * LAUNCH_SECONDS) +
+           (call->result_size ? WAIT_SECONDS : 0);
 }
 
 /* Returns the bytes that the loop goes through. */

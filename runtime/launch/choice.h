@@ -33,6 +33,8 @@ typedef struct {
 const char *gpcc_rule_out(Account *account, const struct gpcc_call *call, size_t pointers_last_time);
 /* Uses the session's footprint. */
 Choice gpcc_choose_place(Session *session, const struct gpcc_call *call, bool may_use_device);
+/* How long the kernels would take once launched, to go through this many bytes. */
+double gpcc_busy_seconds(const struct gpcc_call *call, double bytes);
 void gpcc_charge_copy(Account *account, size_t bytes);
 void gpcc_end_stay(Account *account);
 

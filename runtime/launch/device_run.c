@@ -13,6 +13,9 @@ enum {
     RECURSION_STACK_BYTES = 16 << 10
 };
 
+/* Launching a kernel this short takes longer than running it. */
+static const double BRIEF_SECONDS = 5e-6;
+
 static Kernel *loaded_kernel(const Job *job, const struct gpcc_kernel *kernel)
 {
     Kernel *loaded = NULL;
@@ -92,6 +95,7 @@ void gpcc_launch_window(Job *job, Window window)
     struct gpcc_call *call = job->call;
     call->window_begin = window.begin;
     call->window_end = window.end;
+    bool is_brief = session->device->operations->launch_brief && gpcc_busy_seconds(call, 0) < BRIEF_SECONDS;
     for (long i = 0; i < call->kernel_count; i++) {
         const struct gpcc_kernel *kernel = &call->kernels[i];
         Kernel *loaded = loaded_kernel(job, kernel);
@@ -105,7 +109,10 @@ void gpcc_launch_window(Job *job, Window window)
         gpcc_begin_timing(session, job->loop);
         session->is_busy = true;
         session->status.last_launched = call->site;
-        ON_STREAM(session, launch, &loaded->loaded, &shape, kernel->parameters);
+        if (is_brief)
+            ON_STREAM(session, launch_brief, &loaded->loaded, &shape, kernel->parameters);
+        else
+            ON_STREAM(session, launch, &loaded->loaded, &shape, kernel->parameters);
         gpcc_end_timing(session);
     }
 }

@@ -2,6 +2,7 @@
 
 #include "reports/profile.h"
 #include "support/settings.h"
+#include "transfers/transfer.h"
 
 #include <pthread.h>
 #include <stdatomic.h>
@@ -21,7 +22,11 @@ static DeviceStatus open_wanted(Device **device)
         DEVICE_TRY(operations->count(&count));
         ordinal = count > 0 ? gpcc_settings.local_rank % count : 0;
     }
-    return operations->open(ordinal, device);
+    DEVICE_TRY(operations->open(ordinal, device));
+    /* All at once, this adds 3% to CUDA's start. If it fails, transfers try again and report that. */
+    if (!is_simulated)
+        (void)gpcc_prepare_transfers(*device);
+    return DEVICE_OK;
 }
 
 static void open_once(void)

@@ -19,6 +19,9 @@ enum {
     MAX_CHUNKS = 16
 };
 
+/* What each further chunk of an upload costs, as its threads start and stop. */
+static const double CHUNK_SECONDS = 250e-6;
+
 typedef struct {
     DeviceEvent *uploaded, *computed;
     struct {
@@ -71,6 +74,10 @@ long gpcc_count_chunks(const Job *job)
     long chunks = (long)((upload > download ? upload : download) / MIN_CHUNK_BYTES);
     chunks = chunks < MAX_CHUNKS ? chunks : MAX_CHUNKS;
     chunks = (double)chunks < fills ? chunks : (long)fills;
+    /* With nothing to download, chunks only hide the kernels, all but the last one's. */
+    double busy = gpcc_busy_seconds(job->call, (double)bytes);
+    while (download == 0 && chunks > 1 && busy / (double)(chunks * (chunks - 1)) < CHUNK_SECONDS)
+        chunks--;
     return chunks < job->call->iterations ? chunks : job->call->iterations;
 }
 

@@ -158,6 +158,15 @@ static int count_threads(const Staging *staging)
     return useful < (size_t)threads ? (int)useful : threads;
 }
 
+DeviceStatus gpcc_prepare_transfers(Device *device)
+{
+    int threads = gpcc_core_count() < DOWNLOAD_THREADS ? gpcc_core_count() : DOWNLOAD_THREADS;
+    int count = (threads + 2 * SPARE_BUFFERS - 1) / SPARE_BUFFERS * SPARE_BUFFERS;
+    BufferPool *pool = NULL;
+    DEVICE_TRY(gpcc_prepare_buffers(device, LARGE_BUFFER, count, &pool));
+    return gpcc_prepare_buffers(device, SMALL_BUFFER, count, &pool);
+}
+
 DeviceStatus gpcc_stage(Staging *staging)
 {
     size_t buffer_size = staging->bytes < LARGE_TRANSFER ? SMALL_BUFFER : LARGE_BUFFER;

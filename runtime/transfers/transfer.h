@@ -47,6 +47,9 @@ DeviceStatus gpcc_upload_carefully(DeviceStream *stream, void *host, void *devic
    A large transfer does this itself; it is for a caller that downloads one range in several parts. */
 void gpcc_expect_download(void *host, size_t size);
 
+/* Pins the buffers and starts the threads that transfers would otherwise get step by step. */
+DeviceStatus gpcc_prepare_transfers(Device *device);
+
 /* The pinned memory that transfers hold, in bytes. */
 size_t gpcc_staging_bytes(void);
 

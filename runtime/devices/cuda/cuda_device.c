@@ -103,13 +103,13 @@ static bool is_usable(const Device *device)
 
 static DeviceStatus create_stream(Device *device, DeviceStream **stream)
 {
-    DeviceStream *created = malloc(sizeof *created);
+    CudaStream *created = malloc(sizeof *created);
     if (!created)
         return gpcc_device_out_of_host_memory();
-    created->device = device;
-    DeviceStatus status = CUDA_CALL(device, cuStreamCreate, &created->handle, CU_STREAM_NON_BLOCKING);
+    *created = (CudaStream){.stream.device = device};
+    DeviceStatus status = CUDA_CALL(device, cuStreamCreate, &created->stream.handle, CU_STREAM_NON_BLOCKING);
     if (status == DEVICE_OK)
-        *stream = created;
+        *stream = &created->stream;
     else
         free(created);
     return status;
@@ -117,14 +117,15 @@ static DeviceStatus create_stream(Device *device, DeviceStream **stream)
 
 static DeviceStatus destroy_stream(DeviceStream *stream)
 {
-    DeviceStatus status = CUDA_CALL(stream->device, cuStreamDestroy, stream->handle);
+    DeviceStatus status = STREAM_CALL(stream, cuStreamDestroy, stream->handle);
+    gpcc_cuda_free_replay(stream);
     free(stream);
     return status;
 }
 
 static DeviceStatus wait_stream(DeviceStream *stream)
 {
-    return CUDA_CALL(stream->device, cuStreamSynchronize, stream->handle);
+    return STREAM_CALL(stream, cuStreamSynchronize, stream->handle);
 }
 
 static DeviceStatus create_event(Device *device, bool timed, DeviceEvent **event)
@@ -139,12 +140,12 @@ static DeviceStatus destroy_event(Device *device, DeviceEvent *event)
 
 static DeviceStatus record_event(DeviceStream *stream, DeviceEvent *event)
 {
-    return CUDA_CALL(stream->device, cuEventRecord, event, stream->handle);
+    return STREAM_CALL(stream, cuEventRecord, event, stream->handle);
 }
 
 static DeviceStatus follow_event(DeviceStream *stream, DeviceEvent *event)
 {
-    return CUDA_CALL(stream->device, cuStreamWaitEvent, stream->handle, event, 0);
+    return STREAM_CALL(stream, cuStreamWaitEvent, stream->handle, event, 0);
 }
 
 static DeviceStatus wait_event(Device *device, DeviceEvent *event)
@@ -171,6 +172,7 @@ const DeviceOperations gpcc_cuda_operations = {
     .occupancy = gpcc_cuda_occupancy,
     .reserve_stack = gpcc_cuda_reserve_stack,
     .launch = gpcc_cuda_launch,
+    .launch_brief = gpcc_cuda_launch_brief,
     .available_memory = gpcc_cuda_available_memory,
     .allocate = gpcc_cuda_allocate,
     .release = gpcc_cuda_release,

@@ -3,6 +3,7 @@
 #define GPCC_DEVICES_CUDA_CUDA_DEVICE_H
 
 #include "driver.h"
+#include "replay.h"
 
 #include <pthread.h>
 
@@ -30,6 +31,12 @@ static inline CudaDevice *gpcc_cuda_device(Device *device)
 /* The same, giving a DeviceStatus. */
 #define CUDA_CALL(device, function, ...)                                                                     \
     gpcc_cuda_check(CUDA_RESULT(device, function, __VA_ARGS__), #function)
+/* The same for a function that queues work on a stream, or waits for it. */
+#define STREAM_CALL(stream, function, ...)                                                                   \
+    __extension__({                                                                                          \
+        DeviceStatus sent = gpcc_cuda_send_held(stream);                                                     \
+        sent == DEVICE_OK ? CUDA_CALL((stream)->device, function, __VA_ARGS__) : sent;                       \
+    })
 
 /* kernels.c */
 DeviceStatus gpcc_cuda_load_module(Device *device, const struct gpcc_module *module, DeviceModule **loaded);
@@ -39,6 +46,9 @@ DeviceStatus gpcc_cuda_occupancy(Device *device, const DeviceKernel *kernel, int
 DeviceStatus gpcc_cuda_reserve_stack(Device *device, size_t bytes);
 DeviceStatus gpcc_cuda_launch(DeviceStream *stream, const DeviceKernel *kernel, const LaunchShape *shape,
                               void **parameters);
+/* Ahead of any launches that are held back. */
+DeviceStatus gpcc_cuda_launch_now(DeviceStream *stream, const DeviceKernel *kernel, const LaunchShape *shape,
+                                  void **parameters);
 
 /* memory.c */
 DeviceStatus gpcc_cuda_available_memory(Device *device, size_t *bytes);

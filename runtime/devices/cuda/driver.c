@@ -109,6 +109,8 @@ static DeviceStatus load_driver(void)
                                     functions[i].name);
     }
 
+    *(void **)&gpcc_cuda_driver.cuFuncGetParamInfo = dlsym(library, "cuFuncGetParamInfo");
+
     pthread_atfork(NULL, NULL, note_fork);
     CudaResult result = is_shared ? gpcc_cuda_driver.cuInit(0) : initialize_with_few_queues();
     if (gpcc_cuda_check(result, "cuInit") != DEVICE_OK)

@@ -51,6 +51,15 @@ typedef struct {
     size_t width, height;
 } CudaCopy2D;
 
+/* CUDA_KERNEL_NODE_PARAMS */
+typedef struct {
+    void *function;
+    LaunchShape shape;
+    unsigned shared_bytes;
+    void **parameters, **extra;
+    void *kernel, *context;
+} CudaKernelNode;
+
 // clang-format off
 #define CUDA_FUNCTIONS(X) \
     X(cuInit, unsigned flags) \
@@ -72,6 +81,13 @@ typedef struct {
     X(cuOccupancyMaxActiveBlocksPerMultiprocessor, int *blocks, void *function, int threads, size_t shared) \
     X(cuLaunchKernel, void *function, unsigned grid_x, unsigned grid_y, unsigned grid_z, unsigned block_x, \
       unsigned block_y, unsigned block_z, unsigned shared, void *stream, void **parameters, void **extra) \
+    X(cuGraphCreate, void **graph, unsigned flags) \
+    X(cuGraphDestroy, void *graph) \
+    X(cuGraphAddKernelNode, void **node, void *graph, void *const *before, size_t before_count, \
+      const CudaKernelNode *kernel) \
+    X(cuGraphInstantiateWithFlags, void **instance, void *graph, unsigned long long flags) \
+    X(cuGraphExecDestroy, void *instance) \
+    X(cuGraphLaunch, void *instance, void *stream) \
     X(cuMemGetInfo, size_t *available, size_t *total) \
     X(cuMemAlloc, void **memory, size_t size) \
     X(cuMemFree, void *memory) \
@@ -99,6 +115,8 @@ typedef struct {
 #define CUDA_MEMBER(name, ...) CudaResult (*name)(__VA_ARGS__);
     CUDA_FUNCTIONS(CUDA_MEMBER)
 #undef CUDA_MEMBER
+    /* Null before CUDA 12.4. */
+    CudaResult (*cuFuncGetParamInfo)(void *function, size_t index, size_t *offset, size_t *size);
 } CudaDriver;
 
 extern CudaDriver gpcc_cuda_driver;

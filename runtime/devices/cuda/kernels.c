@@ -1,6 +1,14 @@
 /* Loads and launches a program's kernels on a card. */
 #include "cuda_device.h"
 
+#include <stdlib.h>
+#include <string.h>
+
+typedef struct {
+    DeviceModule *handle; /* the driver's */
+    const char *ptx;      /* may be null */
+} CudaModule;
+
 /* PTX runs on any later card; machine code only on later cards of the same generation. */
 static bool suits(const struct gpcc_image *image, int architecture)
 {
@@ -50,14 +58,23 @@ static DeviceStatus explain_load(const Device *device, CudaResult result)
 
 DeviceStatus gpcc_cuda_load_module(Device *device, const struct gpcc_module *module, DeviceModule **loaded)
 {
+    CudaModule *cuda = malloc(sizeof *cuda);
+    if (!cuda)
+        return gpcc_device_out_of_host_memory();
+    const struct gpcc_image *text = newest_image(module, GPCC_IMAGE_PTX, device->properties.architecture);
+    *cuda = (CudaModule){.ptx = text ? text->bytes : NULL};
     /* Machine code first: the driver takes 80 ms or more to compile PTX that it has not seen. */
     const long kinds[] = {GPCC_IMAGE_CUBIN, GPCC_IMAGE_PTX};
     CudaResult result = CUDA_ERROR_NO_BINARY_FOR_GPU;
     for (size_t i = 0; i < sizeof kinds / sizeof *kinds && result != CUDA_SUCCESS; i++) {
         const struct gpcc_image *image = newest_image(module, kinds[i], device->properties.architecture);
         if (image)
-            result = CUDA_RESULT(device, cuModuleLoadData, loaded, image->bytes);
+            result = CUDA_RESULT(device, cuModuleLoadData, &cuda->handle, image->bytes);
     }
+    if (result == CUDA_SUCCESS)
+        *loaded = (DeviceModule *)cuda;
+    else
+        free(cuda);
     return explain_load(device, result);
 }
 
@@ -66,17 +83,47 @@ static DeviceStatus get_attribute(Device *device, const DeviceKernel *kernel, in
     return CUDA_CALL(device, cuFuncGetAttribute, value, attribute, kernel->handle);
 }
 
+/* 0 if it is not known. The driver would tell only by failing a call, which compute-sanitizer reports. */
+static int count_parameters(const char *ptx, const char *name)
+{
+    static const char keyword[] = ".entry ";
+    size_t length = strlen(name);
+    while (ptx && (ptx = strstr(ptx, keyword))) {
+        ptx += strlen(keyword);
+        if (strncmp(ptx, name, length) != 0 || ptx[length] != '(')
+            continue;
+        int count = 0;
+        for (const char *at = ptx + length; *at && *at != ')'; at++)
+            count += strncmp(at, ".param ", strlen(".param ")) == 0;
+        return count;
+    }
+    return 0;
+}
+
+static DeviceStatus measure_parameters(Device *device, int count, DeviceKernel *kernel)
+{
+    kernel->parameter_count =
+        gpcc_cuda_driver.cuFuncGetParamInfo && count <= DEVICE_MAX_PARAMETERS ? count : 0;
+    for (int i = 0; i < kernel->parameter_count; i++) {
+        size_t offset = 0, size = 0;
+        DEVICE_TRY(CUDA_CALL(device, cuFuncGetParamInfo, kernel->handle, (size_t)i, &offset, &size));
+        kernel->parameter_sizes[i] = (unsigned short)size;
+    }
+    return DEVICE_OK;
+}
+
 DeviceStatus gpcc_cuda_find_kernel(Device *device, DeviceModule *module, const char *name,
                                    DeviceKernel *kernel)
 {
+    const CudaModule *cuda = (const CudaModule *)module;
     int local_bytes = 0;
-    DEVICE_TRY(CUDA_CALL(device, cuModuleGetFunction, &kernel->handle, module, name));
+    DEVICE_TRY(CUDA_CALL(device, cuModuleGetFunction, &kernel->handle, cuda->handle, name));
     DEVICE_TRY(
         get_attribute(device, kernel, CU_FUNC_ATTRIBUTE_MAX_THREADS_PER_BLOCK, &kernel->max_block_threads));
     DEVICE_TRY(get_attribute(device, kernel, CU_FUNC_ATTRIBUTE_NUM_REGS, &kernel->registers));
     DEVICE_TRY(get_attribute(device, kernel, CU_FUNC_ATTRIBUTE_LOCAL_SIZE_BYTES, &local_bytes));
     kernel->local_bytes = (size_t)local_bytes;
-    return DEVICE_OK;
+    return measure_parameters(device, count_parameters(cuda->ptx, name), kernel);
 }
 
 DeviceStatus gpcc_cuda_occupancy(Device *device, const DeviceKernel *kernel, int block_threads, int *blocks)
@@ -98,6 +145,13 @@ DeviceStatus gpcc_cuda_reserve_stack(Device *device, size_t bytes)
 
 DeviceStatus gpcc_cuda_launch(DeviceStream *stream, const DeviceKernel *kernel, const LaunchShape *shape,
                               void **parameters)
+{
+    DEVICE_TRY(gpcc_cuda_send_held(stream));
+    return gpcc_cuda_launch_now(stream, kernel, shape, parameters);
+}
+
+DeviceStatus gpcc_cuda_launch_now(DeviceStream *stream, const DeviceKernel *kernel, const LaunchShape *shape,
+                                  void **parameters)
 {
     return CUDA_CALL(stream->device, cuLaunchKernel, kernel->handle, shape->grid[0], shape->grid[1],
                      shape->grid[2], shape->block[0], shape->block[1], shape->block[2], 0, stream->handle,

@@ -99,10 +99,10 @@ DeviceStatus gpcc_cuda_copy(DeviceStream *stream, CopyDirection direction, void 
                             size_t size)
 {
     if (direction == COPY_TO_DEVICE)
-        return CUDA_CALL(stream->device, cuMemcpyHtoDAsync, to, from, size, stream->handle);
+        return STREAM_CALL(stream, cuMemcpyHtoDAsync, to, from, size, stream->handle);
     if (direction == COPY_TO_HOST)
-        return CUDA_CALL(stream->device, cuMemcpyDtoHAsync, to, from, size, stream->handle);
-    return CUDA_CALL(stream->device, cuMemcpyDtoDAsync, to, from, size, stream->handle);
+        return STREAM_CALL(stream, cuMemcpyDtoHAsync, to, from, size, stream->handle);
+    return STREAM_CALL(stream, cuMemcpyDtoDAsync, to, from, size, stream->handle);
 }
 
 DeviceStatus gpcc_cuda_copy_rows(DeviceStream *stream, CopyDirection direction, const DeviceRows *rows)
@@ -120,7 +120,7 @@ DeviceStatus gpcc_cuda_copy_rows(DeviceStream *stream, CopyDirection direction, 
         .width = rows->size,
         .height = rows->count,
     };
-    return CUDA_CALL(stream->device, cuMemcpy2DAsync, &copy, stream->handle);
+    return STREAM_CALL(stream, cuMemcpy2DAsync, &copy, stream->handle);
 }
 
 DeviceStatus gpcc_cuda_store(DeviceStream *stream, void *to, const void *from, size_t size)
@@ -133,5 +133,5 @@ DeviceStatus gpcc_cuda_store(DeviceStream *stream, void *to, const void *from, s
 
 DeviceStatus gpcc_cuda_fill(DeviceStream *stream, void *memory, unsigned char byte, size_t size)
 {
-    return CUDA_CALL(stream->device, cuMemsetD8Async, memory, byte, size, stream->handle);
+    return STREAM_CALL(stream, cuMemsetD8Async, memory, byte, size, stream->handle);
 }
