@@ -6,6 +6,10 @@
 #include "support/arena.h"
 #include "support/intern.h"
 
+enum {
+    FEW_ACCESSES = 16
+};
+
 Level *root_level(const Plan *plan)
 {
     return level_of(plan->nest, plan->nest->root);
@@ -145,10 +149,10 @@ static List distinct_accesses(const List *accesses)
     return distinct;
 }
 
-Conflict test_group(const Group *group, Question question)
+static Conflict test_pairs(const Group *group, const List *all, Question question)
 {
     Conflict worst = {.verdict = {INDEPENDENT, always(), false}};
-    const List accesses = distinct_accesses(&group->accesses);
+    const List accesses = distinct_accesses(all);
     FOR_EACH (const Access, write, accesses) {
         if (!write->is_write)
             continue;
@@ -171,6 +175,25 @@ Conflict test_group(const Group *group, Question question)
         }
     }
     return worst;
+}
+
+Conflict test_group(const Group *group, Question question)
+{
+    /* Many accesses differ only in the branches that lead to them, which seldom matter. */
+    if (group->accesses.count > FEW_ACCESSES) {
+        List unconditional = {0};
+        FOR_EACH (const Access, access, group->accesses) {
+            Access *copy = arena_copy(access, sizeof *access);
+            copy->domain = access->level && is_within(access->time, access->level->body)
+                               ? access->level->domain
+                               : access->domain;
+            list_append(&unconditional, copy);
+        }
+        const Conflict conflict = test_pairs(group, &unconditional, question);
+        if (conflict.verdict.dependence == INDEPENDENT)
+            return conflict;
+    }
+    return test_pairs(group, &group->accesses, question);
 }
 
 const Access *find_exposed_read(const List *accesses, const Level *level, const Condition **guard)

@@ -336,11 +336,12 @@ static Verdict ask(const Access *first, const Access *second, Question question,
     return verdict;
 }
 
-static const char *access_key(const Access *access)
+/* Moving two accesses by the same invariant amount changes nothing between them. */
+static const char *access_key(const Access *access, Polynomial origin)
 {
-    const char *via = access->via ? access_key(access->via) : "";
-    return format("%p %s %ld %p %s", (void *)access->region, polynomial_key(access->offset), access->size,
-                  (const void *)access->domain, via);
+    const char *via = access->via ? access_key(access->via, constant(0)) : "";
+    return format("%p %s %ld %p %s", (void *)access->region, polynomial_key(subtract(access->offset, origin)),
+                  access->size, (const void *)access->domain, via);
 }
 
 Verdict test_dependence(const Access *first, const Access *second, Question question)
@@ -349,7 +350,8 @@ Verdict test_dependence(const Access *first, const Access *second, Question ques
     const bool is_reached = first->region->kind == REGION_REACHED;
     if (is_reached ? are_paths_apart(first->path, second->path) : are_apart(first, second))
         return (Verdict){INDEPENDENT, always(), false};
-    const char *key = intern(format("%s, %s, %p %lu", access_key(first), access_key(second),
+    const Polynomial origin = invariant_part(first->offset);
+    const char *key = intern(format("%s, %s, %p %lu", access_key(first, origin), access_key(second, origin),
                                     (const void *)question.level, question.same));
     if (!map_get(&known, key)) {
         Verdict verdict = ask(first, second, question, PITCHES_AS_WRITTEN);
