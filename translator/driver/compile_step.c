@@ -8,6 +8,7 @@
 #include "driver/files.h"
 #include "driver/module.h"
 #include "driver/pragmas.h"
+#include "driver/precompiled.h"
 #include "driver/process.h"
 #include "driver/readable.h"
 #include "driver/steps.h"
@@ -176,19 +177,24 @@ static int compile_ignoring_pragmas(const CompilerCall *call, const Text *text)
     return status == 0 ? warn_of_foreign_pragmas(call, text) : status;
 }
 
-static int compile_file(const CompilerCall *call, const Options *options)
+static int compile_file(CompilerCall *call, const Options *options)
 {
     /* Most files are not marked, so gcc's command starts at once, while we look. */
     Process *plain = start_held(call, &call->original, "plain");
-    const Text text = preprocess(call);
+    Text text = preprocess(call);
+    if (text.length == 0 && !options->disabled && find_precompiled_text(call))
+        text = preprocess(call);
     const bool is_marked = has_gp_pragma(&text);
     if (is_marked)
         stop_process(plain);
-    if (is_marked && !options->disabled)
+    /* A file that uses a precompiled header is translated from the header's text. */
+    if (is_marked && !options->disabled && !precompiled_output(call))
         return compile_marked_file(call, options, &text);
 
     const int status = is_marked ? compile_ignoring_pragmas(call, &text) : release_held(plain);
-    if (status == 0 && options->emit_host) {
+    if (status == 0 && precompiled_output(call)) {
+        note_header_folder(call);
+    } else if (status == 0 && options->emit_host) {
         write_string("-", readable_host_code(&text));
     } else if (status == 0 && options->companions && !emits_text(options)) {
         const UnitSource source = describe_source(call, options, &text);
@@ -233,7 +239,7 @@ static void print_plan(const CompilerCall *call, const Options *options)
 int run_compile_step(const List *command, const Options *options)
 {
     const bool only_preprocesses = has_match(command, "-E");
-    const bool is_not_c = has_match(command, "-lang-asm|--output-pch*|--help*|--target-help|--version");
+    const bool is_not_c = has_match(command, "-lang-asm|--help*|--target-help|--version");
     if (options->plan && (is_not_c || only_preprocesses || options->disabled || has_match(command, "-"))) {
         print_command(command);
         return 0;
@@ -241,7 +247,7 @@ int run_compile_step(const List *command, const Options *options)
     if (is_not_c || (only_preprocesses && (options->disabled || has_match(command, "-M|-MM|-dM"))))
         become(command);
 
-    const CompilerCall call = parse_compiler_call(command);
+    CompilerCall call = parse_compiler_call(command);
     if (!call.input)
         become(command);
     if (options->plan) {

@@ -23,7 +23,8 @@ typedef struct {
 
 /* The first row that matches counts. */
 static const CompilerOption compiler_options[] = {
-    {"-o", true, 0},
+    {"-o|--output-pch|--output-pch=", true, 0},
+    {"--output-pch=*", false, 0},
     {"-MD|-MMD|-MF|-MT|-MQ|-aux-info", true, DIAGNOSE},
     {"-M*|-H|-v|-version|-E|-P|-C|-CC|-d[DIMNU]|-fdirectives-only|-fpch-*|-fopt-info*", false, DIAGNOSE},
     {"-[ADFIU]|-include|-imacros|-isystem|-iquote|-idirafter|-isysroot", true, PREPROCESS | DIAGNOSE},
