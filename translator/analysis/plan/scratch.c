@@ -41,7 +41,8 @@ static bool may_be_covered(const Access *read, const List *accesses)
             return true;
         const bool is_vague =
             has_unknown_address(read) || (has_unknown_domain(read) && !is_invariant(read->offset));
-        if (is_vague && (!has_unknown_domain(write) || write->domain == write->level->domain))
+        if (is_vague && (!has_unknown_domain(write) ||
+                         (has_unknown_address(read) && write->domain == write->level->domain)))
             return true;
     }
     return false;

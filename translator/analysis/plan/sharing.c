@@ -2,6 +2,7 @@
 #include "analysis/footprint.h"
 #include "analysis/liveness.h"
 #include "analysis/plan/planner.h"
+#include "analysis/polyhedra/ranges.h"
 #include "analysis/symbolic/host_value.h"
 
 enum {
@@ -148,10 +149,33 @@ static bool is_member_of_reached(const Group *group)
     return group->region->kind == REGION_REACHED;
 }
 
+/* Iterations cannot each have their own element if they outnumber the elements. */
+static void require_room(Plan *plan, const Group *group)
+{
+    const Level *root = root_level(plan);
+    FOR_EACH (const Access, write, group->writes) {
+        if (write->domain != root->domain || group->region->kind == REGION_REACHED ||
+            is_invariant(write->value->number))
+            continue;
+        const Range range = range_of(write->offset, write->domain);
+        const long declared = group->region->variable ? group->region->variable->type->size : 0;
+        if ((!range.has_low || !range.has_high) && declared == 0)
+            continue;
+        const Polynomial room = range.has_low && range.has_high
+                                    ? add_constant(subtract(range.high, range.low), write->size)
+                                    : constant(declared);
+        add_guard(&plan->guards,
+                  host_condition(not_negative(subtract(room, scale(root->count, write->size)))),
+                  format("it has more iterations than '%s' has elements for them to write", group->name));
+    }
+}
+
 static void accept_shared(Plan *plan, Group *group, Verdict verdict)
 {
     group->use = USE_SHARED;
     group->is_believed |= verdict.dependence == DEPENDS_ON_DATA;
+    if (group->is_believed)
+        require_room(plan, group);
     group->needs_distinct_pointers |= verdict.needs_distinct_pointers && !group->is_believed;
     add_guard(&plan->guards, host_condition(verdict.guard),
               format("one iteration writes what another touches in '%s'", group->name));
