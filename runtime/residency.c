@@ -118,12 +118,28 @@ static void touch_by_origin(Session *session, uintptr_t origin, const Box *done,
     }
 }
 
+/* Whether the string ends before it comes to anything that is on the device. */
+static bool is_text_on_host(const Mirrors *mirrors, const Use *use)
+{
+    const Range object = gpcc_box_hull(&use->box);
+    const size_t next = gpcc_ranges_find(&mirrors->ranges, use->anchor);
+    if (!holds(object, use->anchor))
+        return false;
+    if (next == mirrors->ranges.count || mirrors->ranges.items[next].begin >= object.end)
+        return true;
+    const uintptr_t end = mirrors->ranges.items[next].begin;
+    /* NOLINTNEXTLINE(performance-no-int-to-ptr) */
+    return end > use->anchor && memchr((const void *)use->anchor, 0, end - use->anchor);
+}
+
 static void touch_uses(Session *session, const Footprint *footprint, bool is_writing)
 {
     for (size_t i = 0; i < footprint->uses.count; i++) {
         const Use *use = &footprint->uses.items[i];
         long flags = use->flags & (is_writing ? GPCC_WRITE | GPCC_AT_MOST : GPCC_READ);
         if (!(flags & (GPCC_READ | GPCC_WRITE)))
+            continue;
+        if ((use->flags & GPCC_TEXT) && is_text_on_host(&session->mirrors, use))
             continue;
         touch_box(session, &use->box, flags);
         if (use->flags & GPCC_UNBOUNDED)

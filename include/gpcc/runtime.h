@@ -147,7 +147,9 @@ enum {
     /* The launch function does this access itself. It only counts in the test for overlap. */
     GPCC_ON_HOST = 16,
     /* A read of bytes that the loop has always written first. */
-    GPCC_AFTER_WRITE = 32
+    GPCC_AFTER_WRITE = 32,
+    /* With GPCC_UNBOUNDED, on the host: it reads the string at base + offset. */
+    GPCC_TEXT = 64
 };
 
 /* A box: 'size' bytes at base + offset + the sum of k * stride, for 0 <= k < count in each dimension.

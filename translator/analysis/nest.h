@@ -81,6 +81,7 @@ struct Access {
     const Access *via;
     bool is_write;
     bool is_partial;         /* a write that may leave some of its bytes as they were */
+    bool is_text;            /* a read that ends at the first zero byte */
     bool is_ambiguous;       /* its node may touch another region instead */
     const Condition *domain; /* it happens exactly when this holds */
     Level *level;            /* the innermost loop around it, or NULL */

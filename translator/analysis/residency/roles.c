@@ -159,13 +159,11 @@ static bool is_worth_offering(const Function *function, bool is_hot)
         const bool is_global = expr->kind == EXPR_VARIABLE && expr->variable->storage == STORAGE_EXTERNAL;
         if (is_hot && (expr->kind == EXPR_DEREFERENCE || is_global))
             return false;
-        if (expr->kind == EXPR_DEREFERENCE && function->result->kind != TYPE_VOID)
-            return function->result->kind == TYPE_POINTER;
     }
     return true;
 }
 
-static void choose_members(Roles *roles, bool is_offering)
+static void choose_members(Roles *roles)
 {
     const Map is_hot = called_from_loops(roles, false);
     FOR_EACH (const Function, function, roles->unit->functions) {
@@ -177,8 +175,8 @@ static void choose_members(Roles *roles, bool is_offering)
                     "no data stays on the device between the loops of '%s', since gpcc cannot tell when %s "
                     "dies: %s",
                     function->name, unguarded.what, unguarded.cure);
-        } else if (is_offering && !function->is_static && can_announce(roles, function) &&
-                   !may_handle_signals(function) && is_worth_offering(function, map_get(&is_hot, function))) {
+        } else if (!function->is_static && can_announce(roles, function) && !may_handle_signals(function) &&
+                   is_worth_offering(function, map_get(&is_hot, function))) {
             list_append(&roles->members, function);
         }
     }
@@ -209,7 +207,7 @@ Roles find_roles(const Unit *unit, const List *loops, bool has_companions, bool 
         }
     }
     roles.is_in_time_loop = called_from_loops(&roles, true);
-    choose_members(&roles, has_companions || loops->count > 0);
+    choose_members(&roles);
     return roles;
 }
 

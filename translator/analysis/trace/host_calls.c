@@ -29,7 +29,8 @@ static const Effects table[] = {
     {"printf fprintf puts fputs perror fopen remove rename getenv atoi atol atof strlen strcmp strncmp "
      "strchr strrchr strstr strspn strcspn strnlen strcasecmp atoll vprintf vfprintf ",
      "p", false},
-    {"sprintf snprintf vsprintf vsnprintf strcpy strncpy strcat strncat fgets ", "up", false},
+    {"sprintf vsprintf strcpy strncpy strcat strncat ", "up", false},
+    {"snprintf vsnprintf fgets ", "wnp", false},
     {"strtod strtof strtol strtoul strtoll strtoull ", "so-", false},
     {"sscanf ", "ssu", false},
     {"fscanf ", "-su", false},
@@ -105,6 +106,15 @@ static void may_touch(Tracer *tracer, Expr *call, int argument, const Value *poi
     tracer->state.domain = domain;
 }
 
+static void read_text(Tracer *tracer, Expr *call, int argument, const Value *pointer, Polynomial size)
+{
+    const List *accesses = &tracer->nest->accesses;
+    const int first = accesses->count;
+    may_touch(tracer, call, argument, pointer, size, false);
+    for (int i = first; i < accesses->count; i++)
+        ((Access *)accesses->items[i])->is_text = is_invariant(pointer->number);
+}
+
 static void touch_argument(Tracer *tracer, Expr *call, int argument, const Value *pointer, char letter,
                            Polynomial size)
 {
@@ -115,7 +125,7 @@ static void touch_argument(Tracer *tracer, Expr *call, int argument, const Value
     if (letter == 'p' && pointee && is_integer(pointee) && !is_text)
         may_touch(tracer, call, argument, pointer, anything, true);
     if (letter == 's' || (letter == 'p' && is_text))
-        may_touch(tracer, call, argument, pointer, anything, false);
+        read_text(tracer, call, argument, pointer, anything);
     else if (letter == 'o' || (letter == 'u' && pointee && pointee->size > 1 && pointee->kind != TYPE_ARRAY))
         may_touch(tracer, call, argument, pointer, constant(pointee ? pointee->size : 0), true);
     else if (letter == 'u')

@@ -27,6 +27,7 @@ static const FlagName access_flags[] = {
     FLAG(GPCC_UNBOUNDED),
     FLAG(GPCC_ON_HOST),
     FLAG(GPCC_AFTER_WRITE),
+    FLAG(GPCC_TEXT),
     {0},
 };
 

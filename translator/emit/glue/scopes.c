@@ -62,7 +62,7 @@ static const char *escape(Scopes *scopes, Location location, int offset, const N
     const List spared =
         !nodes ? (List){0}
                : spared_variables(scopes->roles.exposure, scopes->function, offset, &nodes->expressions);
-    if (scopes->time_loops > 0)
+    if (scopes->time_loops > 0 && !strstr(reason, "longjmp'"))
         remark(location,
                "all data on the device%s is copied back each time this runs, since %s; move this out of the "
                "loop, or run it less often",

@@ -22,13 +22,24 @@ static void write_guards(Writer *writer, const Nest *nest)
     }
 }
 
-/* A string's length is unknown, but it is rarely on the device. */
 static bool is_text(const Array *array)
 {
     FOR_EACH (const Access, access, array->region->accesses)
-        if (!access->pointer || access->size != 1)
+        if (!access->is_text)
             return false;
     return array->is_unbounded;
+}
+
+/* The runtime can find where a string ends, unless the same code may first make it longer. */
+static void mark_texts(const Offload *offload)
+{
+    FOR_EACH (const Array, array, offload->arrays)
+        if (array->is_written && array->element->size == 1)
+            return;
+    FOR_EACH (const Array, array, offload->arrays)
+        FOR_EACH (Box, box, array->boxes)
+            if (is_text(array) && (box->flags & GPCC_UNBOUNDED))
+                box->flags |= GPCC_TEXT;
 }
 
 /* NULL if it is too little to speak of. */
@@ -41,7 +52,8 @@ static const char *amount_of(const Array *array)
         Polynomial own = constant(box->size);
         for (int i = 0; i < box->rank; i++)
             own = product_of(own, box->counts[i]);
-        if (!is_constant(own) || constant_term(own) > 0)
+        const bool is_counted = !array->is_written || (box->flags & GPCC_WRITE);
+        if (is_counted && (!is_constant(own) || constant_term(own) > 0))
             bytes = add(bytes, own);
     }
     if (is_constant(bytes) && constant_term(bytes) < REMARKABLE_BYTES)
@@ -94,6 +106,7 @@ Touches write_touches(Glue *glue, const Nest *nest, const Exposure *exposure, To
     find_host_arrays(&offload, &kept, options.is_repeated || nest->stops);
     if (offload.arrays.count == 0)
         return (Touches){"", nest->reads_clock ? "gpcc_wait()" : NULL, false};
+    mark_texts(&offload);
     const Level *scattered = options.may_decline ? scattered_loop(&offload, nest) : NULL;
     const bool is_always_short =
         scattered && is_constant(scattered->count) && constant_term(scattered->count) <= MAX_SHORT_LOOP;

@@ -1,0 +1,25 @@
+// When data moves inside a time loop, the remark and the profile name the line, the array and the bytes.
+// RUN: %gpcc -O2 -fgp-sim -fgp-info %s -o %t 2>&1 | FileCheck %s --implicit-check-not="each time"
+// RUN: env GP_DEVICE=sim GP_PROFILE=1 %t 2>&1 | FileCheck %s --check-prefix=PROFILE
+#include "Inputs/field.h"
+
+#include <unistd.h>
+
+int main(int count, char **words)
+{
+    double *field = calloc(N, sizeof *field);
+    char name[32];
+    for (int step = 0; step < STEPS; step++) {
+        advance(field);
+        snprintf(name, sizeof name, "%s-%d", words[count - 1], step);
+        printf("%g\n", field[1]);
+        // CHECK: :[[@LINE+2]]:9: remark: the host reads 'field' {{.*}} 80000 bytes {{.*}} each time; do this
+        // work in a marked loop PROFILE: remarks.c:[[@LINE+1]]: note: this line forced {{[0-9]+}} copies of
+        // 'field', 1.6 MB
+        report(field);
+        // CHECK: :[[@LINE+1]]:9: remark: all data on the device but 'field' is copied back each time {{.*}}
+        // 'access'
+        (void)access(name, F_OK);
+    }
+    free(field);
+}
