@@ -49,6 +49,9 @@ const Function *callee_of(const Expr *expr)
 
 static const char *qualifiers_of(const Printer *printer, const Function *function)
 {
+    /* With two blocks on a processor, one computes while the other waits at a barrier. */
+    if (function->block_threads > 0)
+        return format("extern \"C\" __global__ __launch_bounds__(%d, 2)", function->block_threads);
     if (printer->is_cuda)
         return function->kind == FUNCTION_KERNEL ? "extern \"C\" __global__" : "static __device__";
     /* The user's code has other types for the same memory, so gcc must not look across this call. */

@@ -87,8 +87,10 @@ static const char *declared(Printer *printer, const Stmt *statement, const char 
                            format("%s[%s]", name, argument(any_integer(printer, statement->length))));
     const bool is_volatile =
         variable->is_volatile && !variable->is_addressed && (is_integer(type) || type->kind == TYPE_REAL);
-    return format("%s%s%s", variable->storage == STORAGE_SHARED ? "__shared__ " : "",
-                  is_volatile ? "volatile " : "", variable_declaration(printer, variable, name));
+    /* Aligned for the widest load. */
+    const bool is_shared = variable->storage == STORAGE_SHARED;
+    return format("%s%s%s%s", is_shared ? "__shared__ " : "", is_volatile ? "volatile " : "",
+                  variable_declaration(printer, variable, name), is_shared ? " __align__(16)" : "");
 }
 
 static void print_declaration(Printer *printer, const Stmt *statement, bool is_bypassed)
@@ -369,8 +371,8 @@ static void print_loop_pragma(Printer *printer, const Stmt *loop)
 {
     if (!loop->name)
         return;
-    if (printer->is_cuda && strcmp(loop->name, "unroll") == 0)
-        text_print(printer->frame->text, "#pragma unroll\n");
+    if (printer->is_cuda && strncmp(loop->name, "unroll", strlen("unroll")) == 0)
+        text_print(printer->frame->text, "#pragma %s\n", loop->name);
     else if (!printer->is_cuda && strcmp(loop->name, "independent") == 0 && loop->condition &&
              !reaches_local_array(loop->body))
         text_print(printer->frame->text, "#pragma GCC ivdep\n");

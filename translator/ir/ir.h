@@ -208,6 +208,7 @@ struct Function {
     const Type *result;
     List parameters; /* of Variable */
     Stmt *body;      /* NULL unless the user's code defines it in this unit */
+    int block_threads; /* of a kernel that is only launched with blocks of this size; else 0 */
     bool is_variadic, is_static, is_inline;
     bool is_system;    /* declared in a system header, or built in */
     bool is_routine;   /* a declaration carries '#pragma gp routine' */

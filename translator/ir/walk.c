@@ -134,6 +134,15 @@ bool same_expr(const Expr *left, const Expr *right)
     return true;
 }
 
+bool has_side_effects(const Expr *expr)
+{
+    const Nodes nodes = nodes_of_expr(expr);
+    FOR_EACH (const Expr, node, nodes.expressions)
+        if (node->kind == EXPR_ASSIGN || node->kind == EXPR_UPDATE || node->kind == EXPR_CALL)
+            return true;
+    return false;
+}
+
 bool mentions_variable(const Expr *expr, const Variable *variable)
 {
     const Nodes nodes = nodes_of_expr(expr);

@@ -21,6 +21,8 @@ Expr *copy_expr(const Expr *expr, Map *renamed);
 
 /* Whether the two are written alike. */
 bool same_expr(const Expr *left, const Expr *right);
+/* Any call counts as one. */
+bool has_side_effects(const Expr *expr);
 bool mentions_variable(const Expr *expr, const Variable *variable);
 /* The variable that an lvalue is, or is a member of; NULL if a pointer leads to it. */
 Variable *variable_of(const Expr *lvalue);

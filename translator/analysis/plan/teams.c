@@ -153,15 +153,6 @@ static bool variable_allows(const Search *search, TeamLoop *loop, const List *ac
     return type == fold->group.cell_type && can_fold(search, level, fold);
 }
 
-static bool is_plain_lvalue(const Expr *lvalue)
-{
-    const Nodes nodes = nodes_of_expr(lvalue);
-    FOR_EACH (const Expr, node, nodes.expressions)
-        if (node->kind == EXPR_ASSIGN || node->kind == EXPR_UPDATE || node->kind == EXPR_CALL)
-            return false;
-    return true;
-}
-
 static bool shared_array_allows(const Search *search, TeamLoop *loop, const Group *group,
                                 const Condition **when)
 {
@@ -173,7 +164,7 @@ static bool shared_array_allows(const Search *search, TeamLoop *loop, const Grou
         const Nodes own = nodes_of_stmt(level->loop->body);
         FOR_EACH (const Access, access, fold->group.accesses)
             if (access->domain != level->domain || !list_contains(&own.expressions, access->node) ||
-                !is_plain_lvalue(access->node))
+                has_side_effects(access->node))
                 return false;
         list_append(&loop->folds, fold);
         return true;
@@ -205,7 +196,7 @@ static bool has_plain_header(const Search *search, const Level *level)
     const Interval all = interval_of(search->nest, level->loop);
     return can_be_counted(level) && step_only_counts(&search->teams->plan, level) &&
            may_be_repeated(search, (Interval){all.begin, level->whole.begin}) &&
-           is_plain_lvalue(level->loop->condition);
+           !has_side_effects(level->loop->condition);
 }
 
 static bool try_team_loop(const Search *search, const Stmt *statement)
@@ -402,7 +393,7 @@ Teams *plan_teams(const Plan *plan)
     const bool is_cut = cut_chain(&teams->plan);
     const Level *outer = ((const Link *)list_last(&teams->plan.chain))->level;
     if (!suits_teams(&teams->plan) || !step_only_counts(plan, outer) ||
-        !is_plain_lvalue(outer->loop->condition))
+        has_side_effects(outer->loop->condition))
         return NULL;
     const Search search = {teams, plan->nest, read_syntax(plan->nest), outer};
     if (!holds_loop(&search, outer->loop->body) || !divide_block(&search, outer->loop->body, true) ||

@@ -3,7 +3,7 @@
 #include "ir/walk.h"
 #include "transform/kernel/lowering.h"
 
-static Expr *new_atomic(Operator op, Expr *address, Expr *value)
+Expr *new_atomic(Operator op, Expr *address, Expr *value)
 {
     Expr *atomic =
         new_expr(EXPR_INTRINSIC, void_type(), 2, address, new_convert(value, address->type->element));
@@ -17,11 +17,18 @@ static Expr *address_of(Expr *lvalue)
     return lvalue->kind == EXPR_DEREFERENCE ? lvalue->operands[0] : new_address(lvalue);
 }
 
-static Expr *block_expression(Stmt *statements)
+Expr *block_expression(Stmt *statements)
 {
     Expr *block = new_expr(EXPR_BLOCK, void_type(), 0);
     block->statements = statements;
     return block;
+}
+
+static Expr *take_in(const Lowering *lowering, const Group *group, Expr *address, Expr *value)
+{
+    const Histogram *histogram = map_get(&lowering->histograms, group);
+    return histogram ? update_histogram(lowering, group, histogram, address, value)
+                     : new_atomic(group->op, address, value);
 }
 
 /* The update works on a stand-in that starts as the identity, and the element then takes that in. */
@@ -42,7 +49,8 @@ static Expr *update_by_part(const Lowering *lowering, const Group *group, Expr *
         append_assign(append_if(steps, decides), new_dereference(new_reference(element)),
                       new_reference(part));
     } else {
-        append_stmt(steps, new_evaluate(new_atomic(group->op, new_reference(element), new_reference(part))));
+        append_stmt(steps,
+                    new_evaluate(take_in(lowering, group, new_reference(element), new_reference(part))));
     }
     return block_expression(steps);
 }
@@ -71,11 +79,14 @@ static Expr *atomic_update(const Lowering *lowering, const Group *group, Expr *c
         cause->operands[1]->type != cause->computation)
         return update_by_part(lowering, group, cause);
     Expr *value = cause->op == OP_SUBTRACT ? new_unary(OP_NEGATE, cause->operands[1]) : cause->operands[1];
-    return new_atomic(group->op, address_of(cause->operands[0]), value);
+    return take_in(lowering, group, address_of(cause->operands[0]), value);
 }
 
 void lower_atomics(Lowering *lowering)
 {
+    FOR_EACH (const Group, group, lowering->plan->groups)
+        if (group->use == USE_ATOMIC)
+            map_put(&lowering->histograms, group, declare_histogram(lowering, group));
     Map is_done = {0};
     FOR_EACH (const Group, group, lowering->plan->groups)
         FOR_EACH (const Access, write, group->writes) {

@@ -134,15 +134,6 @@ void prepend_stmts(Stmt *block, const List *statements)
     block->children = all;
 }
 
-bool has_side_effects(const Expr *expr)
-{
-    const Nodes nodes = nodes_of_expr(expr);
-    FOR_EACH (const Expr, node, nodes.expressions)
-        if (node->kind == EXPR_ASSIGN || node->kind == EXPR_UPDATE || node->kind == EXPR_CALL)
-            return true;
-    return false;
-}
-
 Expr *identity_of(Operator op, const Type *type)
 {
     if (type->kind == TYPE_COMPLEX)

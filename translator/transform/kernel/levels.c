@@ -158,6 +158,10 @@ static Share share_of(Lowering *lowering, const Link *link, Expr *count)
         share.first = new_binary(OP_DIVIDE, share.first, new_long(lowering->team_width));
         share.stride = new_binary(OP_DIVIDE, share.stride, new_long(lowering->team_width));
     }
+    if (link->axis == 1 && lowering->strip_height > 0) {
+        share.first = new_binary(OP_MULTIPLY, share.first, new_long(lowering->strip_height));
+        share.stride = new_binary(OP_MULTIPLY, share.stride, new_long(lowering->strip_height));
+    }
     if (link->level->depth == 1) {
         share.first =
             new_binary(OP_ADD, argument_reference(lowering, ARGUMENT_WINDOW_BEGIN, NULL), share.first);

@@ -3,6 +3,7 @@
 #define GPCC_TRANSFORM_KERNEL_LOWERING_H
 
 #include "analysis/plan/teams.h"
+#include "analysis/plan/tiles.h"
 #include "transform/kernel/offload.h"
 
 /* The members of the result record that belong to a group or a selection. Any may be NULL. */
@@ -34,6 +35,9 @@ typedef struct {
     bool is_narrow;                                     /* loops are counted in ints */
     int team_width;                                     /* 0 without teams */
     Variable *lane;
+    int strip_height;  /* neighbouring iterations along y that go to one thread; 0 without strips */
+    Map histograms;    /* from a Group to its Histogram, if it has one */
+    int table_count;   /* of histograms */
     List shared_loops; /* of Stmt: for each link, the loop over a thread's share */
     List techniques;   /* of phrases, for a remark */
 } Lowering;
@@ -56,9 +60,18 @@ Stmt *append_counting_loop(Stmt *block, const char *name, Expr *first, Expr *end
 void append_assign(Stmt *block, Expr *target, Expr *value);
 Stmt *append_if(Stmt *block, Expr *condition);
 void prepend_stmts(Stmt *block, const List *statements);
-bool has_side_effects(const Expr *expr);
 Expr *identity_of(Operator op, const Type *type);
 Expr *combined(const Group *group, Expr *left, Expr *right);
+
+/* blocks.c */
+Expr *new_int(long value);
+Expr *element_of(Expr *array, Expr *index);
+Expr *rank_in_block(void);
+Expr *threads_in_block(void);
+void append_barrier(Stmt *block);
+/* A counting loop from 0, in an int. */
+Stmt *append_unrolled_loop(Stmt *block, const char *name, int count);
+Polynomial divided_up(Polynomial count, int divisor);
 
 /* arrays.c */
 bool find_arrays(Offload *offload);
@@ -76,6 +89,15 @@ Expr *initial_value(const Group *group);
 
 /* atomics.c */
 void lower_atomics(Lowering *lowering);
+Expr *new_atomic(Operator op, Expr *address, Expr *value);
+Expr *block_expression(Stmt *statements);
+
+/* histograms.c */
+typedef struct Histogram Histogram;
+/* NULL if the group's updates must go straight to its array. */
+const Histogram *declare_histogram(Lowering *lowering, const Group *group);
+Expr *update_histogram(const Lowering *lowering, const Group *group, const Histogram *histogram,
+                       Expr *address, Expr *value);
 
 /* copies.c */
 void declare_copies(Lowering *lowering);
@@ -92,6 +114,19 @@ Stmt *share_among_lanes(Lowering *lowering, Level *level);
 
 /* teams.c */
 void lower_teams(Lowering *lowering, const Teams *teams);
+
+/* tiles.c */
+/* That they pay, and that each operand is in an array of its own, at a fixed place on the device. */
+const Condition *when_tiles_apply(const Offload *offload, const Tiles *tiles);
+/* In place of lower_levels. */
+void lower_tiles(Lowering *lowering, const Tiles *tiles);
+
+/* unroll.c */
+/* After lower_levels; does nothing where it would not pay. */
+void unroll_along_x(Lowering *lowering);
+const Condition *when_strips_pay(const Lowering *lowering);
+/* After lower_levels. Returns false if the loops do not allow it. */
+bool lower_strips(const Lowering *lowering);
 
 /* lift.c */
 /* Passes the routine's variables (of Variable) on to the callees that use them. */

@@ -5,11 +5,17 @@
 #include "ir/describe.h"
 #include "ir/walk.h"
 #include "support/arena.h"
+#include "support/intern.h"
 #include "transform/kernel/lowering.h"
 
 enum {
     GUESSED_COUNT = 32, /* of a loop whose count depends on the data */
-    FINISHING_THREADS = 1 << 16
+    FINISHING_THREADS = 1 << 16,
+    STRIP_HEIGHT = 8,
+    /* A block adds its table to the array, so blocks should be few, once there are threads to fill any card.
+     */
+    THREADS_WITH_TABLES = 1 << 18,
+    ITERATIONS_PER_TABLE_THREAD = 256
 };
 
 static Lowering *new_lowering(Offload *offload, bool is_for_host)
@@ -198,6 +204,19 @@ static Variable *lower_statements(Lowering *lowering)
     return lower_results(lowering);
 }
 
+static void use_fewer_threads(Routine *kernel)
+{
+    Polynomial threads = constant(1);
+    int outermost = 0;
+    for (int axis = 0; axis < AXIS_COUNT; axis++) {
+        threads = product_of(threads, kernel->extents[axis]);
+        outermost = are_equal(kernel->extents[axis], constant(1)) ? outermost : axis;
+    }
+    const Polynomial each = minimum_of(quotient_of(threads, constant(THREADS_WITH_TABLES)),
+                                       constant(ITERATIONS_PER_TABLE_THREAD));
+    kernel->extents[outermost] = quotient_of(kernel->extents[outermost], maximum_of(each, constant(1)));
+}
+
 static Routine *finish_routine(Lowering *lowering, const char *name, Variable *mine)
 {
     const Nest *nest = lowering->nest;
@@ -218,6 +237,8 @@ static Routine *finish_routine(Lowering *lowering, const char *name, Variable *m
         if (link_index == 0)
             routine->window_axis = link->axis;
     }
+    if (lowering->table_count > 0)
+        use_fewer_threads(routine);
     return routine;
 }
 
@@ -226,6 +247,8 @@ static Routine *main_routine(Offload *offload, bool is_for_host)
     Lowering *lowering = new_lowering(offload, is_for_host);
     Variable *mine = lower_statements(lowering);
     lower_levels(lowering);
+    if (!is_for_host)
+        unroll_along_x(lowering);
     return finish_routine(lowering, offload->name, mine);
 }
 
@@ -248,10 +271,61 @@ static Routine *kernel_with_teams(Offload *offload)
     return kernel;
 }
 
+static Routine *kernel_with_tiles(Offload *offload)
+{
+    const Tiles *tiles = offload->result ? NULL : plan_tiles(offload->plan);
+    const Condition *when = tiles ? when_tiles_apply(offload, tiles) : never();
+    if (when == never())
+        return NULL;
+    Lowering *lowering = new_lowering(offload, false);
+    (void)lower_statements(lowering);
+    lower_tiles(lowering, tiles);
+    List names = {0};
+    FOR_EACH (const Operand, operand, tiles->staged)
+        list_add_unique(&names, intern(format("'%s'", operand->access->region->name)));
+    const int share = tiles->shares[SIDE_ROW] * tiles->shares[SIDE_COLUMN];
+    list_append(&lowering->techniques, format("tiles of %s pass through shared memory", join(&names, ", ")));
+    if (share > 1)
+        list_append(&lowering->techniques, format("each thread keeps %d iterations in registers", share));
+    Routine *kernel = finish_routine(lowering, format("%s_tiles", offload->name), NULL);
+    for (int side = 0; side < SIDE_DEPTH; side++) {
+        kernel->extents[side] = divided_up(kernel->extents[side], tiles->shares[side]);
+        kernel->block[side] = tiles->threads[side];
+    }
+    kernel->function->block_threads = tiles->threads[SIDE_ROW] * tiles->threads[SIDE_COLUMN];
+    kernel->when = when;
+    return kernel;
+}
+
+static Routine *kernel_with_strips(Offload *offload)
+{
+    Lowering *lowering = new_lowering(offload, false);
+    lowering->flags = ((const Routine *)offload->kernels.items[0])->flags;
+    const Condition *when = when_strips_pay(lowering);
+    if (when == never() || !when->is_invariant)
+        return NULL;
+    lowering->is_narrow = true;
+    lowering->strip_height = STRIP_HEIGHT;
+    Variable *mine = lower_statements(lowering);
+    lower_levels(lowering);
+    if (!lower_strips(lowering))
+        return NULL;
+    list_append(&lowering->techniques,
+                format("each thread takes %d neighbouring rows, and counts in 32 bits", STRIP_HEIGHT));
+    Routine *kernel = finish_routine(lowering, format("%s_strips", offload->name), mine);
+    kernel->extents[1] = divided_up(kernel->extents[1], lowering->strip_height);
+    kernel->when = when;
+    return kernel;
+}
+
 /* At most one, since each kernel adds to the time that a build takes. */
 static void add_variant(Offload *offload)
 {
-    Routine *variant = kernel_with_teams(offload);
+    Routine *variant = kernel_with_tiles(offload);
+    if (!variant)
+        variant = kernel_with_teams(offload);
+    if (!variant)
+        variant = kernel_with_strips(offload);
     if (variant && variant->when == always()) {
         variant->when = NULL;
         offload->kernels.items[0] = variant;

@@ -1,0 +1,48 @@
+/* Pieces of IR for kernels whose threads work together, or take several iterations at a time. */
+#include "ir/build.h"
+#include "transform/kernel/lowering.h"
+
+Expr *new_int(long value)
+{
+    return new_integer(int_type(), value);
+}
+
+Expr *element_of(Expr *array, Expr *index)
+{
+    return new_dereference(
+        new_offset(new_expr(EXPR_DECAY, pointer_type(array->type->element), 1, array), index));
+}
+
+Expr *rank_in_block(void)
+{
+    Expr *rank = axis_intrinsic(INTRINSIC_LOCAL_INDEX, AXIS_COUNT - 1);
+    for (int axis = AXIS_COUNT - 2; axis >= 0; axis--)
+        rank = new_binary(OP_ADD, new_binary(OP_MULTIPLY, rank, axis_intrinsic(INTRINSIC_BLOCK_SIZE, axis)),
+                          axis_intrinsic(INTRINSIC_LOCAL_INDEX, axis));
+    return rank;
+}
+
+Expr *threads_in_block(void)
+{
+    Expr *threads = axis_intrinsic(INTRINSIC_BLOCK_SIZE, 0);
+    for (int axis = 1; axis < AXIS_COUNT; axis++)
+        threads = new_binary(OP_MULTIPLY, threads, axis_intrinsic(INTRINSIC_BLOCK_SIZE, axis));
+    return threads;
+}
+
+void append_barrier(Stmt *block)
+{
+    append_stmt(block, new_evaluate(new_intrinsic(INTRINSIC_BARRIER, void_type(), &(List){0})));
+}
+
+Stmt *append_unrolled_loop(Stmt *block, const char *name, int count)
+{
+    Stmt *loop = append_counting_loop(block, name, new_int(0), new_int(count), new_int(1));
+    loop->name = "unroll";
+    return loop;
+}
+
+Polynomial divided_up(Polynomial count, int divisor)
+{
+    return quotient_of(add_constant(count, divisor - 1), constant(divisor));
+}
