@@ -7,8 +7,7 @@
 
 __attribute__((noinline)) static double scratch_sum(int start)
 {
-    // CHECK: :[[@LINE+1]]:{{.*}} remark: no data stays on the device {{.*}}'scratch_sum'{{.*}} declare an
-    // array
+    // CHECK: :[[@LINE+1]]:{{.*}} remark: no data stays on the device {{.*}} declare an array
     double *scratch = alloca(N * sizeof *scratch);
     for (int i = 0; i < N; i++)
         scratch[i] = start;

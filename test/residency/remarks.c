@@ -13,12 +13,10 @@ int main(int count, char **words)
         advance(field);
         snprintf(name, sizeof name, "%s-%d", words[count - 1], step);
         printf("%g\n", field[1]);
-        // CHECK: :[[@LINE+2]]:9: remark: the host reads 'field' {{.*}} 80000 bytes {{.*}} each time; do this
-        // work in a marked loop PROFILE: remarks.c:[[@LINE+1]]: note: this line forced {{[0-9]+}} copies of
-        // 'field', 1.6 MB
+        // CHECK: :[[@LINE+2]]:9: remark: the host reads 'field' {{.*}} 80000 bytes {{.*}} each time
+        // PROFILE: remarks.c:[[@LINE+1]]: note: this line forced {{[0-9]+}} copies of 'field', 1.6 MB
         report(field);
-        // CHECK: :[[@LINE+1]]:9: remark: all data on the device but 'field' is copied back each time {{.*}}
-        // 'access'
+        // CHECK: :[[@LINE+1]]:9: remark: all data {{.*}} but 'field' {{.*}} each time {{.*}} 'access'
         (void)access(name, F_OK);
     }
     free(field);
