@@ -3,15 +3,16 @@
 #include "launch/open.h"
 #include "session.h"
 
-/* Measured on a server with 16 cores and an H100 on PCIe 5, and rounded against the GPU. They only need to
+/* Measured on a server with 16 cores and an H200 on PCIe 5, and rounded against the GPU. They only need to
    be right within a factor of two or so. */
 static const double OPERATION_SECONDS = 0.3e-9;
-static const double POINTER_SECONDS = 200e-9; /* to follow one */
+static const double VECTOR_OPERATION_SECONDS = 0.06e-9; /* if gcc vectorises the loop, which is not known */
+static const double POINTER_SECONDS = 200e-9;           /* to follow one */
 static const double CACHE_BYTES_PER_CORE = 2e6;
 static const double CORE_BYTES_PER_SECOND = 10e9, HOST_BYTES_PER_SECOND = 90e9;
-static const double THREAD_START_SECONDS = 60e-6, THREAD_JOIN_SECONDS = 3e-6;
-static const double DEVICE_START_SECONDS = 0.25;
-static const double LAUNCH_SECONDS = 3.5e-6, WAIT_SECONDS = 7e-6;
+static const double THREAD_START_SECONDS = 60e-6, THREAD_JOIN_SECONDS = 6e-6;
+static const double DEVICE_START_SECONDS = 0.3; /* and to shut it down */
+static const double LAUNCH_SECONDS = 4.5e-6, WAIT_SECONDS = 7e-6;
 static const double LANE_OPERATION_SECONDS = 10e-9, DEVICE_LANES = 100e3;
 static const double DEVICE_BYTES_PER_SECOND = 2e12;
 static const double COPY_SECONDS = 10e-6, LINK_BYTES_PER_SECOND = 25e9;
@@ -25,6 +26,7 @@ enum {
 typedef struct {
     double serial, threaded, device; /* to run the loop where its data already is */
     double move;                     /* to copy what is not on the device there, and the results back */
+    bool may_lose_on_threads;
     bool has_resident_data;
 } Costs;
 
@@ -66,7 +68,7 @@ static double count_root_pointers(const struct gpcc_call *call)
 const char *gpcc_rule_out(Account *account, const struct gpcc_call *call, size_t pointers_last_time)
 {
     double seconds = call->work * OPERATION_SECONDS;
-    if (seconds < 2 * THREAD_JOIN_SECONDS)
+    if (call->work * VECTOR_OPERATION_SECONDS < LAUNCH_SECONDS)
         return TOO_SMALL;
     double walk = larger(count_root_pointers(call), (double)pointers_last_time) * POINTER_SECONDS;
     if (walk < seconds / 2)
@@ -150,6 +152,9 @@ static Costs estimate(const Session *session, const struct gpcc_call *call, int 
     costs.serial = host_seconds(call->work, bytes, 1);
     costs.threaded = host_seconds(call->work, bytes, smaller(threads, iterations)) +
                      (double)call->task_count * THREAD_JOIN_SECONDS;
+    costs.may_lose_on_threads =
+        costs.threaded >= costs.serial ||
+        call->work * VECTOR_OPERATION_SECONDS < (double)call->task_count * THREAD_JOIN_SECONDS;
     costs.device = device_seconds(call, bytes);
     return costs;
 }
@@ -158,7 +163,7 @@ static Choice choose_on_host(Account *account, const Costs *costs, int threads, 
 {
     if (threads == 1)
         return (Choice){ON_ONE_THREAD, why_not_device};
-    if (costs->threaded >= costs->serial)
+    if (costs->may_lose_on_threads)
         return (Choice){ON_ONE_THREAD, TOO_SMALL};
     account->thread_savings += costs->serial - costs->threaded;
     if (account->thread_savings < threads * THREAD_START_SECONDS)
