@@ -113,6 +113,9 @@ static DeviceStatus load_driver(void)
 
     pthread_atfork(NULL, NULL, note_fork);
     CudaResult result = is_shared ? gpcc_cuda_driver.cuInit(0) : initialize_with_few_queues();
+    if (result == CUDA_ERROR_OUT_OF_MEMORY && dlsym(RTLD_DEFAULT, "__asan_init"))
+        return gpcc_device_fail(DEVICE_UNSUPPORTED, "AddressSanitizer holds addresses that CUDA needs; set "
+                                                    "ASAN_OPTIONS=protect_shadow_gap=0");
     if (gpcc_cuda_check(result, "cuInit") != DEVICE_OK)
         return gpcc_device_fail(DEVICE_ABSENT, "cannot start CUDA: %s", gpcc_device_message());
     /* cuInit has just registered the handler that shuts the driver down, so this one runs right before it. */

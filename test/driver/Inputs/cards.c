@@ -7,12 +7,18 @@
 enum {
     MAJOR_ATTRIBUTE = 75,
     MINOR_ATTRIBUTE = 76,
+    OUT_OF_MEMORY = 2,
     PTX_IS_TOO_NEW = 222
 };
 
 static int succeed(void)
 {
     return 0;
+}
+
+static int initialize(void)
+{
+    return getenv("NO_ROOM") ? OUT_OF_MEMORY : 0;
 }
 
 static int count_cards(int *count)
@@ -60,9 +66,13 @@ int cuGetProcAddress_v2(const char *name, void **function, int version, unsigned
         const char *name;
         void *function;
     } functions[] = {
-        {"cuDeviceGetCount", count_cards},       {"cuDeviceGet", get_card},
-        {"cuDeviceGetName", get_name},           {"cuDeviceGetAttribute", get_attribute},
-        {"cuDevicePrimaryCtxRetain", take_card}, {"cuModuleLoadData", load_module},
+        {"cuInit", initialize},
+        {"cuDeviceGetCount", count_cards},
+        {"cuDeviceGet", get_card},
+        {"cuDeviceGetName", get_name},
+        {"cuDeviceGetAttribute", get_attribute},
+        {"cuDevicePrimaryCtxRetain", take_card},
+        {"cuModuleLoadData", load_module},
     };
     *function = succeed;
     for (size_t i = 0; i < sizeof functions / sizeof *functions; i++)
