@@ -15,6 +15,8 @@
 #define REQUEST ", MPI_Request *request"
 
 #define SEND "gpcc_mpi_touch(site, out, out_count, out_type, GPCC_READ);\n"
+/* The only negative destination is MPI_PROC_NULL. */
+#define SEND_TO_PEER "if (peer >= 0) " SEND
 #define SEND_TO_EACH "gpcc_mpi_touch(site, out, out_count * ranks, out_type, GPCC_READ);\n"
 #define SEND_PARTS "gpcc_mpi_touch_parts(site, out, ranks, out_counts, out_starts, out_type, GPCC_READ);\n"
 #define CONTRIBUTE "gpcc_mpi_touch(site, out, in_count, in_type, GPCC_READ);\n"
@@ -41,10 +43,10 @@
 #define REQUESTS "int count, MPI_Request *requests, "
 
 static const MpiCall table[] = {
-    {" Send Ssend Rsend Bsend ", OUT PEER COMM, SEND, "", false},
+    {" Send Ssend Rsend Bsend ", OUT PEER COMM, SEND_TO_PEER, "", false},
     {" Recv ", IN PEER COMM ", MPI_Status *status", RECEIVE STATUS, "", false},
     {" Sendrecv ", OUT PEER IN "int source, int source_tag, " COMM ", MPI_Status *status",
-     SEND RECEIVE STATUS, "", false},
+     SEND_TO_PEER RECEIVE STATUS, "", false},
     {" Sendrecv_replace ", IN PEER "int source, int source_tag, " COMM ", MPI_Status *status", RECEIVE STATUS,
      "", false},
     {" Probe ", PEER COMM ", MPI_Status *status", STATUS, "", false},
@@ -52,7 +54,8 @@ static const MpiCall table[] = {
     {" Get_count ", "const MPI_Status *status, MPI_Datatype unit, int *count",
      "gpcc_touch_bytes(site, status, sizeof *status, GPCC_READ);\n" SET("count", "1"), "", false},
 
-    {" Isend Issend Irsend Ibsend ", OUT PEER COMM REQUEST, SEND SET("request", "1"), STARTED_SEND, true},
+    {" Isend Issend Irsend Ibsend ", OUT PEER COMM REQUEST, SEND_TO_PEER SET("request", "1"), STARTED_SEND,
+     true},
     {" Irecv ", IN PEER COMM REQUEST, RECEIVE SET("request", "1"), STARTED_RECEIVE, true},
     {" Wait ", "MPI_Request *requests, MPI_Status *status", STATUS AWAIT("1"), AWAITED, false},
     {" Test ", "MPI_Request *requests, int *flag, MPI_Status *status", SET("flag", "1") STATUS AWAIT("1"),
