@@ -30,6 +30,10 @@ static bool is_rectangular(const Condition *domain)
         if (part->kind == CONDITION_NOT_ZERO || part->left || symbols.count != 1 ||
             ((const Symbol *)symbols.items[0])->kind != SYMBOL_COUNTER)
             return false;
+        /* Whether '2 * i == n' ever holds is more than a range can say. */
+        const long factor = constant_term(coefficient_of(part->polynomial, symbols.items[0]));
+        if (labs(factor) != 1 && (factor > 0 || part->kind == CONDITION_ZERO))
+            return false;
     }
     return true;
 }

@@ -1,5 +1,6 @@
 #include "support/list.h"
 
+#include <assert.h>
 #include <string.h>
 
 #include "support/arena.h"
@@ -41,6 +42,12 @@ int list_find(const List *list, const void *item)
 bool list_contains(const List *list, const void *item)
 {
     return list_find(list, item) >= 0;
+}
+
+void *list_at(const List *list, int position)
+{
+    assert(position >= 0 && position < list->count);
+    return list->items[position];
 }
 
 void *list_last(const List *list)

@@ -146,7 +146,7 @@ static bool find_selector(Expr *value, const List *program, Selector *selector)
             return false;
         selector->choice = copy_expr(selector->choice, &(Map){0});
     }
-    return selector->choice && is_pure(selector->choice) &&
+    return selector->choice && selector->operands[0] && selector->operands[1] && is_pure(selector->choice) &&
            selector->operands[0]->type == selector->names[0]->type &&
            selector->operands[1]->type == selector->names[1]->type;
 }

@@ -116,8 +116,7 @@ static bool read_tie(Reading *reading, Expr *test)
     return test->kind == EXPR_BINARY && test->op == OP_AND && choice->key_count == 1 &&
            read_key(reading, test->operands[0], &equality) && equality.op == OP_EQUAL &&
            same_expr(equality.held, choice->keys[0].held) &&
-           read_key(reading, test->operands[1], &choice->keys[1]) && choice->keys[1].op != OP_EQUAL &&
-           choice->key_count++;
+           read_key(reading, test->operands[1], &choice->keys[1]) && choice->keys[1].op != OP_EQUAL;
 }
 
 /* 'best < 0', '!found': a test of the groups alone. */
@@ -146,7 +145,9 @@ static bool read_test(Reading *reading, Expr *test)
             choice->key_count = 1;
         else if (!choice->is_unset && reads_groups(reading, part) && is_test_of_groups(reading, part))
             choice->is_unset = part;
-        else if (!read_tie(reading, part))
+        else if (read_tie(reading, part))
+            choice->key_count = 2;
+        else
             return false;
     }
     return true;

@@ -2,8 +2,8 @@
 
 static bool is_better_pitch(Polynomial candidate, Polynomial best)
 {
-    if (is_zero(best) || candidate.terms[0].degree != best.terms[0].degree)
-        return is_zero(best) || candidate.terms[0].degree > best.terms[0].degree;
+    if (is_zero(best) || leading_term(candidate).degree != leading_term(best).degree)
+        return is_zero(best) || leading_term(candidate).degree > leading_term(best).degree;
     /* The diagonal 'i * (n + 1)' lies in rows of 'n'. */
     return candidate.count < best.count;
 }
@@ -26,7 +26,7 @@ static Polynomial largest_factor(const Layout *layout)
 /* The multiple of the factor's primitive part that divides every term in which it leads. */
 static Polynomial pitch_for(const Layout *layout, Polynomial factor)
 {
-    const long sign = factor.terms[0].coefficient < 0 ? -1 : 1;
+    const long sign = leading_term(factor).coefficient < 0 ? -1 : 1;
     const Polynomial primitive = scale(quotient_of(factor, constant(content(factor))), sign);
     long multiple = 0;
     for (int side = 0; side < 2; side++) {
@@ -45,7 +45,7 @@ bool find_layout(Polynomial first, Polynomial second, Pitches pitches, Layout *l
         if (is_zero(factor) || layout->count == MAX_PITCHES)
             return false;
         const Polynomial pitch =
-            pitch_for(layout, pitches == PITCHES_LEADING_TERM ? of_term(factor.terms[0]) : factor);
+            pitch_for(layout, pitches == PITCHES_LEADING_TERM ? of_term(leading_term(factor)) : factor);
         for (int side = 0; side < 2; side++) {
             Position *position = &layout->positions[side];
             position->subscripts[layout->count] = divide(position->rest, pitch, &position->rest);

@@ -192,6 +192,11 @@ bool are_equal(Polynomial left, Polynomial right)
     return true;
 }
 
+Term leading_term(Polynomial polynomial)
+{
+    return polynomial.count > 0 ? polynomial.terms[0] : (Term){0};
+}
+
 long constant_term(Polynomial polynomial)
 {
     if (polynomial.count == 0 || polynomial.terms[polynomial.count - 1].degree > 0)

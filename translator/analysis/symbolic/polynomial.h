@@ -42,6 +42,8 @@ Polynomial substitute(Polynomial polynomial, const Symbol *symbol, Polynomial va
 bool is_zero(Polynomial polynomial);
 bool is_constant(Polynomial polynomial);
 bool are_equal(Polynomial left, Polynomial right);
+/* The first; one with coefficient 0 for 0. */
+Term leading_term(Polynomial polynomial);
 long constant_term(Polynomial polynomial);
 /* The greatest common divisor of the coefficients; 0 for 0. */
 long content(Polynomial polynomial);

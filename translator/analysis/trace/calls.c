@@ -38,7 +38,7 @@ static const Value *result_of(Tracer *tracer, const Function *function)
 static const Value *trace_recursive_call(Tracer *tracer, const Function *function, const List *arguments)
 {
     FOR_EACH (Variable, parameter, function->parameters) {
-        const Value *argument = arguments->items[parameter_index];
+        const Value *argument = list_at(arguments, parameter_index);
         const Slot *slot = slot_of_variable(tracer, parameter);
         if (!slot || !are_equal(value_in(tracer, &tracer->state, slot)->number, argument->number))
             store(tracer, place_of_variable(tracer, parameter), argument, NULL);
@@ -50,7 +50,7 @@ static const Value *trace_recursive_call(Tracer *tracer, const Function *functio
 static const Value *trace_body(Tracer *tracer, Function *function, const List *arguments)
 {
     FOR_EACH (Variable, parameter, function->parameters)
-        declare(tracer, parameter, arguments->items[parameter_index]);
+        declare(tracer, parameter, list_at(arguments, parameter_index));
     if (function->result->kind != TYPE_VOID)
         declare(tracer, result_variable(tracer, function), NULL);
 
@@ -125,19 +125,19 @@ void touch_bytes(Tracer *tracer, Expr *call, int argument, const Value *pointer,
 
 static void trace_copy(Tracer *tracer, Expr *call, const List *arguments)
 {
-    const Polynomial size = ((const Value *)arguments->items[2])->number;
+    const Polynomial size = ((const Value *)list_at(arguments, 2))->number;
     const Type *element = element_of_argument(call->operands[0], size);
     if (are_equal(size, constant(element->size)) && element == element_of_argument(call->operands[1], size)) {
-        const Value *value = load(tracer, argument_place(call, 1, arguments->items[1], element));
-        store(tracer, argument_place(call, 0, arguments->items[0], element), value, call);
+        const Value *value = load(tracer, argument_place(call, 1, list_at(arguments, 1), element));
+        store(tracer, argument_place(call, 0, list_at(arguments, 0), element), value, call);
         return;
     }
-    const List sources = regions_of(arguments->items[1]);
+    const List sources = regions_of(list_at(arguments, 1));
     FOR_EACH (const Region, source, sources)
         FOR_EACH (Region, region, source->stored)
             region->escapes = true;
-    touch_bytes(tracer, call, 1, arguments->items[1], size, false);
-    touch_bytes(tracer, call, 0, arguments->items[0], size, true);
+    touch_bytes(tracer, call, 1, list_at(arguments, 1), size, false);
+    touch_bytes(tracer, call, 0, list_at(arguments, 0), size, true);
 }
 
 static void note_effect(Tracer *tracer)
@@ -162,10 +162,11 @@ static const Value *trace_library_call(Tracer *tracer, Expr *call, LibraryKind k
         break;
     case LIBRARY_COPY:
         trace_copy(tracer, call, arguments);
-        return arguments->items[0];
+        return list_at(arguments, 0);
     case LIBRARY_FILL:
-        touch_bytes(tracer, call, 0, arguments->items[0], ((const Value *)arguments->items[2])->number, true);
-        return arguments->items[0];
+        touch_bytes(tracer, call, 0, list_at(arguments, 0), ((const Value *)list_at(arguments, 2))->number,
+                    true);
+        return list_at(arguments, 0);
     case LIBRARY_PRINT:
         tracer->nest->prints = true;
         list_add_unique(&tracer->nest->print_calls, call);
@@ -203,7 +204,7 @@ const Value *trace_call(Tracer *tracer, Expr *call)
         return trace_body(tracer, function, &arguments);
 
     const bool is_plain = library && library->kind != LIBRARY_PRINT;
-    if (is_plain || !tracer->nest->is_for_host)
+    if (is_plain || (library && !tracer->nest->is_for_host))
         return trace_library_call(tracer, call, library->kind, &arguments);
     const Value *result = trace_host_call(tracer, call, &arguments);
     if (result)

@@ -173,7 +173,7 @@ static void check_pointer(Tracer *tracer, const Place *place)
 {
     const Expr *node = place->node ? place->node : place->argument;
     Refusal *refusal = &tracer->nest->refusal;
-    if (!place->pointer->is_wild ||
+    if (!node || !place->pointer->is_wild ||
         !refuse(refusal, "it is not known what '%s' points into", describe_expr(node)))
         return;
     add_note(refusal, node->location, "this pointer was made from an integer, or copied as bytes");

@@ -214,6 +214,8 @@ static const Condition *when_harmless(const Array *written, const Array *other)
     List accesses = list_copy(&written->region->accesses);
     list_extend(&accesses, &other->region->accesses);
     const Condition *when = always();
+    if (!write)
+        return never();
     FOR_EACH (const Access, access, accesses)
         if (when != never())
             when = both(when, beyond(when_same_element(write, access), when));

@@ -14,17 +14,22 @@ void *copy_of(const Lowering *lowering, const void *original)
     return map_get(&lowering->copies, original);
 }
 
+static Variable *new_array_parameter(ArgumentKind kind, const Region *region)
+{
+    const Variable *base = region->base->variable;
+    const char *name = base ? base->name : region->name;
+    if (kind == ARGUMENT_DEVICE && base)
+        return new_variable(name, base->type);
+    if (kind == ARGUMENT_BOUNDS)
+        return new_variable(format("%s_bounds", name), bounds_type());
+    return new_variable(format("%s_copies", name), copies_type());
+}
+
 static Variable *new_parameter(ArgumentKind kind, const Array *array)
 {
-    const Variable *base = array ? array->region->base->variable : NULL;
-    const char *name = base ? base->name : array ? array->region->name : NULL;
+    if (array)
+        return new_array_parameter(kind, array->region);
     switch (kind) {
-    case ARGUMENT_DEVICE:
-        return new_variable(name, base->type);
-    case ARGUMENT_BOUNDS:
-        return new_variable(format("%s_bounds", name), bounds_type());
-    case ARGUMENT_COPIES:
-        return new_variable(format("%s_copies", name), copies_type());
     case ARGUMENT_MAP:
         return new_variable("map", map_type());
     case ARGUMENT_STATUS:

@@ -10,9 +10,9 @@
 
 static const char *cell_name(const Group *group)
 {
-    const Access *first = group->accesses.count > 0 ? group->accesses.items[0] : NULL;
     if (group->is_whole_variable)
         return group->region->name;
+    const Access *first = list_at(&group->accesses, 0);
     return first->path ? first->path->field->name : format("%s_element", group->region->base->variable->name);
 }
 
