@@ -8,7 +8,10 @@ enum {
        quarter less time than with 16. More only cost launch time. */
     WAVES = 64,
     /* Each block of a reduction ends with a fold and an atomic. */
-    REDUCING_WAVES = 1
+    REDUCING_WAVES = 1,
+    /* A short line of light iterations is done a sixth sooner by blocks that all start at once. */
+    SHORT_WAVES = 16,
+    LIGHT_WORK = 1000
 };
 
 static long smaller(long a, long b)
@@ -66,6 +69,14 @@ static long resident_blocks(const Job *job, Kernel *kernel, long threads)
     return (long)blocks * card->multiprocessors;
 }
 
+static long count_waves(const struct gpcc_call *call, long flags, const long *extents, long resident_threads)
+{
+    if (flags & GPCC_REDUCES)
+        return REDUCING_WAVES;
+    bool is_short_line = extents[1] == 1 && extents[2] == 1 && extents[0] <= SHORT_WAVES * resident_threads;
+    return is_short_line && call->work < (double)extents[0] * LIGHT_WORK ? 1 : WAVES;
+}
+
 LaunchShape gpcc_choose_shape(const Job *job, const struct gpcc_kernel *kernel, Kernel *loaded, Window window)
 {
     const struct gpcc_call *call = job->call;
@@ -99,7 +110,7 @@ LaunchShape gpcc_choose_shape(const Job *job, const struct gpcc_kernel *kernel, 
     long blocks = resident_blocks(job, loaded, threads);
     /* The simulated device keeps to one round, so that tests see the kernels stride. */
     if (card->architecture > 0 && !has_copies)
-        blocks *= kernel->flags & GPCC_REDUCES ? REDUCING_WAVES : WAVES;
+        blocks *= count_waves(call, kernel->flags, extents, blocks * threads);
     if (call->grid > 0)
         blocks = call->grid;
     if (has_copies)
