@@ -23,7 +23,9 @@ def run(wrapper: str, ranks: int, command: list[str]) -> list[str]:
     """Ranks print in any order."""
     words = [*LAUNCHERS[wrapper], "-n", str(ranks), *command]
     environment = os.environ | {"UCX_TLS": "self,sm"}
-    result = subprocess.run(words, env=environment, stdout=subprocess.PIPE, text=True, check=True, timeout=300)
+    result = subprocess.run(
+        words, env=environment, stdout=subprocess.PIPE, text=True, check=True, timeout=300
+    )
     return sorted(result.stdout.splitlines())
 
 
