@@ -166,6 +166,13 @@ Phrase intrinsic_phrase(Printer *printer, const Expr *expr)
         return postfix("gp::thread_rank()");
     case INTRINSIC_CHECK:
         return helper_call(printer, "gp::checked", expr);
+    case INTRINSIC_GATHER: {
+        const bool is_packed = is_misaligned(printer, new_dereference(expr->operands[0]));
+        return helper_call(printer, is_packed ? "gp::gather_unaligned" : "gp::gather", expr);
+    }
+    case INTRINSIC_REPORT_MISS:
+        return call_with_two(printer, "gp::report_miss", converted(printer, expr->operands[0]),
+                             expr->operands[1]);
     case INTRINSIC_FIND:
         return helper_call(printer, "gp::on_device", expr);
     case INTRINSIC_REDUCE:

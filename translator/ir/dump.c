@@ -41,6 +41,8 @@ static const char *const intrinsic_names[] = {
     [INTRINSIC_BARRIER] = "barrier",
     [INTRINSIC_TEAM_SUM] = "team_sum",
     [INTRINSIC_TEAM_BARRIER] = "team_barrier",
+    [INTRINSIC_GATHER] = "gather",
+    [INTRINSIC_REPORT_MISS] = "report_miss",
 };
 
 static const char *const clause_names[] = {

@@ -101,6 +101,9 @@ typedef enum {
                                get the same result. 'width' is a constant power of two, at most 32, that
                                divides the block's size along x. */
     INTRINSIC_TEAM_BARRIER, /* (width): void; waits for the team, whose writes can then be read */
+    INTRINSIC_GATHER,       /* (pointer, bounds, address of an int): *pointer; if that is outside, zero, and
+                               the int becomes the array's number */
+    INTRINSIC_REPORT_MISS,  /* (that int, status): void; a fault unless it is negative */
 } Intrinsic;
 
 typedef enum {

@@ -3,6 +3,7 @@
 
 #include "analysis/plan/planner.h"
 #include "analysis/polyhedra/ranges.h"
+#include "analysis/trace/trace.h"
 #include "ir/walk.h"
 #include "support/arena.h"
 
@@ -10,7 +11,10 @@ enum {
     WIDEST_TEAM = 32,
     SHORTEST_ROW = 24, /* below this, most lanes of the widest team would idle */
     /* Rows whose length is data are often short. Four lanes still read whole memory sectors. */
-    RAGGED_TEAM = 4
+    RAGGED_TEAM = 4,
+    /* Where the host can work out their mean length, short rows get no team and the others a wider one. */
+    SHORTEST_MEAN_ROW = 16,
+    MEASURED_TEAM = 8
 };
 
 typedef struct {
@@ -367,8 +371,57 @@ static bool is_ragged(const Level *level)
     return false;
 }
 
+/* What the read gives in one iteration of the root. The host can load that, since the nest surely does. */
+static Polynomial value_in_iteration(Nest *nest, const Access *read, Polynomial iteration)
+{
+    const Polynomial offset = substitute(read->offset, level_of(nest, nest->root)->counter, iteration);
+    const Symbol *symbol = load_symbol(read->region, offset, read->type, "row_start");
+    map_put(&nest->is_certain, symbol, read);
+    return of_symbol(symbol);
+}
+
+static bool reads_row_start(const Access *read, const Level *root)
+{
+    const RegionKind kind = read->region->kind;
+    return !read->is_write && !read->is_ambiguous && (kind == REGION_VARIABLE || kind == REGION_POINTEE) &&
+           is_integer(read->type) && read->domain == root->domain &&
+           is_invariant(substitute(read->offset, root->counter, constant(1))) &&
+           is_invariant(substitute(read->offset, root->counter, constant(0)));
+}
+
+/* For a loop from 'start[row]' to 'start[row + 1]': that its rows are long on average. Otherwise NULL. */
+static const Condition *when_rows_are_long(const Plan *plan, const Level *level)
+{
+    const Level *root = root_level(plan);
+    List reads = {0};
+    FOR_EACH (const Access, access, plan->nest->accesses)
+        if (access->time < level->body.begin && reads_row_start(access, root))
+            list_append(&reads, access);
+    FOR_EACH (const Access, first, reads)
+        FOR_EACH (const Access, end, reads) {
+            const Polynomial next = add_constant(of_symbol(root->counter), 1);
+            if (!are_equal(level->distance, subtract(end->value->number, first->value->number)) ||
+                first->region != end->region ||
+                !are_equal(substitute(first->offset, root->counter, next), end->offset))
+                continue;
+            const Polynomial total =
+                subtract(value_in_iteration(plan->nest, end, add_constant(root->count, -1)),
+                         value_in_iteration(plan->nest, first, constant(0)));
+            return not_negative(subtract(total, scale(root->count, SHORTEST_MEAN_ROW)));
+        }
+    return NULL;
+}
+
 static void choose_width(Teams *teams)
 {
+    const TeamLoop *first = teams->loops.items[0];
+    const Condition *are_long =
+        is_ragged(first->level) ? when_rows_are_long(&teams->plan, first->level) : NULL;
+    if (are_long) {
+        teams->width = MEASURED_TEAM;
+        teams->plan.when = both(teams->plan.when, are_long);
+        return;
+    }
     const Condition *is_long = never();
     teams->is_narrow = true;
     FOR_EACH (const TeamLoop, loop, teams->loops) {
@@ -397,7 +450,7 @@ Teams *plan_teams(const Plan *plan)
         return NULL;
     const Search search = {teams, plan->nest, read_syntax(plan->nest), outer};
     if (!holds_loop(&search, outer->loop->body) || !divide_block(&search, outer->loop->body, true) ||
-        !(is_cut || improves_coalescing(teams)))
+        teams->loops.count == 0 || !(is_cut || improves_coalescing(teams)))
         return NULL;
     choose_width(teams);
     return teams->plan.when == never() || !teams->plan.when->is_invariant ? NULL : teams;

@@ -47,6 +47,30 @@ __device__ __forceinline__ T *checked(T *pointer, bounds_t bounds, status_t stat
     return pointer;
 }
 
+//@ gather
+// A checked read that does not hold up the reads after it.
+template <class T>
+__device__ __forceinline__ T gather(const T *pointer, bounds_t bounds, int *missed)
+{
+    bool is_valid = is_inside(pointer, (unsigned long)bounds.begin, bounds.size);
+    *missed = is_valid ? *missed : (int)bounds.array;
+    return is_valid ? *pointer : T();
+}
+
+//@ gather_unaligned
+template <class T>
+__device__ __forceinline__ T gather_unaligned(const T *pointer, bounds_t bounds, int *missed)
+{
+    return gather(unaligned((T *)pointer), bounds, missed).value;
+}
+
+//@ report_miss
+__device__ __forceinline__ void report_miss(int missed, status_t status)
+{
+    if (missed >= 0)
+        stop_thread(status, fault_range, missed);
+}
+
 //@ on_device
 // Where a host address is on the device. A thread's own variables stay where they are.
 template <class T>

@@ -125,9 +125,18 @@ __device__ __forceinline__ void reduce(const T *record, status_t status)
     long share = (blocks + threads - 1) / threads;
     long first = rank * share;
     T value = first < blocks ? read_fresh(partials + first) : *record;
-    for (long block = first + 1; block < first + share && block < blocks; block++) {
-        T other = read_fresh(partials + block);
-        combine(&value, &other);
+    // Small records are fetched several at a time, since the whole card waits for this block.
+    constexpr int batch = sizeof(T) <= 8 ? 8 : sizeof(T) <= 32 ? 2 : 1;
+    long end = first + share < blocks ? first + share : blocks;
+    for (long block = first + 1; block < end; block += batch) {
+        T others[batch];
+#pragma unroll
+        for (int i = 0; i < batch; i++)
+            others[i] = read_fresh(partials + (block + i < end ? block + i : block));
+#pragma unroll
+        for (int i = 0; i < batch; i++)
+            if (block + i < end)
+                combine(&value, &others[i]);
     }
     fold_block<combine>(value, (blocks + share - 1) / share, (T *)status.result);
 }

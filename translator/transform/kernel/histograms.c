@@ -144,6 +144,7 @@ const Histogram *declare_histogram(Lowering *lowering, const Group *group)
                           capacity);
     clear_and_flush(lowering, group, histogram);
     lowering->table_count++;
+    lowering->wants_few_threads = true;
     list_append(&lowering->techniques, format("each block gathers its updates of '%s' in shared memory%s",
                                               group->name, holds_all ? "" : ", if that array is small"));
     return histogram;

@@ -35,8 +35,9 @@ typedef struct {
     bool is_narrow;                                     /* loops are counted in ints */
     int team_width;                                     /* 0 without teams */
     Variable *lane;
-    int strip_height;  /* neighbouring iterations along y that go to one thread; 0 without strips */
-    Map histograms;    /* from a Group to its Histogram, if it has one */
+    int strip_height; /* neighbouring iterations along y that go to one thread; 0 without strips */
+    Map histograms;   /* from a Group to its Histogram, if it has one */
+    bool wants_few_threads;
     int table_count;   /* of histograms */
     List shared_loops; /* of Stmt: for each link, the loop over a thread's share */
     List techniques;   /* of phrases, for a remark */
@@ -99,6 +100,10 @@ const Histogram *declare_histogram(Lowering *lowering, const Group *group);
 Expr *update_histogram(const Lowering *lowering, const Group *group, const Histogram *histogram,
                        Expr *address, Expr *value);
 
+/* checks.c */
+/* For kernels; after lower_teams, and before lower_levels. */
+void defer_checks(Lowering *lowering);
+
 /* copies.c */
 void declare_copies(Lowering *lowering);
 void stamp_scratch_writes(Lowering *lowering);
@@ -122,6 +127,8 @@ const Condition *when_tiles_apply(const Offload *offload, const Tiles *tiles);
 void lower_tiles(Lowering *lowering, const Tiles *tiles);
 
 /* unroll.c */
+/* Whether the body is short, and has no loop or range check that loads could not move up past. */
+bool is_light(const Lowering *lowering, const Level *level);
 /* After lower_levels; does nothing where it would not pay. */
 void unroll_along_x(Lowering *lowering);
 const Condition *when_strips_pay(const Lowering *lowering);

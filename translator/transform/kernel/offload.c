@@ -12,10 +12,9 @@ enum {
     GUESSED_COUNT = 32, /* of a loop whose count depends on the data */
     FINISHING_THREADS = 1 << 16,
     STRIP_HEIGHT = 8,
-    /* A block adds its table to the array, so blocks should be few, once there are threads to fill any card.
-     */
-    THREADS_WITH_TABLES = 1 << 18,
-    ITERATIONS_PER_TABLE_THREAD = 256
+    /* Where each block ends with work of its own, more threads than fill any card are a burden. */
+    ENOUGH_THREADS = 1 << 18,
+    MOST_ITERATIONS_EACH = 256
 };
 
 static Lowering *new_lowering(Offload *offload, bool is_for_host)
@@ -212,8 +211,8 @@ static void use_fewer_threads(Routine *kernel)
         threads = product_of(threads, kernel->extents[axis]);
         outermost = are_equal(kernel->extents[axis], constant(1)) ? outermost : axis;
     }
-    const Polynomial each = minimum_of(quotient_of(threads, constant(THREADS_WITH_TABLES)),
-                                       constant(ITERATIONS_PER_TABLE_THREAD));
+    const Polynomial each =
+        minimum_of(quotient_of(threads, constant(ENOUGH_THREADS)), constant(MOST_ITERATIONS_EACH));
     kernel->extents[outermost] = quotient_of(kernel->extents[outermost], maximum_of(each, constant(1)));
 }
 
@@ -237,7 +236,7 @@ static Routine *finish_routine(Lowering *lowering, const char *name, Variable *m
         if (link_index == 0)
             routine->window_axis = link->axis;
     }
-    if (lowering->table_count > 0)
+    if (lowering->wants_few_threads)
         use_fewer_threads(routine);
     return routine;
 }
@@ -246,6 +245,8 @@ static Routine *main_routine(Offload *offload, bool is_for_host)
 {
     Lowering *lowering = new_lowering(offload, is_for_host);
     Variable *mine = lower_statements(lowering);
+    if (!is_for_host)
+        defer_checks(lowering);
     lower_levels(lowering);
     if (!is_for_host)
         unroll_along_x(lowering);
@@ -261,6 +262,7 @@ static Routine *kernel_with_teams(Offload *offload)
     lowering->plan = &teams->plan;
     Variable *mine = lower_statements(lowering);
     lower_teams(lowering, teams);
+    defer_checks(lowering);
     lower_levels(lowering);
     list_append(&lowering->techniques,
                 format("a team of %d threads shares out the inner loop%s of each iteration", teams->width,

@@ -119,7 +119,10 @@ static void lower_team_loop(Lowering *lowering, const TeamLoop *shared)
     if (shared->writes_memory)
         append_team_barrier(lowering, frame.after);
 
-    const Stmt *loop = share_among_lanes(lowering, shared->level);
+    Stmt *loop = share_among_lanes(lowering, shared->level);
+    /* The last rows to finish have the card to themselves, and need many loads under way to use it. */
+    if (lowering->is_narrow && is_light(lowering, shared->level))
+        loop->name = "unroll 8";
     FOR_EACH (Expr, stamp, frame.stamps)
         *stamp = *new_convert(new_reference(loop->variable), long_type());
     /* The first clause may set a variable that is folded, so the frame goes inside it. */

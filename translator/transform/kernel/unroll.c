@@ -10,8 +10,7 @@ enum {
     FEWEST_FOR_STRIPS = 1 << 18 /* iterations; with fewer, each should have a thread */
 };
 
-/* Loads cannot move up past a loop, a call or a range check. */
-static bool is_light(const Lowering *lowering, const Level *level)
+bool is_light(const Lowering *lowering, const Level *level)
 {
     if (level->weight > LIGHT_BODY || lowering->nest->prints || lowering->nest->stops ||
         (lowering->flags & (GPCC_MAY_FAULT | GPCC_USES_COPIES)))
@@ -80,6 +79,7 @@ void unroll_along_x(Lowering *lowering)
     rest->body = loop->body;
     append_stmt(block, rest);
     *loop = *block;
+    lowering->wants_few_threads = true;
     list_append(&lowering->techniques, format("each thread takes %ld iterations at a time", turns));
 }
 
