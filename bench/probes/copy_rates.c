@@ -53,7 +53,8 @@ int main(int argc, char **argv)
         fprintf(stderr, "the sums are wrong\n");
         return 1;
     }
-    printf("{\"up\": %.4e, \"down\": %.4e, \"down into untouched pages\": %.4e, \"both ways at once\": %.4e}\n",
-           bytes / (up - both), bytes / (down - start), bytes / (end - up), 2 * bytes / (both - down));
+    printf(
+        "{\"up\": %.4e, \"down\": %.4e, \"down into untouched pages\": %.4e, \"both ways at once\": %.4e}\n",
+        bytes / (up - both), bytes / (down - start), bytes / (end - up), 2 * bytes / (both - down));
     return 0;
 }

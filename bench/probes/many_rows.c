@@ -1,4 +1,4 @@
-/* One loop over 64-byte rows that were allocated one by one. Fails on a wrong answer; else prints the seconds.
+/* One loop over 64-byte rows that were allocated one by one. Prints the seconds if its answer is right.
    Usage: many_rows [ROWS] */
 #include "../../samples/sample.h"
 

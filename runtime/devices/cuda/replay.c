@@ -29,7 +29,8 @@ struct Replay {
 
     Launch cycle[MAX_PERIOD];
     size_t period;
-    void *graph; /* of graph_length launches; may be null */
+    void *graph;         /* may be null */
+    size_t graph_length; /* in launches: whole cycles */
     bool is_holding;
     size_t held;
 };
@@ -69,11 +70,6 @@ static void copy_launch(Launch *to, const Launch *from)
     memcpy(to, from, offsetof(Launch, values) + from->size);
 }
 
-static size_t graph_length(const Replay *replay)
-{
-    return GRAPH_LAUNCHES / replay->period * replay->period;
-}
-
 static DeviceStatus send_held(DeviceStream *stream, Replay *replay)
 {
     size_t held = replay->held;
@@ -104,7 +100,7 @@ DeviceStatus gpcc_cuda_send_held(DeviceStream *stream)
 static DeviceStatus add_nodes(Device *device, Replay *replay, void *graph)
 {
     void *last = NULL;
-    for (size_t i = 0; i < graph_length(replay); i++) {
+    for (size_t i = 0; i < replay->graph_length; i++) {
         Launch *launch = &replay->cycle[i % replay->period];
         void *parameters[DEVICE_MAX_PARAMETERS], *before = last;
         point_at_values(launch, parameters);
@@ -141,12 +137,13 @@ static void make_graph(Device *device, Replay *replay)
 static void start_holding(Device *device, Replay *replay, size_t period)
 {
     bool is_known = replay->graph && replay->period == period;
+    replay->period = period;
+    replay->graph_length = GRAPH_LAUNCHES / period * period;
     for (size_t i = 0; i < period; i++) {
         const Launch *launch = &replay->recent[(replay->seen - period + i) % MAX_PERIOD];
         is_known = is_known && is_same(&replay->cycle[i], launch);
         copy_launch(&replay->cycle[i], launch);
     }
-    replay->period = period;
     if (!is_known)
         make_graph(device, replay);
     replay->is_holding = replay->graph != NULL;
@@ -188,7 +185,7 @@ DeviceStatus gpcc_cuda_launch_brief(DeviceStream *stream, const DeviceKernel *ke
         return gpcc_cuda_launch(stream, kernel, shape, parameters);
     atomic_store_explicit(&replay->is_watching, true, memory_order_relaxed);
     if (replay->is_holding && is_same(&launch, &replay->cycle[replay->held % replay->period])) {
-        replay->held = (replay->held + 1) % graph_length(replay);
+        replay->held = (replay->held + 1) % replay->graph_length;
         return replay->held > 0 ? DEVICE_OK
                                 : CUDA_CALL(stream->device, cuGraphLaunch, replay->graph, stream->handle);
     }
