@@ -19,7 +19,7 @@ struct Session {
 
     Mirrors mirrors;
     size_t announcements; /* by host code, since the last loop */
-    Blocks retired; /* given up, but perhaps still used by the stream */
+    Blocks retired;       /* given up, but perhaps still used by the stream */
     Footprint footprint;
     Reaches reaches;
     Status status;

@@ -32,6 +32,6 @@ find_library(ISL_LIBRARY isl REQUIRED)
 file(GLOB_RECURSE translate_sources CONFIGURE_DEPENDS analysis/*.c transform/*.c emit/glue/*.c)
 add_library(translate STATIC translate.c ${translate_sources})
 target_include_directories(translate SYSTEM PUBLIC ${ISL_INCLUDE_DIR})
-target_link_libraries(translate PUBLIC emit ir ${ISL_LIBRARY} m)
+target_link_libraries(translate PUBLIC emit frontend ir ${ISL_LIBRARY} m)
 
 add_subdirectory(driver)

@@ -240,8 +240,8 @@ void gpcc_load(struct gpcc_site *site, void *value, const void *address, long si
 /* Stores a value that the loop leaves. While gpcc_verifying, keeps it to compare with what is there later. */
 void gpcc_leave_value(struct gpcc_site *site, const char *name, void *address, const void *value, long size,
                       long element_kind, long element_size);
-/* A value such as NaN has made a selection depend on the order of the iterations. Returns whether the original loop must
-   run, with host memory current. If it cannot run again, the user is warned. */
+/* A value such as NaN has made a selection depend on the order of the iterations. Returns whether the
+   original loop must run, with host memory current. If it cannot run again, the user is warned. */
 int gpcc_doubt(struct gpcc_site *site, int can_rerun);
 /* Stands in for a launch function that gpcc's link step has not made. Warns, and returns 0. */
 int gpcc_unfinished(const char *file, int line);

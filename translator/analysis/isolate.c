@@ -2,12 +2,14 @@
 
 #include <string.h>
 
+#include "analysis/string_functions.h"
 #include "analysis/unsupported.h"
 #include "ir/build.h"
 #include "ir/library.h"
 #include "ir/walk.h"
 #include "support/arena.h"
 #include "support/intern.h"
+#include "transform/local_allocations.h"
 #include "transform/order_evaluation.h"
 #include "transform/selections.h"
 #include "transform/struct_updates.h"
@@ -142,12 +144,49 @@ static Function *copy_function(Isolation *isolation, const Function *definition)
     return copy;
 }
 
+static bool is_literal_text(const Expr *expr)
+{
+    expr = without_conversions(expr);
+    return expr->kind == EXPR_DECAY && expr->operands[0]->kind == EXPR_STRING;
+}
+
+static bool is_changed_in(const Nodes *nodes, const Variable *variable)
+{
+    FOR_EACH (const Expr, node, nodes->expressions)
+        if ((node->kind == EXPR_ASSIGN || node->kind == EXPR_UPDATE) &&
+            variable_of(node->operands[0]) == variable)
+            return true;
+    return variable->is_addressed;
+}
+
+/* A kernel prints only literals, so 'fail("singular")' hands its text on to the calls inside it. */
+static void pass_on_literals(const Expr *call)
+{
+    const Nodes nodes = nodes_of_stmt(call->function->body);
+    FOR_EACH (const Expr, node, nodes.expressions)
+        if (node->kind == EXPR_CALL && !node->function->is_system)
+            return;
+    FOR_EACH (const Variable, parameter, call->function->parameters) {
+        const Expr *argument = call->operands[parameter_index];
+        if (!is_literal_text(argument) || is_changed_in(&nodes, parameter))
+            continue;
+        FOR_EACH (const Expr, node, nodes.expressions)
+            for (int i = 0; node->kind == EXPR_CALL && i < node->operand_count; i++) {
+                Expr *operand = without_conversions(node->operands[i]);
+                if (operand->kind == EXPR_VARIABLE && operand->variable == parameter)
+                    *operand = *copy_expr(argument, NULL);
+            }
+    }
+}
+
 static void adopt_call(Isolation *isolation, Expr *call)
 {
     Nest *nest = isolation->nest;
     if (nest->announces && map_get(nest->announces, call->function))
         return;
     const Function *definition = find_definition(call->function, isolation->program);
+    if (!definition && !nest->is_for_host)
+        definition = find_string_function(call->function);
     if (!definition) {
         if (nest->is_for_host || find_library_function(call->function))
             return;
@@ -168,6 +207,7 @@ static void adopt_call(Isolation *isolation, Expr *call)
         return;
     }
     call->function = copy_function(isolation, definition);
+    pass_on_literals(call);
     map_put(&isolation->active, definition, call->function);
     list_append(&isolation->calls, call);
     adopt(isolation, call->function);
@@ -190,6 +230,7 @@ static void adopt(Isolation *isolation, Function *function)
     Nest *nest = isolation->nest;
     drop_dead_branches(function->body);
     if (!nest->is_for_host) {
+        localise_allocations(function->body);
         split_struct_updates(function->body, isolation->program);
         normalize_selections(function->body, nest->root, isolation->program);
         order_evaluation(function);

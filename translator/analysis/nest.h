@@ -158,7 +158,7 @@ typedef struct {
     Map is_local;         /* of Variable */
     Map is_recursive;     /* of Function */
     List missing;         /* of Expr: calls of functions that other files must supply */
-    List print_calls; /* of Expr */
+    List print_calls;     /* of Expr */
     bool prints, stops, reads_clock;
     const Expr *unknown_call; /* in a nest for the host: the call that it was refused for */
 

@@ -3,6 +3,7 @@
 #include <fnmatch.h>
 #include <string.h>
 
+#include "analysis/string_functions.h"
 #include "ir/build.h"
 #include "ir/describe.h"
 #include "ir/library.h"
@@ -14,7 +15,8 @@ static const struct {
 } cures[] = {
     {"*rand*", "it keeps one hidden state for all iterations; give each iteration its own generator, seeded "
                "from the loop's index, or fill an array with random numbers before the loop"},
-    {"*alloc", "declare a local array, or allocate a scratch array before the loop: each thread gets a copy"},
+    {"*alloc", "free it in the block that allocates it, or allocate a scratch array before the loop: each "
+               "thread gets a copy"},
     {"free", "allocate before the loop and free after it"},
     {"*scanf", "read the input into an array before the loop"},
     {"f*[tdne]", "do file input before the loop, and output after it, through an array"},
@@ -46,7 +48,7 @@ static Objection objection_to_call(const Expr *call)
     if (strncmp(function->name, "__ctype_", strlen("__ctype_")) == 0)
         return (Objection){"a function of <ctype.h>, whose tables belong to the host's locale",
                            "compare the character with 'a' and 'z' yourself"};
-    if (!library && !function->body && function->is_system)
+    if (!library && !function->body && function->is_system && !find_string_function(function))
         return (Objection){format("'%s', which a GPU does not have", function->name),
                            cure_for_call(function->name)};
     return (Objection){0};

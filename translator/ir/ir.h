@@ -38,11 +38,11 @@ typedef struct {
     Unit *unit;
     bool is_const, is_volatile, is_thread_local, is_register;
     bool is_restrict;
-    bool is_defined;   /* of static storage: this unit defines it */
-    bool is_addressed; /* the unit applies '&' to it or a member, or lets a member array decay */
+    bool is_defined;      /* of static storage: this unit defines it */
+    bool is_addressed;    /* the unit applies '&' to it or a member, or lets a member array decay */
     bool is_named_unseen; /* text that the IR does not show names it, such as a static initializer */
-    Expr *initializer; /* of a const variable of static storage, if it holds only numbers */
-    int declared_at;   /* of a static local: the offset just past its declaration's ';' */
+    Expr *initializer;    /* of a const variable of static storage, if it holds only numbers */
+    int declared_at;      /* of a static local: the offset just past its declaration's ';' */
     /* For the hidden variable that holds an extent of a variable-length array: C text, such as
        "sizeof(a[0]) / sizeof(a[0][0])", that gives its value wherever that array is in scope. */
     const char *spelling;
@@ -209,8 +209,8 @@ struct Function {
     Span span;         /* of its definition */
     Unit *unit;
     const Type *result;
-    List parameters; /* of Variable */
-    Stmt *body;      /* NULL unless the user's code defines it in this unit */
+    List parameters;   /* of Variable */
+    Stmt *body;        /* NULL unless the user's code defines it in this unit */
     int block_threads; /* of a kernel that is only launched with blocks of this size; else 0 */
     bool is_variadic, is_static, is_inline;
     bool is_system;    /* declared in a system header, or built in */

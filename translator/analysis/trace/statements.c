@@ -2,6 +2,8 @@
 #include <limits.h>
 #include <string.h>
 
+#include "analysis/polyhedra/ranges.h"
+#include "analysis/symbolic/host_value.h"
 #include "analysis/trace/tracer.h"
 #include "ir/build.h"
 #include "ir/walk.h"
@@ -89,9 +91,29 @@ static void trace_declaration(Tracer *tracer, Stmt *statement)
               NULL);
 }
 
+/* 'static int ready; if (!ready) { ...; ready = 1; }' */
+static const Variable *first_call_flag(const Stmt *statement)
+{
+    FOR_EACH (const Stmt, child, statement->body->children) {
+        const Expr *value = child->kind == STMT_EXPRESSION ? child->value : NULL;
+        if (!value || value->kind != EXPR_ASSIGN || value->operands[0]->kind != EXPR_VARIABLE)
+            continue;
+        const Variable *flag = value->operands[0]->variable;
+        if (flag->storage == STORAGE_STATIC_LOCAL && mentions_variable(statement->condition, flag))
+            return flag;
+    }
+    return NULL;
+}
+
 static void trace_if(Tracer *tracer, Stmt *statement)
 {
     const Condition *condition = trace_condition(tracer, statement->condition);
+    if (tracer->function && !tracer->nest->is_for_host && condition->is_invariant &&
+        first_call_flag(statement)) {
+        add_guard(&tracer->nest->guards, host_condition(fails(condition)),
+                  format("'%s' has yet to set itself up", tracer->function->name));
+        condition = never();
+    }
     State other = copy_state(&tracer->state);
     other.domain = both(other.domain, negation(condition));
     tracer->state.domain = both(tracer->state.domain, condition);

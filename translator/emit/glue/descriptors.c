@@ -21,14 +21,8 @@ static const FlagName array_flags[] = {
 };
 
 static const FlagName access_flags[] = {
-    FLAG(GPCC_READ),
-    FLAG(GPCC_WRITE),
-    FLAG(GPCC_AT_MOST),
-    FLAG(GPCC_UNBOUNDED),
-    FLAG(GPCC_ON_HOST),
-    FLAG(GPCC_AFTER_WRITE),
-    FLAG(GPCC_TEXT),
-    {0},
+    FLAG(GPCC_READ),    FLAG(GPCC_WRITE),       FLAG(GPCC_AT_MOST), FLAG(GPCC_UNBOUNDED),
+    FLAG(GPCC_ON_HOST), FLAG(GPCC_AFTER_WRITE), FLAG(GPCC_TEXT),    {0},
 };
 
 static const FlagName routine_flags[] = {
