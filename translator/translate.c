@@ -67,7 +67,7 @@ static bool generate(Job *job, const Marked *marked)
     FOR_EACH (const Offload, offload, offloads) {
         remark_on_mapping(offload->plan);
         remark_on_techniques(offload);
-        if (offload == list_last(&offloads)) {
+        if (offload->plan->is_hopeful || offloads.count == 1) {
             remark_on_sharing(offload->plan);
             remark_on_copies(offload);
         }

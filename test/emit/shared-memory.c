@@ -5,7 +5,7 @@
 
 KERNEL(kernel)
 {
-    // CUDA: __shared__ double shared_tile[8][8];
+    // CUDA: __shared__ double shared_tile[8][8] __align__(16);
     double shared_tile[8][8];
     int row = local_index(0) / 8, column = local_index(0) % 8;
     shared_tile[row][column] = thread_index(0);

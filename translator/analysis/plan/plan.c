@@ -180,6 +180,7 @@ static Plan *try_plan(Nest *nest, const Directive *directive, int first, bool is
     Plan *plan = NEW(Plan);
     *plan =
         (Plan){.nest = nest, .directive = directive, .when = always(), .guards = list_copy(&nest->guards)};
+    plan->is_hopeful = is_hopeful;
     find_groups(plan);
     find_chain(plan);
     if (first >= plan->chain.count)

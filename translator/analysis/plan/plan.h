@@ -83,6 +83,7 @@ typedef struct {
     Nest *nest;
     const Directive *directive; /* NULL for a loop inside a sequential marked one */
     const Condition *when;      /* invariant; else the next plan applies */
+    bool is_hopeful;            /* it may rest on sizes, since another plan can follow */
     List groups;                /* of Group */
     List selections;            /* of Selection */
     List chain;                 /* of Link, from the root inwards; the last is parallel */

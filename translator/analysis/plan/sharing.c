@@ -202,6 +202,18 @@ static bool needs_order(const Syntax *syntax, const Group *group, const Level *r
     return false;
 }
 
+/* 'a[8 * i + j] += x' is a reduction only if 'j' reaches 8. Otherwise nothing may be regrouped. */
+static void prefer_own_elements(Plan *plan, Group *group, Verdict verdict, const Level *level)
+{
+    if (!plan->is_hopeful || verdict.dependence != INDEPENDENT_IF || verdict.needs_distinct_pointers ||
+        verdict.guard == never() || group->selection || !is_any_scattered(group, level))
+        return;
+    plan->when = both(plan->when, verdict.guard);
+    group->use = USE_SHARED;
+    group->op = OP_NONE;
+    group->extreme = NULL;
+}
+
 static bool classify_array(Plan *plan, const Syntax *syntax, Group *group, const Level *level)
 {
     const bool is_root = level == root_level(plan);
@@ -212,8 +224,10 @@ static bool classify_array(Plan *plan, const Syntax *syntax, Group *group, const
     const Dependence dependence = conflict.verdict.dependence;
     const bool is_doubtful = dependence >= INDEPENDENT_IF || is_member_of_reached(group);
     if (is_doubtful && (is_root || dependence == DEPENDS_ON_DATA) &&
-        try_array_reduction(plan, syntax, group, level))
+        try_array_reduction(plan, syntax, group, level)) {
+        prefer_own_elements(plan, group, conflict.verdict, level);
         return true;
+    }
     const bool may_believe = plan->directive && is_root && !needs_order(syntax, group, level);
     if (dependence <= INDEPENDENT_IF_ROWS_FIT ||
         (dependence == INDEPENDENT_IF && is_any_scattered(group, level)) ||
