@@ -6,7 +6,6 @@ cannot disprove.
 """
 
 import random
-from collections.abc import Callable
 from dataclasses import dataclass, replace
 
 from expressions import (
@@ -27,7 +26,8 @@ from expressions import (
     integer,
     small_integer,
 )
-from loop_data import MAX_SHIFT, Counter, Data, linearised
+from loop_data import EXTENTS, MAX_SHIFT, Counter, Data, linearised
+from loop_shapes import Shapes, perfect_nest
 from program import Case, Generator, block
 
 MAX_NESTING = 2  # of branches and short loops
@@ -213,7 +213,9 @@ class Writer:
     def counters(self, depth: int, plain: bool = False) -> list[Counter]:
         counters: list[Counter] = []
         for name in "ijk"[:depth]:
-            counters.append(self.data.counter(name, depth, counters[-1] if counters else None, plain))
+            counters.append(
+                self.data.counter(name, EXTENTS[depth], counters[-1] if counters else None, plain)
+            )
         return counters
 
     def with_inputs(self, scope: Scope) -> Scope:
@@ -242,19 +244,6 @@ class Writer:
         return self.independent_nest(
             Scope(leaves=(parameter,)), self.counters(self.random.choice((1, 1, 1, 2, 2, 3)))
         )
-
-    def matrix_product(self) -> list[str]:
-        """In any loop order, with either operand transposed."""
-        counters = self.counters(3, plain=True)
-        row, column, inner = self.random.sample(counters, 3)
-        kind = self.random.choice((INT, LONG, *REALS))
-        elements = []
-        for pair in ((row, column), (row, inner), (inner, column)):
-            subscript = linearised(self.random.sample(pair, 2), (0, 0), self.random.choice((0, 1)))
-            elements.append(
-                f"{self.data.array(kind, subscript.size, 'matrix', exact=True)}[{subscript.text}]"
-            )
-        return perfect_nest(counters, "{} += {} * {};".format(*elements))
 
     def dependent(self) -> list[str]:
         """One statement that may read what another iteration writes."""
@@ -295,19 +284,13 @@ class Writer:
         return perfect_nest(counters, f"{target} = {mixed} + {term};")
 
     def case(self) -> Case:
-        shapes: list[Callable[[], list[str]]] = [self.independent, self.matrix_product, self.dependent]
-        (shape,) = self.random.choices(shapes, (75, 5, 20))
-        loop = shape()
+        shapes = Shapes(self.data)
+        families = ([self.independent], shapes.parallel(), [self.dependent], shapes.ordered())
+        (family,) = self.random.choices(families, (45, 33, 10, 12))
+        loop = self.random.choice(family)()
         body = [*self.data.before, "#pragma gp offload", *loop, *self.data.after]
         lines = self.data.globals + block(f"static void case_{self.seed}(void)", body)
-        return Case(lines, parallel=shape != self.dependent)
-
-
-def perfect_nest(counters: list[Counter], *statements: str) -> list[str]:
-    lines = list(statements)
-    for counter in reversed(counters):
-        lines = block(counter.header, lines)
-    return lines
+        return Case(lines, parallel=family in families[:2])
 
 
 GENERATOR = Generator(lambda seed: Writer(seed).case(), ("common.h",), may_refuse=True)

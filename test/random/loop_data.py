@@ -12,6 +12,7 @@ EXTENTS = {
     3: (2, 5, 9, 17),
 }  # by depth
 MAX_SHIFT = 2
+MAX_STACK_ELEMENTS = 30000
 
 
 @dataclass(frozen=True)
@@ -85,14 +86,14 @@ class Data:
         self.before.append(f"int {name} = unknown({value});")
         return name
 
-    def counter(self, name: str, depth: int, outer: Counter | None, plain: bool) -> Counter:
+    def counter(self, name: str, sizes: Sequence[int], outer: Counter | None, plain: bool) -> Counter:
         chance = self.random
         kind = INT if plain else chance.choice((INT, INT, INT, LONG, UNSIGNED, UNSIGNED_LONG))
         if outer and not plain and chance.random() < 0.2:
             kind, extent, size, least = outer.type, outer.extent, outer.size, 0
             forms = [f"0; {name} <= {outer.name}; {name}++", f"{outer.name} + 1; {name} < {extent}; {name}++"]
         else:
-            size = chance.choice(EXTENTS[depth])
+            size = chance.choice(sizes)
             extent, least = self.number(size, "n"), min(size, chance.choice((0, 0, 1)))
             forms = [f"{least}; {name} < {extent}; {name}++"] * 4
             if not plain:
@@ -118,6 +119,8 @@ class Data:
         """A zeroed array on the heap, on the stack or in a global, which is printed after the loop."""
         name, size = self.name(stem), max(size, 1)
         place = self.random.choice(("heap", "heap", "stack", "global"))
+        if place == "stack" and size > MAX_STACK_ELEMENTS:
+            place = "heap"
         if place == "global":
             name += f"_{self.seed}"
             self.globals.append(f"static {element} {name}[{size}];")
@@ -148,16 +151,20 @@ class Data:
         self.fill(f"{name}[e]", size, self.noise(kind, exact))
         return name
 
+    def records(self, kind: Type, size: int, stem: str, exact: bool = False) -> str:
+        """An array of structs, whose member 'field' has the type."""
+        record = f"struct {self.name('record')}_{self.seed}"
+        self.globals.append(f"{record} {{ char tag; {kind.name} field; short rest[2]; }};")
+        name = self.storage(record, size, stem)
+        self.fill(f"{name}[e].field", size, self.noise(kind, exact))
+        return name
+
     def element(self, subscript: Subscript, stem: str) -> Value:
         """An element of a new array, spelled in one of the ways that C allows."""
         kind = self.random.choice(TYPES)
         form = self.random.randrange(10)
         if form == 0:
-            record = f"struct {self.name('record')}_{self.seed}"
-            self.globals.append(f"{record} {{ char tag; {kind.name} field; short rest[2]; }};")
-            name = self.storage(record, subscript.size, stem)
-            self.fill(f"{name}[e].field", subscript.size, self.noise(kind))
-            return any_value(f"{name}[{subscript.text}].field", kind)
+            return any_value(f"{self.records(kind, subscript.size, stem)}[{subscript.text}].field", kind)
         name = self.array(kind, subscript.size, stem)
         if form == 1:
             return any_value(f"(*({name} + ({subscript.text})))", kind)
