@@ -2,13 +2,15 @@
 
 #include <string.h>
 
-#include "analysis/string_functions.h"
+#include "analysis/function_pointers.h"
+#include "analysis/supplied_functions.h"
 #include "analysis/unsupported.h"
 #include "ir/build.h"
 #include "ir/library.h"
 #include "ir/walk.h"
 #include "support/arena.h"
 #include "support/intern.h"
+#include "transform/derived_sizes.h"
 #include "transform/local_allocations.h"
 #include "transform/order_evaluation.h"
 #include "transform/selections.h"
@@ -25,7 +27,7 @@ typedef struct {
     const List *program;
     Map externals; /* from a name to the one Variable that stands for it in all files */
     Map tables;    /* from a const Variable to the kernel's own copy */
-    Map active;    /* from a Function being copied to its copy */
+    Map active;    /* from the key of a Function being copied to its copy */
     List calls;    /* of Expr: those that lead to the code at hand */
     long expression_count;
 } Isolation;
@@ -159,34 +161,92 @@ static bool is_changed_in(const Nodes *nodes, const Variable *variable)
     return variable->is_addressed;
 }
 
-/* A kernel prints only literals, so 'fail("singular")' hands its text on to the calls inside it. */
-static void pass_on_literals(const Expr *call)
+static void replace_parameter(const Nodes *nodes, const Variable *parameter, const Expr *argument)
+{
+    FOR_EACH (const Expr, node, nodes->expressions)
+        for (int i = 0; node->kind == EXPR_CALL && i < node->operand_count; i++) {
+            Expr *operand = without_conversions(node->operands[i]);
+            if (operand->kind == EXPR_VARIABLE && operand->variable == parameter)
+                *operand = *copy_expr(argument, NULL);
+        }
+}
+
+/* A kernel prints only literals, so 'fail("singular")' hands its text on to the calls inside it..
+   Likewise 'integrate(f)' hands on the function. */
+static void pass_on_constants(const Expr *call)
 {
     const Nodes nodes = nodes_of_stmt(call->function->body);
+    bool is_leaf = true;
     FOR_EACH (const Expr, node, nodes.expressions)
-        if (node->kind == EXPR_CALL && !node->function->is_system)
-            return;
+        is_leaf &= node->kind != EXPR_CALL || node->function->is_system;
     FOR_EACH (const Variable, parameter, call->function->parameters) {
         const Expr *argument = call->operands[parameter_index];
-        if (!is_literal_text(argument) || is_changed_in(&nodes, parameter))
-            continue;
-        FOR_EACH (const Expr, node, nodes.expressions)
-            for (int i = 0; node->kind == EXPR_CALL && i < node->operand_count; i++) {
-                Expr *operand = without_conversions(node->operands[i]);
-                if (operand->kind == EXPR_VARIABLE && operand->variable == parameter)
-                    *operand = *copy_expr(argument, NULL);
-            }
+        const bool is_constant = function_named_by(argument) || (is_leaf && is_literal_text(argument));
+        if (is_constant && !is_changed_in(&nodes, parameter))
+            replace_parameter(&nodes, parameter, argument);
     }
+}
+
+/* A call of an active function is recursion only if it hands on the same functions. */
+static const char *activation_key(const Expr *call, const Function *definition)
+{
+    const char *key = format("%p", (const void *)definition);
+    for (int i = 0; i < call->operand_count; i++)
+        key = format("%s %p", key, (void *)function_named_by(call->operands[i]));
+    return intern(key);
+}
+
+static void adopt_call(Isolation *isolation, Expr *call);
+
+/* The program takes the addresses of many functions that the loop never calls. */
+static bool can_be_called(Isolation *isolation, const Expr *call, Function *callee)
+{
+    Nest *nest = isolation->nest;
+    const Nest before = *nest;
+    adopt_call(isolation, direct_call(call, callee));
+    const bool is_possible = !nest->refusal.reason && nest->missing.count == before.missing.count &&
+                             !objection_to_expr(direct_call(call, callee), nest).what;
+    nest->refusal = before.refusal;
+    nest->missing.count = before.missing.count;
+    nest->functions.count = before.functions.count;
+    return is_possible;
+}
+
+/* Returns whether the call now has a function that can be adopted. */
+static bool resolve_pointer(Isolation *isolation, Expr *call)
+{
+    Function *named = function_named_by(call->operands[0]);
+    if (named && direct_call(call, named)) {
+        *call = *direct_call(call, named);
+        const Objection objection = objection_to_expr(call, isolation->nest);
+        if (objection.what)
+            explain(isolation, call->location, objection);
+        return !objection.what;
+    }
+    const List candidates = possible_callees(call, isolation->program);
+    List callees = {0};
+    FOR_EACH (const Variable, candidate, candidates)
+        if (can_be_called(isolation, call, candidate->function))
+            list_append(&callees, candidate);
+    if (candidates.count == 0) {
+        explain(isolation, call->location, unknown_callee(call));
+        return false;
+    }
+    /* If none can be called, the error is about what holds them back. */
+    call->function = new_dispatcher(call, callees.count > 0 ? &callees : &candidates);
+    return true;
 }
 
 static void adopt_call(Isolation *isolation, Expr *call)
 {
     Nest *nest = isolation->nest;
+    if (call->function->kind == FUNCTION_INDIRECT && !resolve_pointer(isolation, call))
+        return;
     if (nest->announces && map_get(nest->announces, call->function))
         return;
     const Function *definition = find_definition(call->function, isolation->program);
     if (!definition && !nest->is_for_host)
-        definition = find_string_function(call->function);
+        definition = find_supplied_function(call->function);
     if (!definition) {
         if (nest->is_for_host || find_library_function(call->function))
             return;
@@ -200,19 +260,23 @@ static void adopt_call(Isolation *isolation, Expr *call)
     FOR_EACH (const Variable, parameter, definition->parameters)
         call->operands[parameter_index] = new_convert(call->operands[parameter_index], parameter->type);
 
-    Function *active = map_get(&isolation->active, definition);
+    const char *key = activation_key(call, definition);
+    Function *active = map_get(&isolation->active, key);
     if (active) {
         call->function = active;
         map_put(&nest->is_recursive, active, active);
         return;
     }
     call->function = copy_function(isolation, definition);
-    pass_on_literals(call);
-    map_put(&isolation->active, definition, call->function);
+    if (!nest->is_for_host) {
+        reveal_indirect_calls(call->function->body);
+        pass_on_constants(call);
+    }
+    map_put(&isolation->active, key, call->function);
     list_append(&isolation->calls, call);
     adopt(isolation, call->function);
     isolation->calls.count--;
-    map_put(&isolation->active, definition, NULL);
+    map_put(&isolation->active, key, NULL);
 }
 
 static void check_size(Isolation *isolation, long more)
@@ -270,6 +334,10 @@ void isolate(Nest *nest, const List *program)
             map_put(&isolation.externals, intern(expr->variable->name), expr->variable);
 
     nest->root = copy_stmt(nest->original, &nest->copies);
+    if (!nest->is_for_host) {
+        reveal_indirect_calls(nest->root);
+        expand_derived_sizes(nest->root, nest->function);
+    }
     Function *holder = new_function(nest->function->name, void_type());
     holder->body = new_block();
     append_stmt(holder->body, nest->root);

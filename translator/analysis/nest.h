@@ -53,6 +53,8 @@ struct Region {
     List children;      /* of Region */
     int declared_at;    /* of a local: the time */
     const Stmt *declaration;
+    const Level *declared_in;
+    bool is_freed;     /* of an allocation: in the iteration of that level which makes it */
     Polynomial length; /* of a local variable-length array, in elements */
     const Condition *declared_when;
     const struct Value *first_value; /* of a scalar variable declared outside */

@@ -3,7 +3,7 @@
 #include <fnmatch.h>
 #include <string.h>
 
-#include "analysis/string_functions.h"
+#include "analysis/supplied_functions.h"
 #include "ir/build.h"
 #include "ir/describe.h"
 #include "ir/library.h"
@@ -15,9 +15,9 @@ static const struct {
 } cures[] = {
     {"*rand*", "it keeps one hidden state for all iterations; give each iteration its own generator, seeded "
                "from the loop's index, or fill an array with random numbers before the loop"},
-    {"*alloc", "free it in the block that allocates it, or allocate a scratch array before the loop: each "
-               "thread gets a copy"},
-    {"free", "allocate before the loop and free after it"},
+    {"*alloc",
+     "call 'malloc' once with the largest size needed, or allocate a scratch array before the loop: "
+     "each thread gets a copy"},
     {"*scanf", "read the input into an array before the loop"},
     {"f*[tdne]", "do file input before the loop, and output after it, through an array"},
     {"omp_*", "a kernel has no OpenMP threads; use the loop's index, or move the call out of the loop"},
@@ -48,7 +48,7 @@ static Objection objection_to_call(const Expr *call)
     if (strncmp(function->name, "__ctype_", strlen("__ctype_")) == 0)
         return (Objection){"a function of <ctype.h>, whose tables belong to the host's locale",
                            "compare the character with 'a' and 'z' yourself"};
-    if (!library && !function->body && function->is_system && !find_string_function(function))
+    if (!library && !function->body && function->is_system && !find_supplied_function(function))
         return (Objection){format("'%s', which a GPU does not have", function->name),
                            cure_for_call(function->name)};
     return (Objection){0};
@@ -79,13 +79,8 @@ Objection objection_to_stmt(const Stmt *statement, const Nest *nest)
 
 Objection objection_to_expr(const Expr *expr, const Nest *nest)
 {
-    if (expr->kind == EXPR_UNSUPPORTED) {
-        const bool is_indirect = strstr(expr->reason, "through a pointer") != NULL;
-        return (Objection){expr->reason,
-                           is_indirect
-                               ? "call the function by its name; choose among several with 'if' or 'switch'"
-                               : move_it_out};
-    }
+    if (expr->kind == EXPR_UNSUPPORTED)
+        return (Objection){expr->reason, move_it_out};
     const bool is_own = expr->kind == EXPR_VARIABLE && map_get(&nest->is_local, expr->variable);
     if (expr->is_volatile && !is_own)
         return (Objection){
@@ -96,6 +91,13 @@ Objection objection_to_expr(const Expr *expr, const Nest *nest)
     if (expr->kind == EXPR_CALL && objection_to_call(expr).what)
         return objection_to_call(expr);
     return objection_to_type(expr->type);
+}
+
+Objection unknown_callee(const Expr *call)
+{
+    return (Objection){
+        format("a call through '%s', which no function in sight can serve", call->function->name),
+        "call the function by its name, or take its address in this file"};
 }
 
 Objection mismatched_call(const Function *definition)

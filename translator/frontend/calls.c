@@ -74,12 +74,41 @@ static bool fit_arguments(const Function *function, List *arguments)
     return true;
 }
 
+static const char *pointer_name(const Expr *pointer)
+{
+    pointer = without_conversions(pointer);
+    if (pointer->kind == EXPR_MEMBER)
+        return pointer->field->name;
+    if (pointer->kind == EXPR_VARIABLE)
+        return pointer->variable->name;
+    const bool is_element =
+        pointer->kind == EXPR_DEREFERENCE || pointer->kind == EXPR_OFFSET || pointer->kind == EXPR_DECAY;
+    return is_element ? pointer_name(pointer->operands[0]) : "pointer";
+}
+
+/* On the host it may do anything. Its operand is a call that a marked loop can take further. */
+static Expr *lower_indirect_call(Lowering *lowering, CXCursor cursor)
+{
+    Expr *whole = lower_unsupported(lowering, cursor, "a call through a pointer");
+    Function *function = new_function(pointer_name(whole->operands[0]), whole->type);
+    function->kind = FUNCTION_INDIRECT;
+    function->unit = lowering->unit;
+    List arguments = {0};
+    for (int i = 0; i < whole->operand_count; i++) {
+        list_append(&function->parameters, new_variable(i ? "argument" : "callee", whole->operands[i]->type));
+        list_append(&arguments, whole->operands[i]);
+    }
+    whole->operands[0] = new_call(function, &arguments);
+    whole->operand_count = 1;
+    return whole;
+}
+
 Expr *lower_call(Lowering *lowering, CXCursor cursor)
 {
     const Cursors children = children_of(cursor);
     const CXCursor declaration = named_function(lowering, children.items[0]);
     if (clang_Cursor_isNull(declaration))
-        return lower_unsupported(lowering, cursor, "a call through a pointer");
+        return lower_indirect_call(lowering, cursor);
     List arguments = {0};
     for (int i = 1; i < children.count; i++)
         list_append(&arguments, lower_expr(lowering, children.items[i]));

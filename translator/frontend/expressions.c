@@ -100,9 +100,13 @@ static Expr *lower_name(Lowering *lowering, CXCursor cursor)
         return new_integer(type_of_value(lowering, cursor),
                            (long)clang_getEnumConstantDeclValue(declaration));
     if (declaration.kind == CXCursor_FunctionDecl) {
-        function_symbol(lowering, declaration)->is_addressed = true;
-        return lower_unsupported(lowering, cursor,
-                                 format("the address of the function '%s'", name_of(declaration)));
+        Symbol *symbol = function_symbol(lowering, declaration);
+        symbol->is_addressed = true;
+        if (symbol->is_weak)
+            return lower_unsupported(lowering, cursor,
+                                     format("the address of the weak function '%s'", symbol->name));
+        return new_convert(new_address(new_reference(stand_in_for(lowering, symbol))),
+                           type_of_value(lowering, cursor));
     }
     const bool is_variable = declaration.kind == CXCursor_VarDecl || declaration.kind == CXCursor_ParmDecl;
     Variable *variable = is_variable ? variable_for(lowering, declaration) : NULL;

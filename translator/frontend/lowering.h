@@ -112,6 +112,7 @@ const Type *lower_type(Lowering *lowering, CXType type);
 /* libclang gives a parameter, and values computed from it, the array type that was written. */
 const Type *lower_value_type(Lowering *lowering, CXType type);
 const Type *type_of_value(Lowering *lowering, CXCursor expression);
+bool is_function_type(CXType type);
 bool is_array_type(CXType type);
 bool is_volatile_type(CXType type);
 /* What a pointer points to, or an array's element; canonical. */
@@ -142,6 +143,8 @@ Span initializer_span(const Lowering *lowering, CXCursor declaration);
 /* Whether a variable's type is what it is whatever its initial value. */
 bool has_type_of_its_own(const Lowering *lowering, CXCursor declaration);
 bool has_attribute(const Lowering *lowering, CXCursor declaration, const char *spellings);
+/* The variable whose address is that of the symbol's function. */
+Variable *stand_in_for(Lowering *lowering, Symbol *symbol);
 void finish_symbols(Lowering *lowering);
 
 /* extents.c: variable-length arrays. An lvalue of such a type is lowered to a pointer to its start. */

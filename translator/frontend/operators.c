@@ -110,7 +110,7 @@ static Expr *offset_pointer(Lowering *lowering, Operator op, Expr *pointer, CXCu
 static Expr *dereference(Lowering *lowering, Expr *pointer, CXCursor pointer_cursor)
 {
     const CXType type = target_type(clang_getCursorType(pointer_cursor));
-    if (type.kind == CXType_VariableArray)
+    if (type.kind == CXType_VariableArray || is_function_type(type))
         return pointer;
     Expr *lvalue = new_dereference(pointer);
     /* The qualifiers of an array parameter's elements are on its array type. */
@@ -133,8 +133,9 @@ Expr *lower_subscript(Lowering *lowering, CXCursor cursor)
 
 static Expr *take_address(Lowering *lowering, Expr *operand, CXCursor operand_cursor, const Type *type)
 {
+    const CXType written = canonical_type_of(operand_cursor);
     const bool is_its_own_address =
-        canonical_type_of(operand_cursor).kind == CXType_VariableArray && operand->type == type;
+        (written.kind == CXType_VariableArray || is_function_type(written)) && operand->type == type;
     if (is_its_own_address)
         return operand;
     mark_addressed(operand);

@@ -253,9 +253,25 @@ Symbol *function_symbol(Lowering *lowering, CXCursor declaration)
     return symbol;
 }
 
+Variable *stand_in_for(Lowering *lowering, Symbol *symbol)
+{
+    if (!symbol->variable) {
+        symbol->variable = new_variable(symbol->name, integer_type(1, false));
+        symbol->variable->storage = symbol->function->is_static ? STORAGE_INTERNAL : STORAGE_EXTERNAL;
+        symbol->variable->unit = lowering->unit;
+        symbol->variable->function = symbol->function;
+        list_append(&lowering->unit->variables, symbol->variable);
+    }
+    return symbol->variable;
+}
+
 void finish_symbols(Lowering *lowering)
 {
-    FOR_EACH (const Symbol, symbol, lowering->used) {
+    FOR_EACH (Symbol, symbol, lowering->used) {
+        /* A table of functions names them where the IR does not show it. */
+        const Function *function = symbol->function;
+        if (function && function->body && !function->is_inline && symbol->is_addressed && !symbol->is_weak)
+            (void)stand_in_for(lowering, symbol);
         if (symbol->variable) {
             symbol->variable->is_addressed |= symbol->is_addressed;
             symbol->variable->is_named_unseen |= symbol->is_addressed;

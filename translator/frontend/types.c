@@ -5,10 +5,15 @@
 #include "support/arena.h"
 #include "support/intern.h"
 
+bool is_function_type(CXType type)
+{
+    return type.kind == CXType_FunctionProto || type.kind == CXType_FunctionNoProto;
+}
+
 static const Type *unsupported_type(CXType type)
 {
     static Map known; /* by name, alike for all units */
-    const bool is_function = type.kind == CXType_FunctionProto || type.kind == CXType_FunctionNoProto;
+    const bool is_function = is_function_type(type);
     const bool is_vector = type.kind == CXType_Vector || type.kind == CXType_ExtVector;
     const bool is_sized = type.kind != CXType_Invalid && type.kind != CXType_Dependent &&
                           type.kind != CXType_Unexposed && !is_array_type(type) &&
@@ -127,8 +132,7 @@ const Type *lower_value_type(Lowering *lowering, CXType type)
     type = clang_getCanonicalType(type);
     if (is_array_type(type))
         return pointer_type(flattened(lowering, target_type(type)));
-    const bool is_function = type.kind == CXType_FunctionProto || type.kind == CXType_FunctionNoProto;
-    return is_function ? pointer_type(unsupported_type(type)) : lower_type(lowering, type);
+    return is_function_type(type) ? pointer_type(unsupported_type(type)) : lower_type(lowering, type);
 }
 
 const Type *type_of_value(Lowering *lowering, CXCursor expression)

@@ -46,6 +46,7 @@ typedef struct {
     /* For the hidden variable that holds an extent of a variable-length array: C text, such as
        "sizeof(a[0]) / sizeof(a[0][0])", that gives its value wherever that array is in scope. */
     const char *spelling;
+    Function *function; /* if it only stands for a function whose address is taken */
 } Variable;
 
 typedef enum {
@@ -163,9 +164,11 @@ struct Expr {
 
 typedef enum {
     STMT_BLOCK,      /* 'children'; an empty statement is an empty block */
-    STMT_DECLARE,    /* the automatic 'variable', with the initial 'value' if any */
+    STMT_DECLARE,    /* the automatic 'variable', with the initial 'value' if any. With a 'name', it stands
+                        for a call of that allocator. */
     STMT_EXPRESSION, /* 'value' */
-    STMT_IF,         /* 'condition', 'body', and 'otherwise' if any */
+    STMT_IF,         /* 'condition', 'body', and 'otherwise' if any. With a 'name', the host must make sure
+                        that the condition is false, and the name says what it means. */
     STMT_FOR,        /* 'children' (the first clause), 'condition' and 'step' if any, 'body' */
     STMT_WHILE,      /* 'condition', 'body' */
     STMT_DO,         /* 'body', 'condition' */
@@ -198,7 +201,8 @@ struct Stmt {
 
 typedef enum {
     FUNCTION_ORDINARY,
-    FUNCTION_KERNEL, /* an entry point of generated code, printed under exactly its name */
+    FUNCTION_INDIRECT, /* stands for whatever its first argument points to */
+    FUNCTION_KERNEL,   /* an entry point of generated code, printed under exactly its name */
 } FunctionKind;
 
 /* One object for all declarations of a function in a unit. */

@@ -31,16 +31,21 @@ static bool has_unknown_domain(const Access *access)
 }
 
 /* A stack or a list that each iteration fills first: there is no proof, but also no sign against it. */
-static bool may_be_covered(const Access *read, const List *accesses)
+static bool may_be_covered(const Access *read, const List *accesses, const Level *root)
 {
+    /* Work space is in the same place for all iterations. */
+    FOR_EACH (const Access, access, *accesses)
+        if (!is_zero(coefficient_of(access->offset, root->counter)))
+            return false;
     FOR_EACH (const Access, write, *accesses) {
         if (!write->is_write || write->time > read->time || are_apart(write, read) ||
             is_invariant(write->offset))
             continue;
         if (has_unknown_address(write))
             return true;
-        const bool is_vague =
-            has_unknown_address(read) || (has_unknown_domain(read) && !is_invariant(read->offset));
+        const bool is_filled = write->level == root || !is_inside(read->level, write->level);
+        const bool is_vague = has_unknown_address(read) ||
+                              (is_filled && has_unknown_domain(read) && !is_invariant(read->offset));
         if (is_vague && (!has_unknown_domain(write) ||
                          (has_unknown_address(read) && write->domain == write->level->domain)))
             return true;
@@ -128,7 +133,7 @@ static bool check_reads(Plan *plan, Group *scratch, const Condition **guard)
         scratch->is_copied_in |= covered != always();
         if (is_declared || !is_ever_written(read, &scratch->accesses, root))
             continue;
-        if (!plan->directive || !may_be_covered(read, &scratch->accesses))
+        if (!plan->directive || !may_be_covered(read, &scratch->accesses, root))
             return false;
         scratch->is_believed = true;
     }

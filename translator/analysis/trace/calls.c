@@ -1,10 +1,13 @@
 /* Traces calls: into the user's functions, and of those library functions that a kernel has. */
+#include <string.h>
+
 #include "analysis/symbolic/host_value.h"
 #include "analysis/trace/tracer.h"
 #include "ir/build.h"
 #include "ir/library.h"
 #include "ir/walk.h"
 #include "support/arena.h"
+#include "transform/local_allocations.h"
 
 enum {
     LIBRARY_CALL_WEIGHT = 20
@@ -182,6 +185,21 @@ static const Value *trace_library_call(Tracer *tracer, Expr *call, LibraryKind k
     return unknown_value(call->type, current_depth(tracer), ~(Sources)0);
 }
 
+static void trace_free(Tracer *tracer, const Expr *call, const Value *pointer)
+{
+    bool is_foreign = pointer->is_wild;
+    FOR_EACH (const Target, target, pointer->targets) {
+        Region *region = target->region;
+        is_foreign |= !is_allocation(region->declaration);
+        region->is_freed |= only_target(pointer) && region->declared_in == tracer->level &&
+                            beyond(tracer->state.domain, region->declared_when) == always();
+    }
+    Refusal *refusal = &tracer->nest->refusal;
+    if (is_foreign && is_reachable(tracer) &&
+        refuse(refusal, "it frees memory that its iteration did not allocate"))
+        add_note(refusal, call->location, "a GPU cannot free the host's memory; do that after the loop");
+}
+
 const Value *trace_call(Tracer *tracer, Expr *call)
 {
     Function *function = call->function;
@@ -198,6 +216,8 @@ const Value *trace_call(Tracer *tracer, Expr *call)
             trace_variable_arguments(tracer, call, &arguments);
         return unknown_value(call->type, current_depth(tracer), ~(Sources)0);
     }
+    if (function->body && function->is_system && strcmp(function->name, "free") == 0)
+        trace_free(tracer, call, list_at(&arguments, 0));
     if (function->body && list_contains(&tracer->active, function))
         return trace_recursive_call(tracer, function, &arguments);
     if (function->body)

@@ -291,6 +291,18 @@ static bool is_certain(const Tracer *tracer, const Access *read)
                                         outermost->is_counted && read->domain == outermost->domain);
 }
 
+/* As in 'list->items[list->count++] = item': host code reads it before anything changes. */
+static bool precedes_all_writes(const Tracer *tracer, const Access *read)
+{
+    if (!tracer->nest->is_for_host || tracer->level || read->region->kind != REGION_POINTEE ||
+        !is_integer(read->type))
+        return false;
+    FOR_EACH (const Access, access, tracer->nest->accesses)
+        if (access->is_write && access->region->kind != REGION_LOCAL)
+            return false;
+    return true;
+}
+
 const Value *load(Tracer *tracer, Place place)
 {
     check_pointer(tracer, &place);
@@ -301,7 +313,8 @@ const Value *load(Tracer *tracer, Place place)
         if (both(tracer->state.domain, target->when) == never())
             continue;
         Access *read = record(tracer, &place, target, false);
-        read->is_hoisted = kind == LOAD_INVARIANT && can_hoist(read, &place);
+        read->is_hoisted =
+            (kind == LOAD_INVARIANT || precedes_all_writes(tracer, read)) && can_hoist(read, &place);
         read->value =
             is_scalar(place.type) ? read_scalar(tracer, read, kind) : read_aggregate(tracer, read, kind);
         if (read->is_hoisted && is_certain(tracer, read) && as_symbol(read->value->number))

@@ -321,6 +321,12 @@ static const Condition *sign_test(Operator op, Polynomial difference)
     }
 }
 
+static bool is_function_address(const Target *target)
+{
+    return target && target->region->variable && target->region->variable->function &&
+           target->when == always();
+}
+
 static const Condition *compare_pointers(Operator op, const Value *left, const Value *right)
 {
     const Target *first = only_target(left);
@@ -328,6 +334,8 @@ static const Condition *compare_pointers(Operator op, const Value *left, const V
     if (first && second && first->region == second->region && first->region->kind != REGION_REACHED &&
         first->when == always() && second->when == always())
         return sign_test(op, subtract(first->offset, second->offset));
+    if (is_function_address(first) && is_function_address(second) && (op == OP_EQUAL || op == OP_NOT_EQUAL))
+        return op == OP_EQUAL ? never() : always();
     if (!is_zero(left->number) && !is_zero(right->number)) {
         let_escape(left);
         let_escape(right);

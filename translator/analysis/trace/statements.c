@@ -84,6 +84,8 @@ static void trace_declaration(Tracer *tracer, Stmt *statement)
     declare(tracer, statement->variable, NULL);
     Region *region = region_of_variable(tracer, statement->variable);
     region->declaration = statement;
+    region->declared_in = tracer->level;
+    region->is_freed = false;
     if (length)
         region->length = length->number;
     if (statement->value)
@@ -105,9 +107,26 @@ static const Variable *first_call_flag(const Stmt *statement)
     return NULL;
 }
 
+/* The check of a pointer to a function. */
+static void rule_out(Tracer *tracer, const Stmt *statement, const Condition *condition)
+{
+    Nest *nest = tracer->nest;
+    if (condition == never() || !is_reachable(tracer))
+        return;
+    if (condition->is_invariant)
+        add_guard(&nest->guards, host_condition(fails(both(may_hold(tracer->state.domain), condition))),
+                  statement->name);
+    else if (refuse(&nest->refusal, "the function that '%s' points to may differ between iterations",
+                    tracer->function->name))
+        add_note(&nest->refusal, statement->location,
+                 "call the functions by name, and choose with 'if' or 'switch'");
+}
+
 static void trace_if(Tracer *tracer, Stmt *statement)
 {
     const Condition *condition = trace_condition(tracer, statement->condition);
+    if (statement->name)
+        rule_out(tracer, statement, condition);
     if (tracer->function && !tracer->nest->is_for_host && condition->is_invariant &&
         first_call_flag(statement)) {
         add_guard(&tracer->nest->guards, host_condition(fails(condition)),

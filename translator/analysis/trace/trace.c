@@ -2,6 +2,7 @@
 #include <stdint.h>
 
 #include "analysis/trace/tracer.h"
+#include "transform/local_allocations.h"
 
 enum {
     MAX_PASSES = 60
@@ -105,6 +106,19 @@ static void refuse_jumps_out(const Tracer *tracer)
              "let the loop run to its end: set a flag, or keep the least index, and act on it afterwards");
 }
 
+/* A thread has one block for each call of 'malloc' in the text. */
+static void refuse_piled_allocations(Nest *nest)
+{
+    FOR_EACH (const Region, region, nest->regions) {
+        if (!is_allocation(region->declaration) || region->is_freed || region->declared_when == never() ||
+            (region->declared_in && region->declared_in->depth == 1))
+            continue;
+        if (refuse(&nest->refusal, "an inner loop allocates memory and keeps it"))
+            add_note(&nest->refusal, region->declaration->location,
+                     "allocate one block for all of that loop's iterations, and point into it");
+    }
+}
+
 void trace(Nest *nest)
 {
     Tracer tracer = {.nest = nest};
@@ -116,6 +130,7 @@ void trace(Nest *nest)
         if (!tracer.has_learnt && !tracer.was_too_hopeful) {
             keep_last_values(&tracer);
             refuse_jumps_out(&tracer);
+            refuse_piled_allocations(nest);
             return;
         }
     }

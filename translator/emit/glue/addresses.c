@@ -17,6 +17,12 @@ static bool is_new(Glue *glue, const char *name)
 
 const char *address_of_static(Glue *glue, const Variable *variable)
 {
+    if (variable->function && variable->storage == STORAGE_EXTERNAL) {
+        const char *name = format("gpcc_function_%s", variable->name);
+        if (is_new(glue, name))
+            text_line(&glue->output, "extern void %s(void) __asm__(%s);", name, quote_string(variable->name));
+        return name;
+    }
     const bool is_in_scope =
         !glue->is_linking && (variable->storage == STORAGE_INTERNAL || variable->is_defined);
     if (variable->storage != STORAGE_STATIC_LOCAL && is_in_scope) {

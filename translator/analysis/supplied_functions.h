@@ -1,0 +1,10 @@
+/* Functions of the C library that a kernel gets as plain C, so that the analysis sees their accesses. */
+#ifndef GPCC_ANALYSIS_SUPPLIED_FUNCTIONS_H
+#define GPCC_ANALYSIS_SUPPLIED_FUNCTIONS_H
+
+#include "ir/ir.h"
+
+/* Our definition of a function that a system header declares, or NULL. */
+const Function *find_supplied_function(const Function *function);
+
+#endif
