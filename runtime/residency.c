@@ -2,6 +2,7 @@
 #include "residency.h"
 
 #include "session.h"
+#include "sharing.h"
 #include "support/message.h"
 
 #include <errno.h>
@@ -13,6 +14,8 @@ enum {
     /* Host code that goes through an array element by element gets ever more of it at a time. */
     READS_BEFORE_READING_AHEAD = 8,
     MAX_READ_AHEAD_BITS = 28,
+    /* Fetching one element takes about as long as copying this much. */
+    BYTES_PER_FETCH = 256 << 10,
     /* After this many separate writes, the host gets the array to itself. */
     WRITES_BEFORE_EVICTION = 1024,
     FEW_MIRRORS = 64,
@@ -26,11 +29,12 @@ static void fetch(Session *session, Mirror *mirror, const Ranges *set)
     Range hull = ranges_hull(set);
     if (!gpcc_is_ahead(mirror, hull))
         return;
-    if (++mirror->host_reads <= READS_BEFORE_READING_AHEAD) {
+    const size_t patience = READS_BEFORE_READING_AHEAD + range_size(mirror->range) / BYTES_PER_FETCH;
+    if (++mirror->host_reads <= patience) {
         gpcc_fetch(session, mirror, set);
         return;
     }
-    unsigned bits = mirror->host_reads - READS_BEFORE_READING_AHEAD + 5;
+    size_t bits = mirror->host_reads - patience + 5;
     size_t ahead = (size_t)1 << (bits < MAX_READ_AHEAD_BITS ? bits : MAX_READ_AHEAD_BITS);
     hull = intersect(mirror->range, (Range){hull.begin > ahead ? hull.begin - ahead : 0, hull.end + ahead});
     /* Sparse accesses, such as the faces of a grid, do not announce a pass over all of it. */
@@ -204,6 +208,18 @@ void gpcc_touch(struct gpcc_site *site, const struct gpcc_array *arrays, const s
     errno = saved_errno;
 }
 
+int gpcc_is_few(long places)
+{
+    if (places <= GPCC_FEW_PLACES || places > GPCC_MANY_PLACES)
+        return places <= GPCC_FEW_PLACES;
+    const Ranges *ranges = &gpcc_session()->mirrors.ranges;
+    for (size_t i = 0; i < ranges->count; i++) {
+        if (range_size(ranges->items[i]) / BYTES_PER_FETCH >= (size_t)places)
+            return true;
+    }
+    return false;
+}
+
 static Range bytes_at(const void *address, long size)
 {
     return intersect(range_at(address, (size_t)size), ALL_MEMORY);
@@ -328,6 +344,7 @@ void gpcc_escape(struct gpcc_site *site, void *const *spared, long spared_count)
 {
     gpcc_requests = gpcc_in_scope = 0;
     if (!gpcc_resident) {
+        gpcc_forget_sharing(&(Ranges){0});
         if (spared_count == 0)
             gpcc_end_stay(&gpcc_session()->account);
         return;
@@ -342,6 +359,7 @@ void gpcc_escape(struct gpcc_site *site, void *const *spared, long spared_count)
         gpcc_go_home(session);
         gpcc_end_stay(&session->account);
     }
+    gpcc_forget_sharing(&session->mirrors.ranges);
     errno = saved_errno;
 }
 

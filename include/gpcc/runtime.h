@@ -284,6 +284,18 @@ void gpcc_discard(const void *address, long size);
 void gpcc_free(void *block);
 void *gpcc_calloc(unsigned long count, unsigned long size);
 void *gpcc_realloc(void *block, unsigned long size);
+/* As their namesakes, announcement included. In a scope, the device may do the work on its own copies. */
+void *gpcc_memmove(struct gpcc_site *site, void *to, const void *from, unsigned long size);
+void *gpcc_memset(struct gpcc_site *site, void *to, int byte, unsigned long size);
+/* Whether a host loop over this many computed places, such as probes, had best announce them one by one. */
+int gpcc_is_few(long places);
+enum {
+    GPCC_FEW_PLACES = 64,    /* it always had */
+    GPCC_MANY_PLACES = 4096, /* over this, it never had */
+    GPCC_BULK_BYTES = 65536  /* the host copies or fills anything smaller itself */
+};
+/* The host is about to use a file or a stream: gives up copies of memory that other processes can see. */
+void gpcc_share(struct gpcc_site *site);
 /* A variable on the stack. gpcc_drop is its 'cleanup' function, and discards it. */
 struct gpcc_local {
     const void *address;

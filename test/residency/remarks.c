@@ -16,8 +16,8 @@ int main(int count, char **words)
         // CHECK: :[[@LINE+2]]:9: remark: the host reads 'field' {{.*}} 80000 bytes {{.*}} each time
         // PROFILE: remarks.c:[[@LINE+1]]: note: this line forced {{[0-9]+}} copies of 'field', 1.6 MB
         report(field);
-        // CHECK: :[[@LINE+1]]:9: remark: all data {{.*}} but 'field' {{.*}} each time {{.*}} 'access'
-        (void)access(name, F_OK);
+        // CHECK: :[[@LINE+1]]:9: remark: all data {{.*}} but 'field' {{.*}} each time {{.*}} 'chdir'
+        (void)!chdir(name);
     }
     free(field);
 }

@@ -99,6 +99,11 @@ static const Variable *source_of(const Expr *pointer)
                                            : NULL;
 }
 
+bool points_into(const Expr *pointer, const Variable *variable)
+{
+    return source_of(pointer) == variable;
+}
+
 static void let_out(Exposure *exposure, const Expr *value, bool is_exposed)
 {
     const Variable *source = value && value->type->kind == TYPE_POINTER ? source_of(value) : NULL;

@@ -16,5 +16,7 @@ bool is_stack_allocator(const Function *function);
 /* Of Variable: arrays, and pointers to allocations, that are in scope at this offset of the function, and
    that the code there (of Expr) cannot reach, whatever it calls. */
 List spared_variables(const Exposure *exposure, const Function *function, int offset, const List *code);
+/* Whether the expression shows that it points into the variable, or to where that points. */
+bool points_into(const Expr *pointer, const Variable *variable);
 
 #endif

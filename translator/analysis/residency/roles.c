@@ -5,6 +5,7 @@
 #include "analysis/isolate.h"
 #include "analysis/residency/lifetimes.h"
 #include "analysis/residency/mpi_calls.h"
+#include "analysis/residency/special_calls.h"
 #include "analysis/trace/trace.h"
 #include "ir/build.h"
 #include "ir/library.h"
@@ -32,7 +33,7 @@ static bool may_handle_signals(const Function *function)
     return function->is_addressed;
 }
 
-static bool is_opaque_call(const Roles *roles, const Expr *expr)
+bool is_opaque_call(const Roles *roles, const Expr *expr)
 {
     return expr->kind == EXPR_CALL && !expr->function->body && !find_library_function(expr->function) &&
            !has_known_effects(expr->function) && !map_get(&roles->announces, expr->function);
@@ -65,13 +66,22 @@ bool recruit(Roles *roles, const Function *function)
     return true;
 }
 
+static bool is_offloading_call(const Roles *roles, const Expr *expr)
+{
+    const List callees = targets_of_call(expr);
+    FOR_EACH (const Function, callee, callees)
+        if (map_get(&roles->offloads, callee))
+            return true;
+    return expr->kind == EXPR_CALL && map_get(&roles->offloads, expr->function);
+}
+
 bool may_offload(const Roles *roles, const Nodes *nodes)
 {
     FOR_EACH (const Stmt, statement, nodes->statements)
         if (map_get(&roles->is_offloaded, statement))
             return true;
     FOR_EACH (const Expr, expr, nodes->expressions)
-        if (expr->kind == EXPR_CALL && map_get(&roles->offloads, expr->function))
+        if (is_offloading_call(roles, expr))
             return true;
     return false;
 }
@@ -86,7 +96,8 @@ bool leaves_host(const Roles *roles, const Nodes *nodes)
 
 static bool is_in_another_file(const Function *function)
 {
-    return !function->body && !function->is_system && !function->is_static;
+    return !function->body && !function->is_system && !function->is_static &&
+           function->kind != FUNCTION_INDIRECT;
 }
 
 static void trust_calls_in(Roles *roles, const Stmt *statement)
@@ -163,9 +174,17 @@ static bool is_worth_offering(const Function *function, bool is_hot)
     return true;
 }
 
+static bool copies_in_bulk(const Roles *roles, const Function *function)
+{
+    FOR_EACH (const Stmt, statement, function->body->children)
+        if (statement->kind == STMT_EXPRESSION &&
+            is_bulk_call(roles->exposure, without_conversions(statement->value)))
+            return true;
+    return false;
+}
+
 static void choose_members(Roles *roles)
 {
-    const Map is_hot = called_from_loops(roles, false);
     FOR_EACH (const Function, function, roles->unit->functions) {
         if (map_get(&roles->offloads, function)) {
             const Unguarded unguarded = find_unguarded(roles->exposure, function);
@@ -175,8 +194,14 @@ static void choose_members(Roles *roles)
                     "no data stays on the device between the loops of '%s', since gpcc cannot tell when %s "
                     "dies: %s",
                     function->name, unguarded.what, unguarded.cure);
+        } else if ((!function->is_static || map_get(&roles->is_in_time_loop, function)) &&
+                   !map_get(&roles->is_hot, function) && copies_in_bulk(roles, function)) {
+            recruit(roles, function);
+        }
+        if (map_get(&roles->announces, function)) {
+            map_put(&roles->may_leave_data, function, function);
         } else if (!function->is_static && can_announce(roles, function) && !may_handle_signals(function) &&
-                   is_worth_offering(function, map_get(&is_hot, function))) {
+                   is_worth_offering(function, map_get(&roles->is_hot, function))) {
             list_append(&roles->members, function);
         }
     }
@@ -207,6 +232,7 @@ Roles find_roles(const Unit *unit, const List *loops, bool has_companions, bool 
         }
     }
     roles.is_in_time_loop = called_from_loops(&roles, true);
+    roles.is_hot = called_from_loops(&roles, false);
     choose_members(&roles);
     return roles;
 }
@@ -225,7 +251,7 @@ static int departures(const Roles *roles, const Stmt *statement)
     for (size_t i = 0; i < sizeof parts / sizeof parts[0]; i++) {
         const Nodes nodes = parts[i] ? nodes_of_expr(parts[i]) : (Nodes){0};
         FOR_EACH (const Expr, expr, nodes.expressions)
-            count += expr->kind == EXPR_CALL && map_get(&roles->offloads, expr->function);
+            count += is_offloading_call(roles, expr);
     }
     const bool is_resident = statement->directive && statement->directive->kind == DIRECTIVE_RESIDENT;
     return count > 1 || (count > 0 && (is_loop(statement) || is_resident)) ? 2 : count;

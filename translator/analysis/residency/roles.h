@@ -18,12 +18,17 @@ typedef struct {
     /* Of Function: this unit's that announce, some only for the sake of other files. The list may grow. */
     List members;
     Map is_in_time_loop; /* of Function: a host loop that offloads may call it */
+    Map is_hot;          /* of Function: a host loop that does not offload may call it */
+    /* Of Function: no summary includes it, so its callers reckon with its leaving data on the device. */
+    Map may_leave_data;
 } Roles;
 
 /* 'loops' (of Stmt) are those that are offloaded. */
 Roles find_roles(const Unit *unit, const List *loops, bool has_companions, bool wraps);
 /* Makes a function of the unit announce, if it can, and if that may keep anything on the device. */
 bool recruit(Roles *roles, const Function *function);
+/* Whether it is a call of a function of which only the name is known. */
+bool is_opaque_call(const Roles *roles, const Expr *expr);
 /* Whether it opens a scope. Others only carry on that of their caller. */
 bool opens_scope(const Roles *roles, const Function *function);
 /* Whether it may run an offloaded loop. */

@@ -6,10 +6,11 @@
 #include "analysis/trace/tracer.h"
 #include "ir/walk.h"
 
-/* One letter for each argument; the last stands for all that follow.
+/* 'read' and 'write' are left out: threads use them to wait for each other.
+   One letter for each argument; the last stands for all that follow.
      -  nothing that a program's arrays could be          s  reads a string
      p  reads it if it is a string, as printf does        u  may write anything in its object
-     o  may write the one thing that it points to
+     i  reads, and o may write, the one thing that it points to
      r  reads, and w may write, as many bytes as the product of the arguments marked n */
 typedef struct {
     const char *names; /* patterns, each followed by a space */
@@ -35,12 +36,15 @@ static const Effects table[] = {
     {"sscanf ", "ssu", false},
     {"fscanf ", "-su", false},
     {"scanf ", "su", false},
+    {"localtime gmtime ctime asctime ", "i", false},
+    {"localtime_r gmtime_r ", "io", false},
+    {"strftime ", "wnsi", false},
+    {"access mkdir unlink ", "s-", false},
+    {"stat ", "so", false},
     {"rand_r ", "o", false},
     {"posix_memalign ", "o-", false},
     {"fwrite ", "rnn-", false},
     {"fread ", "wnn-", false},
-    {"write ", "-rn", false},
-    {"read ", "-wn", false},
     {"memcmp ", "rrn", false},
     {"clock omp_get_wtime MPI_Wtime MPI_Wtick difftime ", "-", true},
     {"sleep usleep ", "-", true},
@@ -80,6 +84,15 @@ bool has_known_effects(const Function *function)
 bool takes_argument_list(const Function *function)
 {
     return function->is_system && is_listed("v*printf ", plain_name(function));
+}
+
+bool is_stream_function(const Function *function)
+{
+    return function->is_system &&
+           is_listed("printf v[fp]*rintf fprintf *puts *putc putchar fwrite fflush fclose "
+                     "scanf fscanf fgets *getc getchar fread fopen rename remove access "
+                     "mkdir unlink stat ",
+                     plain_name(function));
 }
 
 bool is_heap_function(const Function *function)
@@ -128,6 +141,8 @@ static void touch_argument(Tracer *tracer, Expr *call, int argument, const Value
         read_text(tracer, call, argument, pointer, anything);
     else if (letter == 'o' || (letter == 'u' && pointee && pointee->size > 1 && pointee->kind != TYPE_ARRAY))
         may_touch(tracer, call, argument, pointer, constant(pointee ? pointee->size : 0), true);
+    else if (letter == 'i')
+        may_touch(tracer, call, argument, pointer, constant(pointee ? pointee->size : 0), false);
     else if (letter == 'u')
         may_touch(tracer, call, argument, pointer, anything, true);
     else if (letter == 'r')
@@ -147,7 +162,8 @@ const Value *trace_host_call(Tracer *tracer, Expr *call, const List *arguments)
 {
     Value *result = unknown_value(call->type, current_depth(tracer), ~(Sources)0);
     /* These point into the library's own memory. */
-    if (call->function->is_system && is_listed("getenv strerror __errno_location ", call->function->name))
+    if (call->function->is_system &&
+        is_listed("getenv strerror __errno_location localtime gmtime ctime asctime ", call->function->name))
         result->is_wild = false;
     /* In a function that announces its accesses, these calls become the runtime's own. */
     if (is_heap_function(call->function))

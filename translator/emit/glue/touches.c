@@ -1,12 +1,15 @@
 /* The function that announces what a piece of host code touches. */
+#include <string.h>
+
 #include "analysis/symbolic/host_value.h"
+#include "analysis/trace/trace.h"
 #include "emit/glue/scopes.h"
 #include "ir/build.h"
 #include "ir/describe.h"
+#include "ir/walk.h"
+#include "support/intern.h"
 
 enum {
-    /* A loop over this many computed places, such as sources or probes, fetches them one by one. */
-    MAX_SHORT_LOOP = 64,
     REMARKABLE_BYTES = 256
 };
 
@@ -28,6 +31,15 @@ static bool is_text(const Array *array)
         if (!access->is_text)
             return false;
     return array->is_unbounded;
+}
+
+/* As a struct with a name in it. What is only read from it is not worth a remark. */
+static bool holds_text(const Array *array)
+{
+    FOR_EACH (const Access, access, array->region->accesses)
+        if (access->is_text && !array->is_written)
+            return true;
+    return false;
 }
 
 /* The runtime can find where a string ends, unless the same code may first make it longer. */
@@ -58,25 +70,41 @@ static const char *amount_of(const Array *array)
     }
     if (is_constant(bytes) && constant_term(bytes) < REMARKABLE_BYTES)
         return NULL;
-    return format("up to %s bytes of it", describe_expr(host_long(bytes)));
+    const Expr *amount = host_long(bytes);
+    const Nodes nodes = nodes_of_expr(amount);
+    FOR_EACH (const Expr, expr, nodes.expressions)
+        if (expr->kind == EXPR_VARIABLE && strcmp(expr->variable->name, "value") == 0)
+            return "the elements that it touches"; /* the user has no name for this figure */
+    return format("up to %s bytes of it", describe_expr(amount));
 }
 
 static void say_what_moves(const Offload *offload, const Nest *nest, const Exposure *exposure, bool is_short)
 {
+    Map is_named = {0};
     FOR_EACH (const Array, array, offload->arrays) {
         const Variable *variable = array->region->variable;
         const char *amount = amount_of(array);
-        if (!amount || is_text(array) || (variable && !is_seen_on_device(exposure, variable)))
+        if (!amount || holds_text(array) || (variable && !is_seen_on_device(exposure, variable)) ||
+            map_get(&is_named, intern(array->region->name)))
             continue;
+        map_put(&is_named, intern(array->region->name), array);
         remark(nest->original->location,
                "the host %s '%s' here, between offloaded loops, so %s may move each time%s; %s, or run it "
                "less often",
                array->is_written ? "writes" : "reads", array->region->name, amount,
                is_short && array->is_unbounded
-                   ? format(" that the loop has over %d iterations", MAX_SHORT_LOOP)
+                   ? format(" that the loop has over %d iterations", GPCC_FEW_PLACES)
                    : "",
                is_loop(nest->original) ? "mark this loop too" : "do this work in a marked loop");
     }
+}
+
+static bool has_unbounded_array(const Offload *offload)
+{
+    FOR_EACH (const Array, array, offload->arrays)
+        if (array->is_unbounded && !is_text(array))
+            return true;
+    return false;
 }
 
 /* The loop, if it is known how long it is but not where in some array it goes; else NULL. */
@@ -85,15 +113,12 @@ static const Level *scattered_loop(const Offload *offload, const Nest *nest)
     const Level *level = level_of(nest, nest->root);
     if (!level || nest->levels.count != 1 || !level->is_counted || !level->has_fixed_count)
         return NULL;
-    FOR_EACH (const Array, array, offload->arrays)
-        if (array->is_unbounded && !is_text(array))
-            return level;
-    return NULL;
+    return has_unbounded_array(offload) ? level : NULL;
 }
 
-Touches write_touches(Glue *glue, const Nest *nest, const Exposure *exposure, TouchOptions options)
+/* Of Access. */
+static List accesses_to_announce(const Nest *nest, const Exposure *exposure)
 {
-    Offload offload = {0};
     List kept = {0};
     FOR_EACH (const Access, access, nest->accesses) {
         const Region *region = access->region;
@@ -102,15 +127,52 @@ Touches write_touches(Glue *glue, const Nest *nest, const Exposure *exposure, To
             (leads_on || !region->variable || may_be_on_device(exposure, region->variable)))
             list_append(&kept, access);
     }
+    return kept;
+}
+
+bool is_unbounded(const Nest *nest, const Exposure *exposure)
+{
+    Offload offload = {0};
+    const List accesses = accesses_to_announce(nest, exposure);
+    find_host_arrays(&offload, &accesses, true);
+    return has_unbounded_array(&offload);
+}
+
+static bool calls_stream_function(const Stmt *statement)
+{
+    const Nodes nodes = nodes_of_stmt(statement);
+    FOR_EACH (const Expr, expr, nodes.expressions)
+        if (expr->kind == EXPR_CALL && is_stream_function(expr->function))
+            return true;
+    return false;
+}
+
+/* An expression for what must happen first, whatever memory the nest touches; or NULL. */
+static const char *preparation(Glue *glue, const Nest *nest)
+{
+    bool uses_stream = calls_stream_function(nest->root);
+    FOR_EACH (const Function, function, nest->functions)
+        uses_stream |= calls_stream_function(function->body);
+    if (!uses_stream)
+        return nest->reads_clock ? "gpcc_wait()" : NULL;
+    const char *site = define_site(glue, nest->original->location, nest->function->name, false);
+    return format("gpcc_share(&%s)%s", site, nest->reads_clock ? ", gpcc_wait()" : "");
+}
+
+Touches write_touches(Glue *glue, const Nest *nest, const Exposure *exposure, TouchOptions options)
+{
+    Offload offload = {0};
+    const List kept = accesses_to_announce(nest, exposure);
     /* What runs at exit sees the bytes that were to be written later. */
     find_host_arrays(&offload, &kept, options.is_repeated || nest->stops);
+    const char *first = preparation(glue, nest);
     if (offload.arrays.count == 0)
-        return (Touches){"", nest->reads_clock ? "gpcc_wait()" : NULL, false};
+        return (Touches){"", first, false};
     mark_texts(&offload);
     const Level *scattered = options.may_decline ? scattered_loop(&offload, nest) : NULL;
     const bool is_always_short =
-        scattered && is_constant(scattered->count) && constant_term(scattered->count) <= MAX_SHORT_LOOP;
-    if (scattered && is_constant(scattered->count) && !is_always_short)
+        scattered && is_constant(scattered->count) && constant_term(scattered->count) <= GPCC_FEW_PLACES;
+    if (scattered && is_constant(scattered->count) && constant_term(scattered->count) > GPCC_MANY_PLACES)
         scattered = NULL;
     if (options.is_in_time_loop && !is_always_short)
         say_what_moves(&offload, nest, exposure, scattered != NULL);
@@ -119,12 +181,12 @@ Touches write_touches(Glue *glue, const Nest *nest, const Exposure *exposure, To
     const Interface interface = find_interface(nest->original, NULL);
     Writer writer = {.glue = glue, .nest = nest, .interface = &interface, .body = {.indent = 1}};
     writer.site = define_site(glue, nest->original->location, nest->function->name, false);
-    if (nest->reads_clock)
-        text_line(&writer.body, "gpcc_wait();");
+    if (first)
+        text_line(&writer.body, "%s;", first);
     write_guards(&writer, nest);
     if (scattered) {
         const char *iterations = number_text(&writer, scattered->count);
-        text_line(&writer.body, "if (%s <= %d)", iterations, MAX_SHORT_LOOP);
+        text_line(&writer.body, "if (gpcc_is_few(%s))", iterations);
         text_line(&writer.body, "    return 1;");
     }
     const int count = write_descriptors(&writer, &offload);

@@ -1,0 +1,81 @@
+/* Memory that is shared with a file or another process. Any use of a stream may tell that process to look at
+   it, or wait until it has written there. Only unknown code makes such mappings. */
+#include "sharing.h"
+
+#include "session.h"
+
+#include <errno.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum {
+    MAX_LISTED = 64
+};
+
+static __thread struct {
+    Range items[MAX_LISTED];
+    size_t count;
+} shared, spared; /* what is spared is static or comes from malloc, so it is not shared */
+static __thread bool knows_shared;
+
+void gpcc_forget_sharing(const Ranges *kept)
+{
+    knows_shared = false;
+    spared.count = kept->count < MAX_LISTED ? kept->count : MAX_LISTED;
+    for (size_t i = 0; i < spared.count; i++)
+        spared.items[i] = kept->items[i];
+}
+
+static bool are_all_spared(const Ranges *ranges)
+{
+    for (size_t i = 0; i < ranges->count; i++) {
+        if (i == spared.count || !contains(spared.items[i], ranges->items[i]))
+            return false;
+    }
+    return true;
+}
+
+/* The many mappings of CUDA's driver are left out. */
+static void list_shared(void)
+{
+    shared.count = 0;
+    knows_shared = true;
+    FILE *file = fopen("/proc/self/maps", "re");
+    if (!file)
+        return;
+    char *line = NULL;
+    size_t capacity = 0;
+    while (getline(&line, &capacity, file) > 0) {
+        char *rest;
+        Range range;
+        range.begin = strtoul(line, &rest, 16);
+        range.end = strtoul(rest + 1, &rest, 16);
+        if (rest[4] != 's' || strstr(rest, " /dev/nvidia"))
+            continue;
+        if (shared.count < MAX_LISTED)
+            shared.items[shared.count++] = range;
+        else
+            shared.items[MAX_LISTED - 1].end = range.end;
+    }
+    free(line);
+    fclose(file);
+}
+
+void gpcc_share(struct gpcc_site *site)
+{
+    /* Outside a scope, only what was spared is left. */
+    if (!gpcc_resident || !gpcc_in_scope || (knows_shared && shared.count == 0))
+        return;
+    int saved_errno = errno;
+    Session *session = gpcc_serve(site, __builtin_frame_address(0));
+    if (!knows_shared && !are_all_spared(&session->mirrors.ranges))
+        list_shared();
+    for (size_t i = 0; knows_shared && i < shared.count; i++) {
+        if (!gpcc_ranges_meet(&session->mirrors.ranges, shared.items[i]))
+            continue;
+        gpcc_forget_reaches(&session->reaches, shared.items[i]);
+        gpcc_evict_mirrors(session, shared.items[i]);
+    }
+    errno = saved_errno;
+}

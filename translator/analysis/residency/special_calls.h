@@ -1,0 +1,16 @@
+/* Calls that the runtime can handle better than a summary would: large copies, and calls through pointers. */
+#ifndef GPCC_ANALYSIS_RESIDENCY_SPECIAL_CALLS_H
+#define GPCC_ANALYSIS_RESIDENCY_SPECIAL_CALLS_H
+
+#include "analysis/residency/exposure.h"
+
+/* The call, direct or not, after which the expression touches nothing that may be on the device; or NULL. */
+const Expr *sole_call(const Exposure *exposure, const Expr *expr);
+/* Whether it is a 'memcpy', 'memmove' or 'memset' that may be large, and that the device may carry out. */
+bool is_bulk_call(const Exposure *exposure, const Expr *call);
+/* The call of a FUNCTION_INDIRECT function, if the expression is a call through a pointer; else NULL. */
+const Expr *indirect_call_in(const Expr *expr);
+/* Of Function: this unit's to which the expression may lead, if it is a call through a pointer. */
+List targets_of_call(const Expr *expr);
+
+#endif
