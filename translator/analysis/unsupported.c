@@ -54,14 +54,17 @@ static Objection objection_to_call(const Expr *call)
     return (Objection){0};
 }
 
+static const char *cure_for(const char *what)
+{
+    return strstr(what, "long double") ? "a GPU has no such type; use 'double' in this loop" : move_it_out;
+}
+
 static Objection objection_to_type(const Type *type)
 {
     type = innermost_element(type);
     if (type->kind != TYPE_UNSUPPORTED)
         return (Objection){0};
-    const bool is_long_double = strstr(type->name, "long double") != NULL;
-    return (Objection){format("a value of type '%s'", type->name),
-                       is_long_double ? "a GPU has no such type; use 'double' in this loop" : move_it_out};
+    return (Objection){format("a value of type '%s'", type->name), cure_for(type->name)};
 }
 
 Objection objection_to_stmt(const Stmt *statement, const Nest *nest)
@@ -80,7 +83,7 @@ Objection objection_to_stmt(const Stmt *statement, const Nest *nest)
 Objection objection_to_expr(const Expr *expr, const Nest *nest)
 {
     if (expr->kind == EXPR_UNSUPPORTED)
-        return (Objection){expr->reason, move_it_out};
+        return (Objection){expr->reason, cure_for(expr->reason)};
     const bool is_own = expr->kind == EXPR_VARIABLE && map_get(&nest->is_local, expr->variable);
     if (expr->is_volatile && !is_own)
         return (Objection){

@@ -53,6 +53,43 @@ static bool may_be_covered(const Access *read, const List *accesses, const Level
     return false;
 }
 
+/* The most bytes that the access touches in one iteration. Returns false if the data decides that. */
+static bool count_bytes(const Access *access, const Level *root, Polynomial *bytes)
+{
+    *bytes = constant(access->size);
+    for (const Level *level = access->level; level && level != root; level = level->parent) {
+        if (!has_unknown_address(access) && !(sources_of(access->offset) & level->counter->sources))
+            continue;
+        const Range counts = range_of(level->count, level->entry_domain);
+        if (!level->is_counted || level->leaves_early || !counts.has_high)
+            return false;
+        *bytes = product_of(*bytes, counts.high);
+    }
+    return true;
+}
+
+/* A few writes cannot fill an array. They set the boundary of one whose values pass between time steps. */
+static const Condition *when_filled_before(const Access *read, const List *accesses, const Level *root)
+{
+    Polynomial written = {0};
+    FOR_EACH (const Access, write, *accesses) {
+        Polynomial bytes;
+        if (!write->is_write || write->time > read->time)
+            continue;
+        if (!count_bytes(write, root, &bytes))
+            return always();
+        written = add(written, bytes);
+    }
+    const Condition *is_enough = always();
+    FOR_EACH (const Access, access, *accesses) {
+        Polynomial bytes;
+        if ((access == read || access->is_write) && !has_unknown_address(access) &&
+            count_bytes(access, root, &bytes))
+            is_enough = both(is_enough, not_negative(subtract(written, bytes)));
+    }
+    return is_enough;
+}
+
 static bool is_alike_in_all_iterations(const Access *write, const Level *root)
 {
     List symbols = {0};
@@ -136,8 +173,9 @@ static bool check_reads(Plan *plan, Group *scratch, const Condition **guard)
         if (!plan->directive || !may_be_covered(read, &scratch->accesses, root))
             return false;
         scratch->is_believed = true;
+        *guard = both(*guard, when_filled_before(read, &scratch->accesses, root));
     }
-    return true;
+    return *guard != never();
 }
 
 static bool choose_kind(const Plan *plan, Group *scratch)
