@@ -5,6 +5,7 @@
 
 #include <stdbool.h>
 #include <stdint.h>
+#include <stdlib.h>
 #include <string.h>
 
 enum {
@@ -13,8 +14,7 @@ enum {
 
 typedef struct {
     uint64_t handle;
-    const void *buffer; /* of a receive */
-    long size;
+    struct gpcc_message received;
     const void *awaited_at; /* during a wait for it: where the program keeps its handle */
 } Request;
 
@@ -23,6 +23,30 @@ static __thread Request requests[MAX_REQUESTS];
 static __thread uint64_t null_handle;
 static __thread bool knows_null_handle;
 
+/* Makes one row of the innermost rows and their gaps. */
+static void fill_gaps(struct gpcc_message *message)
+{
+    const long reach = (message->dimensions[0].count - 1) * message->dimensions[0].stride;
+    message->address += reach < 0 ? reach : 0;
+    message->size += labs(reach);
+    message->rank--;
+    memmove(message->dimensions, message->dimensions + 1,
+            (size_t)message->rank * sizeof *message->dimensions);
+}
+
+void gpcc_repeat(struct gpcc_message *message, long count, long stride)
+{
+    if (count == 1)
+        return;
+    if (count < 1 || (message->rank == 0 && stride == message->size)) {
+        message->size *= count;
+        return;
+    }
+    if (message->rank == sizeof message->dimensions / sizeof *message->dimensions)
+        fill_gaps(message);
+    message->dimensions[message->rank++] = (struct gpcc_dimension){count, stride};
+}
+
 static uint64_t handle_at(const void *address, long handle_size)
 {
     uint64_t handle = 0;
@@ -30,11 +54,12 @@ static uint64_t handle_at(const void *address, long handle_size)
     return handle;
 }
 
-void gpcc_start_request(const void *request, long handle_size, const void *buffer, long size)
+void gpcc_start_request(const void *request, long handle_size, const struct gpcc_message *received)
 {
     /* Outside a scope, other code may finish it unseen, and MPI would give its handle to another. */
     if (gpcc_in_scope && gpcc_requests < MAX_REQUESTS && handle_size <= (long)sizeof(uint64_t))
-        requests[gpcc_requests++] = (Request){handle_at(request, handle_size), buffer, size, NULL};
+        requests[gpcc_requests++] =
+            (Request){handle_at(request, handle_size), received ? *received : (struct gpcc_message){0}, NULL};
 }
 
 /* Requests that were complete from the start may share one handle. */
@@ -80,7 +105,7 @@ void gpcc_finish_requests(struct gpcc_site *site, long handle_size)
         }
         null_handle = now;
         knows_null_handle = true;
-        gpcc_touch_bytes(site, request.buffer, request.size, GPCC_WRITE | GPCC_AT_MOST);
+        gpcc_touch_message(site, &request.received, GPCC_WRITE | GPCC_AT_MOST);
     }
     gpcc_requests = kept;
 }

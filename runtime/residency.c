@@ -238,6 +238,22 @@ void gpcc_touch_bytes(struct gpcc_site *site, const void *address, long size, lo
     errno = saved_errno;
 }
 
+void gpcc_touch_message(struct gpcc_site *site, const struct gpcc_message *message, long flags)
+{
+    if (!gpcc_resident || message->size <= 0)
+        return;
+    int saved_errno = errno;
+    Session *session = gpcc_serve(site, __builtin_frame_address(0));
+    struct gpcc_access access = {.offset = message->address, .size = message->size, .rank = message->rank};
+    memcpy(access.dimensions, message->dimensions, (size_t)message->rank * sizeof *message->dimensions);
+    Box box;
+    (void)gpcc_box_of_access(&box, NULL, &access);
+    touch_box(session, &box, flags);
+    if (flags & GPCC_WRITE)
+        gpcc_forget_reaches(&session->reaches, gpcc_box_hull(&box));
+    errno = saved_errno;
+}
+
 void gpcc_load(struct gpcc_site *site, void *value, const void *address, long size, long flags)
 {
     gpcc_touch_bytes(site, address, size, GPCC_READ);

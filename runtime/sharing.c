@@ -10,7 +10,7 @@
 #include <string.h>
 
 enum {
-    MAX_LISTED = 64
+    MAX_LISTED = 256 /* MPI maps a segment for each rank of the node */
 };
 
 static __thread struct {

@@ -309,8 +309,17 @@ void gpcc_wait(void);
 
 /* How many this thread knows to be in flight. Cleared with gpcc_in_scope, as other code may finish them. */
 extern __thread int gpcc_requests;
-/* The request has started, and may write these bytes until it is finished. */
-void gpcc_start_request(const void *request, long handle_size, const void *buffer, long size);
+/* The bytes of a message, as a box. */
+struct gpcc_message {
+    long address, size, rank;
+    struct gpcc_dimension dimensions[3];
+};
+/* Makes it 'count' copies of itself, 'stride' bytes apart. It may come to cover gaps too. */
+void gpcc_repeat(struct gpcc_message *message, long count, long stride);
+/* A write must come with GPCC_AT_MOST. */
+void gpcc_touch_message(struct gpcc_site *site, const struct gpcc_message *message, long flags);
+/* The request has started, and may write these bytes, unless null, until it is finished. */
+void gpcc_start_request(const void *request, long handle_size, const struct gpcc_message *received);
 /* Before a call that may finish these requests. If one is not known, device copies become void. */
 void gpcc_await_requests(struct gpcc_site *site, const void *handles, long count, long handle_size);
 /* After that call: announces the writes of those that it finished. */

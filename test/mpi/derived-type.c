@@ -1,4 +1,4 @@
-// A derived datatype moves all that it spans, and a remark says so.
+// A derived datatype may run backwards, and a remark says what it may cost.
 // RUN: %mpi_agree %s
 // RUN: env OMPI_CC=%gpcc mpicc -fgp-info -fsyntax-only %s 2>&1 | FileCheck %s
 #include "Inputs/ring.h"

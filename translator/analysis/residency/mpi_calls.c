@@ -35,7 +35,7 @@
 #define ON_ROOT "if (is_root) "
 #define ON_OTHERS "if (ranks > 0 && !is_root) "
 
-#define STARTED_SEND "if (!error) gpcc_start_request(request, sizeof *request, 0, 0);\n"
+#define STARTED_SEND "if (!error) gpcc_start_request(request, sizeof *request, 0);\n"
 #define STARTED_RECEIVE "if (!error) gpcc_mpi_start_receive(request, in, in_count, in_type);\n"
 #define AWAIT(count)                                                                                         \
     SET("requests", count) "gpcc_await_requests(site, requests, " count ", sizeof *requests);\n"
