@@ -285,6 +285,14 @@ static bool leaves_room(const Access *access, const Level *level)
     return !is_constant(stride) || labs(constant_term(stride)) > access->size;
 }
 
+/* Each stage of an FFT begins at the same element, however its later subscripts go. */
+static bool always_begins_alike(const Access *write, const Level *level)
+{
+    return write->is_write && level->depth == 1 && write->region->kind != REGION_REACHED && write->level &&
+           write->level != level && write->domain == write->level->domain &&
+           start_of(write->offset) >= START_ALIKE;
+}
+
 static Verdict ask(const Access *first, const Access *second, Question question, Pitches pitches)
 {
     begin_question();
@@ -357,6 +365,9 @@ Verdict test_dependence(const Access *first, const Access *second, Question ques
         Verdict verdict = ask(first, second, question, PITCHES_AS_WRITTEN);
         if (verdict.dependence == DEPENDENT && !is_affine(first->offset))
             verdict = ask(first, second, question, PITCHES_LEADING_TERM);
+        if (verdict.dependence == DEPENDS_ON_DATA && always_begins_alike(first, question.level) &&
+            are_equal(first->offset, second->offset))
+            verdict = (Verdict){DEPENDENT, never(), false};
         map_put(&known, key, arena_copy(&verdict, sizeof verdict));
     }
     return *(const Verdict *)map_get(&known, key);

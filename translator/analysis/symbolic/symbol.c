@@ -45,6 +45,7 @@ Symbol *new_counter(int depth)
 {
     Symbol *symbol = new_unknown(depth, (Sources)1 << (depth % (int)(sizeof(Sources) * CHAR_BIT)));
     symbol->kind = SYMBOL_COUNTER;
+    symbol->start = depth > 1 ? START_ZERO : START_UNKNOWN;
     symbol->has_low = true;
     return symbol;
 }
@@ -57,6 +58,8 @@ Symbol *unknown_function(const char *name, Polynomial left, Polynomial right)
     if (is_new) {
         symbol->depth = depth_of(left) > depth_of(right) ? depth_of(left) : depth_of(right);
         symbol->sources = sources_of(left) | sources_of(right);
+        symbol->start =
+            start_of(left) >= START_ALIKE && start_of(right) >= START_ALIKE ? START_ALIKE : START_UNKNOWN;
     }
     return symbol;
 }
@@ -84,6 +87,7 @@ void give_variable(Symbol *symbol, const char *name, const Type *type)
     symbol->variable = new_variable(name, type);
     symbol->depth = 0;
     symbol->sources = 0;
+    symbol->start = START_ALIKE;
     limit_to_type(symbol, type);
     map_put(&by_variable, symbol->variable, symbol);
 }
@@ -125,6 +129,8 @@ static Polynomial division(SymbolKind kind, Polynomial dividend, Polynomial divi
     else
         symbol = unknown_function(operator_spelling(op), dividend, divisor);
     symbol->kind = kind;
+    if (start_of(dividend) == START_ZERO)
+        symbol->start = START_ZERO;
     symbol->left = dividend;
     symbol->right = divisor;
     symbol->has_low = is_never_negative(dividend) && (op == OP_REMAINDER || is_never_negative(divisor));
@@ -148,6 +154,8 @@ Polynomial product_of(Polynomial left, Polynomial right)
     if (is_invariant(left) && is_invariant(right))
         return of_symbol(computed_parameter(new_binary(OP_MULTIPLY, host_long(left), host_long(right))));
     Symbol *symbol = unknown_function("*", left, right);
+    if (start_of(left) == START_ZERO || start_of(right) == START_ZERO)
+        symbol->start = START_ZERO;
     symbol->has_low = is_never_negative(left) && is_never_negative(right);
     return of_symbol(symbol);
 }
@@ -172,6 +180,7 @@ static Symbol *choice_symbol(const Condition *condition, Polynomial left, Polyno
     } else {
         symbol = unknown_function(format("? %p", (const void *)condition), left, right);
         symbol->depth = condition->depth > symbol->depth ? condition->depth : symbol->depth;
+        symbol->start = condition->is_invariant ? symbol->start : START_UNKNOWN;
     }
     symbol->kind = SYMBOL_CHOICE;
     symbol->condition = condition;
@@ -269,6 +278,28 @@ Sources sources_of(Polynomial polynomial)
         for (int j = 0; j < polynomial.terms[i].degree; j++)
             sources |= polynomial.terms[i].factors[j]->sources;
     return sources;
+}
+
+static Start start_of_term(const Term *term)
+{
+    Start start = START_ALIKE;
+    for (int i = 0; i < term->degree; i++) {
+        if (term->factors[i]->start == START_ZERO)
+            return START_ZERO;
+        if (term->factors[i]->start == START_UNKNOWN)
+            start = START_UNKNOWN;
+    }
+    return start;
+}
+
+Start start_of(Polynomial polynomial)
+{
+    Start least = START_ZERO;
+    for (int i = 0; i < polynomial.count; i++) {
+        const Start start = start_of_term(&polynomial.terms[i]);
+        least = start < least ? start : least;
+    }
+    return least;
 }
 
 Polynomial invariant_part(Polynomial polynomial)

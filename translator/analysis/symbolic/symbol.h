@@ -16,11 +16,20 @@ typedef enum {
 /* Bit d is set if a value is computed from the counter at depth d. */
 typedef unsigned long Sources;
 
+/* What a value is while all loops inside the outermost are in their first iteration. From least to most
+ * known. */
+typedef enum {
+    START_UNKNOWN,
+    START_ALIKE, /* the same in every iteration of the outermost loop */
+    START_ZERO,
+} Start;
+
 struct Symbol {
     SymbolKind kind;
     int number;
     int depth; /* of the innermost loop that changes it: 1 for the outermost, 0 for none */
     Sources sources;
+    Start start;
     Polynomial left, right;
     const Condition *condition;
     Operator extreme; /* of a choice: OP_MINIMUM or OP_MAXIMUM if it is one */
@@ -68,6 +77,7 @@ bool is_affine(Polynomial polynomial);
 bool is_never_negative(Polynomial polynomial);
 int depth_of(Polynomial polynomial);
 Sources sources_of(Polynomial polynomial);
+Start start_of(Polynomial polynomial);
 Polynomial invariant_part(Polynomial polynomial);
 /* Of Symbol: those that are not parameters. */
 List varying_symbols(Polynomial polynomial);

@@ -73,6 +73,8 @@ Level *enter_level(Tracer *tracer, const void *key, Stmt *loop)
             list_append(&level->inductions, arena_copy(&induction, sizeof induction));
         } else {
             change->at_head = vague_value(change, first, level->depth);
+            if (level->depth > 1 && loop)
+                ((Symbol *)as_symbol(change->at_head->number))->start = start_of(first->number);
         }
         content_of(&tracer->state, change->slot)->value = change->at_head;
     }

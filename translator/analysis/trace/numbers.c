@@ -296,6 +296,9 @@ const Value *binary_value(Tracer *tracer, Operator op, const Value *left, const 
     if (op == OP_BIT_AND && is_constant(right->number))
         return masked(tracer, left, right, type);
     const Value *value = opaque_operation(EXPR_BINARY, op, type, left, right);
+    const bool keeps_zero = op == OP_SHIFT_LEFT || op == OP_SHIFT_RIGHT || op == OP_BIT_AND;
+    if (keeps_zero && start_of(left->number) == START_ZERO && as_symbol(value->number))
+        ((Symbol *)as_symbol(value->number))->start = START_ZERO;
     const long kept_bits = type->size * CHAR_BIT - amount;
     if (op == OP_SHIFT_RIGHT && !type->is_signed && is_constant(right->number) && kept_bits > 0 &&
         kept_bits < MAX_SHIFT)

@@ -162,6 +162,7 @@ const Value *chosen_value(const Condition *condition, const Value *then, const V
         Symbol *symbol =
             unknown_function(format("real ? %p", (const void *)condition), then->number, otherwise->number);
         symbol->depth = condition->depth > symbol->depth ? condition->depth : symbol->depth;
+        symbol->start = START_UNKNOWN;
         value->number = of_symbol(symbol);
     }
     choose_targets(value, condition, then, otherwise);
