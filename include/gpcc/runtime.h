@@ -7,7 +7,7 @@
 #define GPCC_RUNTIME_H
 
 enum {
-    GPCC_FORMAT = 1,
+    GPCC_FORMAT = 2,
     GPCC_MAX_RANK = 6
 };
 
@@ -182,7 +182,8 @@ enum {
     GPCC_USES_COPIES = 8, /* its grid may have at most as many threads as there are copies */
     GPCC_FINISHES = 16,   /* it folds the copies into their array: once, after all iterations */
     GPCC_RECURSES = 32,   /* it needs a deep stack */
-    GPCC_STOPS = 64       /* with GPCC_MAY_FAULT: it may call exit or abort, so the host must not run ahead */
+    GPCC_STOPS = 64,      /* with GPCC_MAY_FAULT: it may call exit or abort, so the host must not run ahead */
+    GPCC_IN_WAVES = 128   /* it runs once for each wave, in order, with the wave's number in 'window_begin' */
 };
 
 struct gpcc_kernel {
@@ -228,6 +229,7 @@ struct gpcc_call {
     long window_begin, window_end; /* the iterations to run in this launch */
     struct gpcc_map map;
     struct gpcc_status status;
+    long kernel_waves, task_waves; /* with GPCC_IN_WAVES */
 };
 
 /* Returns 1 if the loop ran. Returns 0 if the caller must run the original loop, with host memory

@@ -89,7 +89,7 @@ static void fit_partials(const Job *job, LaunchShape *shape)
     }
 }
 
-void gpcc_launch_window(Job *job, Window window)
+static void launch_kernels(Job *job, Window window)
 {
     Session *session = job->session;
     struct gpcc_call *call = job->call;
@@ -115,6 +115,15 @@ void gpcc_launch_window(Job *job, Window window)
             ON_STREAM(session, launch, &loaded->loaded, &shape, kernel->parameters);
         gpcc_end_timing(session);
     }
+}
+
+void gpcc_launch_window(Job *job, Window window)
+{
+    if (!(job->flags & GPCC_IN_WAVES))
+        launch_kernels(job, window);
+    else
+        for (long wave = 0; wave < job->call->kernel_waves; wave++)
+            launch_kernels(job, (Window){wave, wave + 1});
 }
 
 static bool checks_ranges(const struct gpcc_call *call)

@@ -42,6 +42,14 @@ bool gpcc_set_up_tasks(Job *job, int threads, HostSetup *setup)
     return setup->copies;
 }
 
+static void run_task(const Job *job, const struct gpcc_task *task, int threads)
+{
+    struct gpcc_call *call = job->call;
+    long waves = task->flags & GPCC_IN_WAVES ? call->task_waves : 1;
+    for (call->window_begin = 0; call->window_begin < waves; call->window_begin++)
+        gpcc_check(job->session, gpcc_host_operations.run_task(task, call, job->identity, threads));
+}
+
 Outcome gpcc_run_on_host(Job *job, int threads)
 {
     Session *session = job->session;
@@ -54,12 +62,8 @@ Outcome gpcc_run_on_host(Job *job, int threads)
     if (gpcc_resident)
         gpcc_host_touches(session, &session->footprint);
     double start = gpcc_profile_clock();
-    for (long i = 0; i < call->task_count; i++) {
-        const struct gpcc_task *task = &call->tasks[i];
-        gpcc_check(session,
-                   gpcc_host_operations.run_task(task, call, job->identity,
-                                                 task->flags & GPCC_USES_COPIES ? setup.threads : threads));
-    }
+    for (long i = 0; i < call->task_count; i++)
+        run_task(job, &call->tasks[i], call->tasks[i].flags & GPCC_USES_COPIES ? setup.threads : threads);
     gpcc_record_tasks(job->loop, start);
     free(setup.copies);
     return RUN_DONE;

@@ -76,6 +76,10 @@ long gpcc_count_chunks(const Job *job);
 void gpcc_run_pipeline(Job *job, long chunks);
 void gpcc_free_pipeline(Session *session);
 
+/* waves.c: both are true of a loop that is no wavefront */
+bool gpcc_waves_suit_device(const Job *job);
+bool gpcc_waves_suit_threads(const Job *job);
+
 /* tiles.c: a loop whose data is larger than the device */
 Outcome gpcc_run_in_tiles(Job *job);
 

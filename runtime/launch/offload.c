@@ -19,10 +19,18 @@ static bool is_forced(void)
     return gpcc_settings.device != WANT_AUTO;
 }
 
+static Choice choose_by_costs(const Job *job)
+{
+    bool may_use_device = gpcc_may_have_device() && !job->loop->is_refused;
+    bool is_too_narrow = may_use_device && !gpcc_waves_suit_device(job);
+    Choice choice = gpcc_choose_place(job->session, job->call, may_use_device && !is_too_narrow);
+    return is_too_narrow ? (Choice){choice.place, "its wavefront is too narrow for the GPU"} : choice;
+}
+
 static Choice choose(const Job *job)
 {
     if (!is_forced())
-        return gpcc_choose_place(job->session, job->call, gpcc_may_have_device() && !job->loop->is_refused);
+        return choose_by_costs(job);
     if (gpcc_settings.device == WANT_HOST)
         return (Choice){ON_ALL_THREADS, "GP_DEVICE says so"};
     if (gpcc_opened_device() && !gpcc_may_have_device())
@@ -113,6 +121,10 @@ static Ran run_on_host(Job *job, Place place)
         job->reason = "the extent of an array that it reduces into is not known";
         return RAN_SEQUENTIALLY;
     }
+    if (place == ON_ALL_THREADS && !gpcc_waves_suit_threads(job)) {
+        job->reason = "its wavefront is too narrow to share among threads";
+        place = ON_ONE_THREAD;
+    }
     /* The original loop is as fast as one task, but costs the device all its data. */
     if ((place == ON_ONE_THREAD && !gpcc_resident && !gpcc_settings.verifies) || job->call->task_count == 0)
         return RAN_SEQUENTIALLY;
@@ -137,9 +149,20 @@ static Ran run_in_parallel(Job *job, Place place)
     return has_conflict(job) ? RAN_SEQUENTIALLY : run_on_host(job, ON_ALL_THREADS);
 }
 
+/* Verification runs the tasks that it finds backwards, which those of a wavefront cannot bear. */
+static bool begin_verification(Job *job)
+{
+    long task_count = job->call->task_count;
+    if (job->flags & GPCC_IN_WAVES)
+        job->call->task_count = 0;
+    bool has_begun = gpcc_begin_verification(job);
+    job->call->task_count = task_count;
+    return has_begun;
+}
+
 static Ran run_and_verify(Job *job, Place place)
 {
-    if (!gpcc_begin_verification(job))
+    if (!begin_verification(job))
         return run_in_parallel(job, place);
     Ran ran = run_in_parallel(job, place);
     gpcc_go_home(job->session);

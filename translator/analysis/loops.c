@@ -45,9 +45,10 @@ static bool is_worth_a_launch(const Marked *marked)
     const Plan *plan = list_last(&marked->plans);
     long threads = 1;
     FOR_EACH (const Link, link, plan->chain) {
-        if (link->axis >= 0 && !is_constant(link->extent))
+        const bool is_shared_out = link->axis >= 0 || plan->is_wavefront;
+        if (is_shared_out && !is_constant(link->extent))
             return true;
-        if (link->axis >= 0 && threads < WORTH_A_LAUNCH)
+        if (is_shared_out && threads < WORTH_A_LAUNCH)
             threads *= constant_term(link->extent);
     }
     return threads >= WORTH_A_LAUNCH;

@@ -130,8 +130,23 @@ static const char *index_name(const Level *level)
     return format("the loop on line %d", level->loop->location.line);
 }
 
+static void remark_on_wavefront(const Plan *plan)
+{
+    List names = {0};
+    FOR_EACH (const Link, link, plan->chain)
+        list_append(&names, index_name(link->level));
+    remark(plan->nest->original->location,
+           "loop offloaded as a wavefront over %s: its iterations depend on each other, so tiles of them run "
+           "in waves that keep their order",
+           join(&names, ", "));
+}
+
 void remark_on_mapping(const Plan *plan)
 {
+    if (plan->is_wavefront) {
+        remark_on_wavefront(plan);
+        return;
+    }
     const Location location = plan->nest->original->location;
     List parts = {0};
     FOR_EACH (const Link, link, plan->chain) {

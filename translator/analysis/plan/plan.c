@@ -146,7 +146,7 @@ int coalescing_score(const Plan *plan, const Level *level)
     return score;
 }
 
-static bool is_tiny(const Link *link)
+bool is_tiny(const Link *link)
 {
     return is_constant(link->extent) && constant_term(link->extent) <= TINY_COUNT;
 }
@@ -157,10 +157,9 @@ static void assign_axes(Plan *plan)
     FOR_EACH (Link, link, plan->chain)
         if (link->is_parallel && (!is_tiny(link) || link == first_parallel_link(plan)))
             list_append(&shared, link);
-    Link *fastest = NULL;
+    Link *fastest = list_at(&shared, 0);
     FOR_EACH (Link, link, shared)
-        if (!fastest || is_tiny(fastest) ||
-            coalescing_score(plan, link->level) >= coalescing_score(plan, fastest->level))
+        if (is_tiny(fastest) || coalescing_score(plan, link->level) >= coalescing_score(plan, fastest->level))
             fastest = link;
     fastest->axis = 0;
     List others = {0};
@@ -173,16 +172,22 @@ static void assign_axes(Plan *plan)
         plan->chain.count--;
 }
 
-/* With 'is_hopeful', inner levels are parallel even if only some sizes allow it, and the plan applies then.
- */
-static Plan *try_plan(Nest *nest, const Directive *directive, int first, bool is_hopeful)
+Plan *begin_plan(Nest *nest, const Directive *directive)
 {
     Plan *plan = NEW(Plan);
     *plan =
         (Plan){.nest = nest, .directive = directive, .when = always(), .guards = list_copy(&nest->guards)};
-    plan->is_hopeful = is_hopeful;
     find_groups(plan);
     find_chain(plan);
+    return plan;
+}
+
+/* With 'is_hopeful', inner levels are parallel even if only some sizes allow it, and the plan applies then.
+ */
+static Plan *try_plan(Nest *nest, const Directive *directive, int first, bool is_hopeful)
+{
+    Plan *plan = begin_plan(nest, directive);
+    plan->is_hopeful = is_hopeful;
     if (first >= plan->chain.count)
         return NULL;
     Link *outermost = plan->chain.items[first];
@@ -273,6 +278,15 @@ static bool has_scratch_or_belief(const Plan *plan)
     return false;
 }
 
+/* Whether an array that iterations meet in is proved to be scratch, or a reduction. */
+static bool has_resolved_conflict(const Plan *plan)
+{
+    FOR_EACH (const Group, group, plan->groups)
+        if (!group->cell_type && group->use != USE_SHARED && !group->is_believed)
+            return true;
+    return false;
+}
+
 /* A plan in which each thread runs the outer levels in order. */
 static Plan *plan_across(Nest *nest, const Directive *directive)
 {
@@ -291,6 +305,11 @@ List plan_nest(Nest *nest, const Directive *directive)
         return plans;
     Plan *plan = try_plan(nest, directive, 0, true);
     const bool is_refused = plan->refusal.reason != NULL;
+    Plan *wavefront = is_refused || !has_resolved_conflict(plan) ? plan_wavefront(nest, directive) : NULL;
+    if (wavefront) {
+        list_append(&plans, wavefront);
+        return plans;
+    }
     Plan *across = is_refused || uses_copies(plan) ? plan_across(nest, directive) : NULL;
     if (across && !is_refused)
         across->when = not_negative(add_constant(first_parallel_link(across)->extent, -ENOUGH_THREADS));

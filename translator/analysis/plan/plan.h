@@ -77,6 +77,9 @@ typedef struct {
     bool is_parallel;
     int axis;          /* -1 if each thread runs all of it */
     Polynomial extent; /* invariant; at least its count */
+    /* In a wavefront: no dependence goes down in its counter plus these multiples of the same sums of the
+       links around it. */
+    int skews[AXIS_COUNT];
 } Link;
 
 typedef struct {
@@ -89,6 +92,8 @@ typedef struct {
     List chain;                 /* of Link, from the root inwards; the last is parallel */
     List guards;                /* of Guard */
     Map group_of;               /* from Access */
+    bool is_wavefront;          /* then no link is parallel */
+    List borders;               /* of Stmt: before the innermost loop of a wavefront, they set its arrays */
     Refusal refusal;
 } Plan;
 

@@ -11,6 +11,11 @@ typedef struct {
     const Access *write, *other;
 } Conflict;
 
+/* plan.c */
+/* A plan with its groups and its chain, and nothing decided. */
+Plan *begin_plan(Nest *nest, const Directive *directive);
+bool is_tiny(const Link *link);
+
 /* groups.c */
 void find_groups(Plan *plan);
 Level *root_level(const Plan *plan);
@@ -50,6 +55,10 @@ bool can_share_out(Plan *plan, Question question, bool may_believe, Conditions *
 
 /* scratch.c */
 bool try_scratch(Plan *plan, Group *group);
+
+/* wavefronts.c */
+/* NULL if no wavefront keeps the nest's dependences. */
+Plan *plan_wavefront(Nest *nest, const Directive *directive);
 
 /* explain.c */
 void refuse_conflict(Plan *plan, const Group *group, Conflict conflict);

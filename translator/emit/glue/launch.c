@@ -74,6 +74,12 @@ static void set_block(Writer *writer, const Routine *kernel)
             set(writer, format("block[%zu]", axis), format("%d", kernel->block[axis]));
 }
 
+static void set_waves(Writer *writer, const char *member, const Routine *routine)
+{
+    if (routine->flags & GPCC_IN_WAVES)
+        set(writer, member, number_text(writer, routine->waves));
+}
+
 static void choose_kernels(Writer *writer, const Offload *offload)
 {
     const Routine *last = list_last(&offload->kernels);
@@ -168,6 +174,8 @@ static void write_offload(Writer *writer, const Offload *offload, const Directiv
     set_table(writer, "accesses", "access", access_count);
     choose_kernels(writer, offload);
     set_table(writer, "tasks", "task", offload->tasks.count);
+    set_waves(writer, "kernel_waves", offload->kernels.items[0]);
+    set_waves(writer, "task_waves", offload->tasks.items[0]);
     write_aliases(writer, offload);
     if (offload->result) {
         const char *identity = value_text(writer, offload->identity);

@@ -138,22 +138,17 @@ static Variable *append_stamp(Lowering *lowering, Stmt *block, int position, Var
     return own;
 }
 
-typedef struct {
-    Expr *first, *end, *stride;
-    bool is_dense; /* a thread's iterations follow each other */
-} Share;
-
 static Share share_of(Lowering *lowering, const Link *link, Expr *count)
 {
     if (lowering->is_for_host && link == first_parallel_link(lowering->plan))
         return (Share){new_reference(lowering->first_iteration), new_reference(lowering->end_iteration),
-                       new_long(1), true};
+                       new_long(1)};
     if (lowering->is_for_host || link->axis < 0)
-        return (Share){new_long(0), count, new_long(1), true};
+        return (Share){new_long(0), count, new_long(1)};
     if (link->axis == AXIS_OF_LANES)
-        return (Share){new_reference(lowering->lane), count, new_long(lowering->team_width), false};
+        return (Share){new_reference(lowering->lane), count, new_long(lowering->team_width)};
     Share share = {axis_intrinsic(INTRINSIC_THREAD_INDEX, link->axis), count,
-                   axis_intrinsic(INTRINSIC_THREAD_COUNT, link->axis), false};
+                   axis_intrinsic(INTRINSIC_THREAD_COUNT, link->axis)};
     if (link->axis == 0 && lowering->team_width > 0) {
         share.first = new_binary(OP_DIVIDE, share.first, new_long(lowering->team_width));
         share.stride = new_binary(OP_DIVIDE, share.stride, new_long(lowering->team_width));
@@ -194,7 +189,9 @@ static Variable *lower_level(Lowering *lowering, const Link *link, int position,
     Stmt *loop = copy_of(lowering, link->level->loop);
     const List steppers = find_steppers(lowering, link);
     const char *name = steppers.count > 0 ? ((const Stepper *)steppers.items[0])->variable->name : "loop";
-    const bool is_dense = lowering->is_for_host || link->axis < 0;
+    /* Whether a thread's iterations follow each other, all in one run of the loop. */
+    const bool is_dense =
+        lowering->waves ? lowering->is_for_host && position > 0 : lowering->is_for_host || link->axis < 0;
     const bool declares_inside = !is_dense && declares_only_index(loop, &steppers, link->level);
 
     Stmt *block = new_block();
@@ -213,7 +210,8 @@ static Variable *lower_level(Lowering *lowering, const Link *link, int position,
     }
     const bool needs_count = position > 0 || link->axis < 0 || lowering->flags & GPCC_USES_COPIES;
     Expr *count = needs_count ? count_in_routine(lowering, link->level, loop, block, name) : NULL;
-    const Share share = share_of(lowering, link, count);
+    const Share share =
+        lowering->waves ? share_of_tile(lowering, position, count) : share_of(lowering, link, count);
     if (is_dense && share.first->kind != EXPR_INTEGER)
         FOR_EACH (const Stepper, stepper, steppers)
             append_assign(block, new_reference(stepper->variable),

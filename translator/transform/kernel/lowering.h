@@ -14,6 +14,8 @@ typedef struct {
     const Field *overtakes; /* the candidate would also beat its own rounded value */
 } Fields;
 
+typedef struct Waves Waves;
+
 /* One routine in the making. */
 typedef struct {
     Offload *offload;
@@ -40,6 +42,7 @@ typedef struct {
     bool wants_few_threads;
     int table_count;   /* of histograms */
     List shared_loops; /* of Stmt: for each link, the loop over a thread's share */
+    Waves *waves;      /* of a wavefront */
     List techniques;   /* of phrases, for a remark */
 } Lowering;
 
@@ -113,6 +116,11 @@ void choose_scratch(Lowering *lowering, Stmt *block, Expr *is_last);
 bool finish_copies(Lowering *lowering);
 
 /* levels.c */
+/* The iterations of a level that one thread runs. */
+typedef struct {
+    Expr *first, *end, *stride;
+} Share;
+
 void lower_levels(Lowering *lowering);
 /* Turns the level's loop into a block that ends with a loop over one lane's share. Returns that loop. */
 Stmt *share_among_lanes(Lowering *lowering, Level *level);
@@ -125,6 +133,12 @@ void lower_teams(Lowering *lowering, const Teams *teams);
 const Condition *when_tiles_apply(const Offload *offload, const Tiles *tiles);
 /* In place of lower_levels. */
 void lower_tiles(Lowering *lowering, const Tiles *tiles);
+
+/* wavefronts.c */
+/* In place of lower_levels. */
+void lower_wavefront(Lowering *lowering);
+Share share_of_tile(const Lowering *lowering, int position, Expr *count);
+void shape_wavefront(const Lowering *lowering, Routine *routine);
 
 /* unroll.c */
 /* Whether the body is short, and has no loop or range check that loads could not move up past. */

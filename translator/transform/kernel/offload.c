@@ -98,6 +98,9 @@ static List ordered_arguments(const Lowering *lowering)
                 continue;
             /* The runtime has checked that nothing written overlaps anything else. */
             argument->parameter->is_restrict = !argument->array->may_alias && !argument->array->group;
+            /* A compiler may keep what a restricted pointer leads to in a register, across a barrier. */
+            if (lowering->waves && !lowering->is_for_host && argument->array->is_written)
+                argument->parameter->is_restrict = false;
             argument->parameter->is_const = !argument->array->is_written;
         }
     return arguments;
@@ -225,6 +228,10 @@ static Routine *finish_routine(Lowering *lowering, const char *name, Variable *m
         lowering->flags |= GPCC_PRINTS | (nest->stops ? GPCC_MAY_FAULT | GPCC_STOPS : 0);
     }
     Routine *routine = assemble(lowering, name, mine);
+    if (lowering->waves) {
+        shape_wavefront(lowering, routine);
+        return routine;
+    }
     if (is_for_host) {
         routine->extents[0] = first_parallel_link(lowering->plan)->extent;
         return routine;
@@ -253,6 +260,14 @@ static Routine *main_routine(Offload *offload, bool is_for_host)
     return finish_routine(lowering, offload->name, mine);
 }
 
+static Routine *wavefront_routine(Offload *offload, bool is_for_host)
+{
+    Lowering *lowering = new_lowering(offload, is_for_host);
+    Variable *mine = lower_statements(lowering);
+    lower_wavefront(lowering);
+    return finish_routine(lowering, offload->name, mine);
+}
+
 static Routine *kernel_with_teams(Offload *offload)
 {
     Teams *teams = plan_teams(offload->plan);
@@ -276,7 +291,9 @@ static Routine *kernel_with_teams(Offload *offload)
 static Routine *kernel_with_tiles(Offload *offload)
 {
     const Tiles *tiles = offload->result ? NULL : plan_tiles(offload->plan);
-    const Condition *when = tiles ? when_tiles_apply(offload, tiles) : never();
+    if (!tiles)
+        return NULL;
+    const Condition *when = when_tiles_apply(offload, tiles);
     if (when == never())
         return NULL;
     Lowering *lowering = new_lowering(offload, false);
@@ -378,6 +395,12 @@ Offload *lower_plan(Plan *plan, const char *name)
     offload->iterations = root->axis >= 0 ? root->level->count : constant(1);
     offload->work = work_of(plan->nest, root->level);
     define_result(offload);
+    if (plan->is_wavefront) {
+        list_append(&offload->kernels, wavefront_routine(offload, false));
+        list_append(&offload->tasks, wavefront_routine(offload, true));
+        offload->needs_own_shape = true;
+        return offload;
+    }
     add_routines(offload, false, &offload->kernels);
     add_variant(offload);
     add_routines(offload, true, &offload->tasks);

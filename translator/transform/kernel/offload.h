@@ -48,6 +48,7 @@ typedef struct {
     long flags;
     Polynomial extents[3]; /* a task's count is the first */
     int window_axis;
+    Polynomial waves; /* with GPCC_IN_WAVES */
     /* Of a variant: it takes the place of the first kernel when this holds. */
     const Condition *when;
     int block[3];          /* the only shape that it works with, or zeros */
