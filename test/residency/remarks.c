@@ -5,6 +5,19 @@
 
 #include <unistd.h>
 
+static int advanced(double *field)
+{
+    advance(field);
+    return 1;
+}
+
+void log_steps(double *field, int *log)
+{
+    for (int step = 0; step < STEPS; step++)
+        // CHECK: :[[@LINE+1]]:9: remark: all data {{.*}} each time {{.*}} in a statement of its own
+        log[++log[0]] = advanced(field);
+}
+
 int main(int count, char **words)
 {
     double *field = calloc(N, sizeof *field);

@@ -10,6 +10,9 @@
 #include "ir/library.h"
 #include "support/intern.h"
 
+static const char changes_variables[] = "it changes variables in the midst of calls that may offload";
+static const char declares_variables[] = "it declares several variables around a call that may offload";
+
 static const char *list_of(const List *variables, const char *prefix, const char *suffix)
 {
     List names = {0};
@@ -28,16 +31,24 @@ const char *escape_text(Scopes *scopes, Location location, const List *spared)
                   list_of(spared, "(void *)", ""), site, spared->count);
 }
 
+static const char *cure_for(const char *reason)
+{
+    if (strcmp(reason, changes_variables) == 0 || strcmp(reason, declares_variables) == 0)
+        return "make the call in a statement of its own, and keep its result in a local variable";
+    if (strstr(reason, "through a pointer"))
+        return "call a function of this file, in a statement of its own";
+    return "move this out of the loop, or run it less often";
+}
+
 const char *escape(Scopes *scopes, Location location, int offset, const Nodes *nodes, const char *reason)
 {
     const List spared =
         !nodes ? (List){0}
                : spared_variables(scopes->roles.exposure, scopes->function, offset, &nodes->expressions);
-    if (scopes->time_loops > 0 && !strstr(reason, "longjmp'"))
-        remark(location,
-               "all data on the device%s is copied back each time this runs, since %s; move this out of the "
-               "loop, or run it less often",
-               spared.count > 0 ? format(" but %s", list_of(&spared, "'", "'")) : "", reason);
+    if (scopes->time_loops > 0 && !strstr(reason, "longjmp'") && !strstr(reason, "'MPI_Abort'"))
+        remark(location, "all data on the device%s is copied back each time this runs, since %s; %s",
+               spared.count > 0 ? format(" but %s", list_of(&spared, "'", "'")) : "", reason,
+               cure_for(reason));
     return escape_text(scopes, location, &spared);
 }
 
@@ -199,16 +210,17 @@ static Announcement announce(Scopes *scopes, Stmt *statement, bool may_copy)
     const Nodes nodes = nodes_of_stmt(statement);
     Nest *nest = summarise_with_help(scopes, statement, &nodes);
     const List calls = announcing_calls(scopes, &nodes);
-    if (calls.count > 0 && (hides_its_calls(&nodes) || changes_variables_midway(&nodes, &calls, may_copy)))
-        refuse(&nest->refusal, "it changes variables in the midst of calls that may offload");
+    const bool is_repeated = calls.count > 0 && !is_just_a_call(statement, &calls);
+    if ((calls.count > 0 && hides_its_calls(&nodes)) ||
+        (is_repeated && changes_variables_midway(&nodes, &calls, may_copy)))
+        refuse(&nest->refusal, "%s", changes_variables);
     if (nest->refusal.reason)
         return (Announcement){.before = escape(scopes, statement->location, statement->span.begin, &nodes,
                                                reason_to_escape(scopes, nest, &nodes))};
 
-    const bool is_repeated = calls.count > 0 && !is_just_a_call(statement, &calls);
     const Touches written = write_touches(scopes->glue, nest, scopes->roles.exposure,
                                           (TouchOptions){is_repeated, scopes->time_loops > 0, false});
-    const bool needs_copies = written.call && changes_variables_midway(&nodes, &calls, false);
+    const bool needs_copies = is_repeated && written.call && changes_variables_midway(&nodes, &calls, false);
     const char *touches = touch_text(scopes, needs_copies ? "" : written.arguments, written.call);
     redirect_heap_calls(scopes, &nodes);
     if (calls.count == 0)
@@ -370,8 +382,7 @@ static void announce_declaration(Scopes *scopes, Stmt *group, int offset)
     /* An earlier declarator is not in scope where the accesses would be announced again. */
     if (announcement.touches && group->children.count > 1)
         announcement =
-            (Announcement){.before = escape(scopes, group->location, offset, NULL,
-                                            "it declares several variables around a call that may offload")};
+            (Announcement){.before = escape(scopes, group->location, offset, NULL, declares_variables)};
     if (announcement.before)
         open_at(&scopes->glue->splice, offset, format("%s ", announcement.before));
     if (announcement.touches)
