@@ -14,11 +14,23 @@
 #include "driver/words.h"
 #include "support/arena.h"
 
-static List runtime_inputs(void)
+/* Under -nostdlib, the user's own '-lc' comes before the runtime, which is too early for it. */
+static bool ends_with_c_library(const List *command)
+{
+    for (int i = command->count - 1; i >= 0 && !is_word(command->items[i], LINK_MARKER); i--)
+        if (is_word(command->items[i], "-lc"))
+            return true;
+    return false;
+}
+
+static List runtime_inputs(const List *command)
 {
     List words = {0};
     ADD_WORDS(&words, "--push-state", "--no-whole-archive", installed_path("lib/libgpcc.a"));
-    ADD_WORDS(&words, "--as-needed", "-lgomp", "-lm", "-ldl", "-lpthread", "--pop-state");
+    ADD_WORDS(&words, "--as-needed", "-lgomp", "-lm", "-ldl", "-lpthread");
+    if (!ends_with_c_library(command))
+        ADD_WORDS(&words, "-lgcc", "-lc");
+    ADD_WORDS(&words, "--pop-state");
     return words;
 }
 
@@ -45,7 +57,7 @@ static uint32_t combined_needs(const List *units)
 /* Only the linker knows which members of an archive it takes, so it links once just to tell us. */
 static Bytes identities_after_trial(const List *command)
 {
-    const List runtime = runtime_inputs();
+    const List runtime = runtime_inputs(command);
     List trial = with_inputs(command, &runtime);
     ADD_WORDS(&trial, "-o", scratch_path("trial"));
     trial = fit_command(&trial);
@@ -154,7 +166,7 @@ static List added_inputs(const List *command, const Options *options)
         if (combined_needs(&units) & UNIT_HAS_OPEN_LOOPS)
             inputs = finish_open_loops(&units, options);
     }
-    const List runtime = runtime_inputs();
+    const List runtime = runtime_inputs(command);
     list_extend(&inputs, &runtime);
     return inputs;
 }
