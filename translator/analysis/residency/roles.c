@@ -281,6 +281,26 @@ static void refuse_argument_lists(Nest *nest, const Stmt *statement)
             refuse(&nest->refusal, "it calls '%s', whose effects are not known", expr->function->name);
 }
 
+static bool is_long_double(const Type *type)
+{
+    return type->kind == TYPE_UNSUPPORTED && strcmp(type->name, "long double") == 0;
+}
+
+bool is_local_arithmetic(const Nodes *nodes)
+{
+    FOR_EACH (const Expr, expr, nodes->expressions) {
+        const Variable *variable = expr->kind == EXPR_VARIABLE ? expr->variable : NULL;
+        if (expr->is_volatile || !(is_arithmetic(expr->type) || is_long_double(expr->type)) ||
+            expr->kind == EXPR_CALL || expr->kind == EXPR_BLOCK)
+            return false;
+        if (variable && (variable->storage != STORAGE_AUTOMATIC || variable->is_addressed))
+            return false;
+        if (expr->kind == EXPR_UNSUPPORTED && !strstr(expr->reason, "of type 'long double'"))
+            return false;
+    }
+    return true;
+}
+
 Nest *summarise(const Roles *roles, const Function *function, Stmt *statement)
 {
     forget_symbols();

@@ -35,6 +35,8 @@ bool opens_scope(const Roles *roles, const Function *function);
 bool may_offload(const Roles *roles, const Nodes *nodes);
 /* Whether it holds an offloaded loop, or a call of a function that announces. */
 bool leaves_host(const Roles *roles, const Nodes *nodes);
+/* Whether it only computes with local numbers. That touches nothing, even in types that the IR lacks. */
+bool is_local_arithmetic(const Nodes *nodes);
 /* The accesses of host code, unless the nest has a refusal. */
 Nest *summarise(const Roles *roles, const Function *function, Stmt *statement);
 

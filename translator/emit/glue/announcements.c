@@ -66,7 +66,7 @@ static Nest *summarise_with_help(Scopes *scopes, Stmt *statement, const Nodes *n
     Roles *roles = &scopes->roles;
     Nest *nest = summarise(roles, scopes->function, statement);
     const bool is_refused = nest->refusal.reason != NULL;
-    if (!is_refused && !(scopes->time_loops > 0 && is_unbounded(nest, roles->exposure)))
+    if (!is_refused && !(scopes->time_loops > 0 && is_coarse(nest, roles->exposure)))
         return nest;
     bool has_looked = false;
     FOR_EACH (const Expr, expr, nodes->expressions) {
@@ -77,7 +77,7 @@ static Nest *summarise_with_help(Scopes *scopes, Stmt *statement, const Nodes *n
         const Nest *alone = summarise(roles, scopes->function, call);
         has_looked = true;
         if (alone->refusal.reason ||
-            (!is_refused && !map_get(&roles->is_hot, expr->function) && is_unbounded(alone, roles->exposure)))
+            (!is_refused && !map_get(&roles->is_hot, expr->function) && is_coarse(alone, roles->exposure)))
             recruit(roles, expr->function);
     }
     /* Only the latest summary's symbols are alive. */
@@ -330,7 +330,10 @@ static bool visit_special_call(Scopes *scopes, const Expr *expr)
 
 void visit_expr(Scopes *scopes, Expr *expr, const Stmt *whole)
 {
-    if (!expr || expr->span.end == 0 || visit_special_call(scopes, expr))
+    if (!expr || expr->span.end == 0)
+        return;
+    const Nodes nodes = nodes_of_expr(expr);
+    if (is_local_arithmetic(&nodes) || visit_special_call(scopes, expr))
         return;
     if (is_best_split(scopes, expr)) {
         visit_expr(scopes, expr->operands[0], NULL);

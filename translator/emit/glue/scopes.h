@@ -31,8 +31,8 @@ typedef struct {
     bool may_decline;      /* the call gives 1 if it has left the announcing to the loop's statements */
 } Touches;
 
-/* Whether an announcement for the nest would have to cover a whole array, for lack of bounds. */
-bool is_unbounded(const Nest *nest, const Exposure *exposure);
+/* Whether an announcement for the nest might cover a whole array, though it touches little of it. */
+bool is_coarse(const Nest *nest, const Exposure *exposure);
 /* Writes the function that announces the accesses of a nest for the host. */
 Touches write_touches(Glue *glue, const Nest *nest, const Exposure *exposure, TouchOptions options);
 

@@ -130,11 +130,15 @@ static List accesses_to_announce(const Nest *nest, const Exposure *exposure)
     return kept;
 }
 
-bool is_unbounded(const Nest *nest, const Exposure *exposure)
+bool is_coarse(const Nest *nest, const Exposure *exposure)
 {
     Offload offload = {0};
     const List accesses = accesses_to_announce(nest, exposure);
     find_host_arrays(&offload, &accesses, true);
+    /* What one loop does to some rows of 'double **' is announced for the rows of every other loop too. */
+    FOR_EACH (const Array, array, offload.arrays)
+        if (array->region->kind == REGION_REACHED && array->boxes.count > 1 && nest->levels.count > 1)
+            return true;
     return has_unbounded_array(&offload);
 }
 
