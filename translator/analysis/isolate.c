@@ -15,6 +15,7 @@
 #include "transform/order_evaluation.h"
 #include "transform/selections.h"
 #include "transform/struct_updates.h"
+#include "transform/variable_arguments.h"
 
 enum {
     MAX_EXPRESSIONS = 400000, /* of a loop, with each call expanded */
@@ -119,7 +120,8 @@ static void adopt_reference(Isolation *isolation, Expr *reference)
 
 static bool arguments_fit(const Expr *call, const Function *definition)
 {
-    if (definition->is_variadic || call->operand_count != definition->parameters.count)
+    const int extra = call->operand_count - definition->parameters.count;
+    if (extra < 0 || (extra > 0 && !definition->is_variadic))
         return false;
     FOR_EACH (const Variable, parameter, definition->parameters) {
         const Type *given = call->operands[parameter_index]->type;
@@ -138,7 +140,6 @@ static Function *copy_function(Isolation *isolation, const Function *definition)
         Variable *own = arena_copy(parameter, sizeof *parameter);
         own->is_restrict = false;
         map_put(&renamed, parameter, own);
-        map_put(&isolation->nest->is_local, own, own);
         list_append(&copy->parameters, own);
     }
     copy->body = copy_stmt(definition->body, &renamed);
@@ -253,7 +254,8 @@ static void adopt_call(Isolation *isolation, Expr *call)
         list_append(&nest->missing, call);
         return;
     }
-    if (!arguments_fit(call, definition)) {
+    const bool can_fix_arguments = !nest->is_for_host && !map_get(&isolation->active, activation_key(call, definition));
+    if (!arguments_fit(call, definition) || (definition->is_variadic && !can_fix_arguments)) {
         explain(isolation, call->location, mismatched_call(definition));
         return;
     }
@@ -268,6 +270,10 @@ static void adopt_call(Isolation *isolation, Expr *call)
         return;
     }
     call->function = copy_function(isolation, definition);
+    if (definition->is_variadic)
+        fix_variable_arguments(call);
+    FOR_EACH (const Variable, parameter, call->function->parameters)
+        map_put(&nest->is_local, parameter, parameter);
     if (!nest->is_for_host) {
         reveal_indirect_calls(call->function->body);
         pass_on_constants(call);

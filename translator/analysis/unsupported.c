@@ -56,6 +56,8 @@ static Objection objection_to_call(const Expr *call)
 
 static const char *cure_for(const char *what)
 {
+    if (strstr(what, "va_arg"))
+        return "give the function fixed parameters";
     return strstr(what, "long double") ? "a GPU has no such type; use 'double' in this loop" : move_it_out;
 }
 
