@@ -146,9 +146,11 @@ def measure_workload(plan: Plan, workload: Workload, results: Results) -> None:
         return
     if (profiled := plan.device_side()) and profiled in working and plan.profiles:
         row.profiles = [profile_workload(plan, workload, profiled) for _ in range(plan.profiles)]
-        row.kernel_seconds[profiled] = statistics.median(
+        timed = statistics.median(
             sum(loop["kernel_seconds"] for loop in profile["loops"]) for profile in row.profiles
         )
+        # Profiling slows brief kernels, which cannot have taken longer than the whole unprofiled run.
+        row.kernel_seconds[profiled] = min(timed, row.seconds[profiled])
     if results.link:
         row.floor = floor_seconds(row, results.link)
 

@@ -2,6 +2,7 @@
    the next and, if the results are not to stay on the device, another downloads the one before. */
 #include "launch/job.h"
 
+#include "devices/pages.h"
 #include "memory/moves.h"
 #include "support/message.h"
 
@@ -16,7 +17,9 @@
 enum {
     /* Smaller transfers do not reach the link's rate. */
     MIN_CHUNK_BYTES = 16 << 20,
-    MAX_CHUNKS = 16
+    MAX_CHUNKS = 16,
+    /* Touching more output than this ahead would outlast the first chunk, and hold up its download. */
+    MAX_TOUCHED_BYTES = 128 << 20
 };
 
 /* What each further chunk of an upload costs, as its threads start and stop. */
@@ -34,7 +37,8 @@ typedef struct {
     DeviceStream *stream;
     Chunk chunks[MAX_CHUNKS];
     long count;
-    sem_t queued; /* counts the chunks whose kernels have been queued */
+    Range untouched; /* an output whose page faults can be taken while the first chunk runs */
+    sem_t queued;    /* counts the chunks whose kernels have been queued */
     DeviceStatus status;
     char message[512];
 } Downloads;
@@ -92,6 +96,7 @@ static DeviceStatus download_chunk(DeviceStream *stream, const Chunk *chunk)
 static void *download_chunks(void *argument)
 {
     Downloads *downloads = argument;
+    gpcc_touch_pages((void *)downloads->untouched.begin, range_size(downloads->untouched));
     for (long i = 0; i < downloads->count && downloads->status == DEVICE_OK; i++) {
         while (sem_wait(&downloads->queued) != 0 && errno == EINTR)
             continue;
@@ -110,8 +115,11 @@ static bool start_downloads(Session *session, Downloads *downloads, pthread_t *t
     for (size_t i = 0; i < footprint->uses.count; i++) {
         const Box *box = &footprint->uses.items[i].box;
         size_t extent = range_size(gpcc_box_hull(box));
-        if (gpcc_is_sure_write(&footprint->uses.items[i]) && gpcc_box_bytes(box) >= extent / 2)
-            gpcc_expect_download((void *)box->begin, extent);
+        const bool is_untouched = gpcc_is_sure_write(&footprint->uses.items[i]) &&
+                                  gpcc_box_bytes(box) >= extent / 2 &&
+                                  gpcc_expect_download((void *)box->begin, extent);
+        if (is_untouched && box->rank == 0 && extent <= MAX_TOUCHED_BYTES)
+            downloads->untouched = gpcc_box_hull(box);
     }
     /* The program's signals belong to the program's threads. */
     sigset_t all, old;

@@ -22,15 +22,17 @@ static bool looks_untouched(char *pages, size_t page_count, size_t page_size)
     return false;
 }
 
-void gpcc_expect_download(void *host, size_t size)
+bool gpcc_expect_download(void *host, size_t size)
 {
     if (size < MIN_ADVISED)
-        return;
+        return false;
     /* Advice splits a mapping where it begins and ends. Rounding outwards keeps an array's own whole. */
     size_t page_size = (size_t)sysconf(_SC_PAGESIZE);
     size_t lead = (uintptr_t)host % page_size;
     char *pages = (char *)host - lead;
     size_t page_count = (lead + size + page_size - 1) / page_size;
-    if (looks_untouched(pages, page_count, page_size))
-        madvise(pages, page_count * page_size, MADV_HUGEPAGE);
+    if (!looks_untouched(pages, page_count, page_size))
+        return false;
+    madvise(pages, page_count * page_size, MADV_HUGEPAGE);
+    return true;
 }

@@ -44,8 +44,9 @@ DeviceStatus gpcc_transfer_list(DeviceStream *stream, TransferKind kind, const T
 DeviceStatus gpcc_upload_carefully(DeviceStream *stream, void *host, void *device, size_t size);
 
 /* Says that all these host bytes are about to be downloaded, so that untouched ones can get huge pages.
-   A large transfer does this itself; it is for a caller that downloads one range in several parts. */
-void gpcc_expect_download(void *host, size_t size);
+   A large transfer does this itself; it is for a caller that downloads one range in several parts. Returns
+   whether it looks untouched. */
+bool gpcc_expect_download(void *host, size_t size);
 
 /* Pins the buffers and starts the threads that transfers would otherwise get step by step. */
 DeviceStatus gpcc_prepare_transfers(Device *device);

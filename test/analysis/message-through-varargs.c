@@ -1,5 +1,5 @@
 // A helper may hand its variable arguments to vprintf.
-// RUN: %agree --status 3 %s | FileCheck %s
+// RUN: %agree --host-allowed --status 3 %s | FileCheck %s
 // CHECK: error: cell 17 holds -2.5 in density
 #include <stdarg.h>
 #include <stdio.h>

@@ -177,23 +177,22 @@ static void replace_parameter(const Nodes *nodes, const Variable *parameter, con
 static void pass_on_constants(const Expr *call)
 {
     const Nodes nodes = nodes_of_stmt(call->function->body);
-    bool is_leaf = true;
-    FOR_EACH (const Expr, node, nodes.expressions)
-        is_leaf &= node->kind != EXPR_CALL || node->function->is_system;
     FOR_EACH (const Variable, parameter, call->function->parameters) {
         const Expr *argument = call->operands[parameter_index];
-        const bool is_constant = function_named_by(argument) || (is_leaf && is_literal_text(argument));
-        if (is_constant && !is_changed_in(&nodes, parameter))
+        if ((function_named_by(argument) || is_literal_text(argument)) && !is_changed_in(&nodes, parameter))
             replace_parameter(&nodes, parameter, argument);
     }
 }
 
-/* A call of an active function is recursion only if it hands on the same functions. */
+/* A call of an active function is recursion only if it hands on the same constants. */
 static const char *activation_key(const Expr *call, const Function *definition)
 {
     const char *key = format("%p", (const void *)definition);
-    for (int i = 0; i < call->operand_count; i++)
-        key = format("%s %p", key, (void *)function_named_by(call->operands[i]));
+    for (int i = 0; i < call->operand_count; i++) {
+        const Expr *argument = without_conversions(call->operands[i]);
+        const void *text = is_literal_text(argument) ? argument->operands[0]->bytes : NULL;
+        key = format("%s %p", key, text ? text : (const void *)function_named_by(argument));
+    }
     return intern(key);
 }
 
@@ -254,7 +253,8 @@ static void adopt_call(Isolation *isolation, Expr *call)
         list_append(&nest->missing, call);
         return;
     }
-    const bool can_fix_arguments = !nest->is_for_host && !map_get(&isolation->active, activation_key(call, definition));
+    const bool can_fix_arguments =
+        !nest->is_for_host && !map_get(&isolation->active, activation_key(call, definition));
     if (!arguments_fit(call, definition) || (definition->is_variadic && !can_fix_arguments)) {
         explain(isolation, call->location, mismatched_call(definition));
         return;

@@ -4,33 +4,10 @@
 #define GPCC_EMIT_PRINTER_H
 
 #include "ir/ir.h"
+#include "ir/phrase.h"
 #include "ir/walk.h"
 #include "support/map.h"
 #include "support/text.h"
-
-/* How tightly an expression holds together, loosest first. */
-typedef enum {
-    BINDS_COMMA,
-    BINDS_ASSIGNMENT,
-    BINDS_CONDITIONAL,
-    BINDS_OR,
-    BINDS_AND,
-    BINDS_BIT_OR,
-    BINDS_BIT_XOR,
-    BINDS_BIT_AND,
-    BINDS_EQUALITY,
-    BINDS_RELATION,
-    BINDS_SHIFT,
-    BINDS_SUM,
-    BINDS_PRODUCT,
-    BINDS_PREFIX,
-    BINDS_POSTFIX,
-} Binding;
-
-typedef struct {
-    const char *text;
-    Binding binding;
-} Phrase;
 
 /* The function being printed, or else the scope of the host printer's loose expressions. */
 typedef struct {
@@ -137,7 +114,6 @@ Phrase table_phrase(Printer *printer, const Variable *table);
 /* expressions.c */
 
 Phrase postfix(const char *text);
-const char *bound(Phrase phrase, Binding least);
 Phrase prefixed(const char *prefix, Phrase operand);
 Phrase cast(Printer *printer, const Type *type, Phrase operand);
 Phrase infix(Phrase left, Operator op, Phrase right);

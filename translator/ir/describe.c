@@ -6,42 +6,8 @@
 #include <string.h>
 
 #include "ir/build.h"
+#include "ir/phrase.h"
 #include "ir/walk.h"
-
-typedef enum {
-    BINDS_COMMA,
-    BINDS_ASSIGNMENT,
-    BINDS_CONDITIONAL,
-    BINDS_OR,
-    BINDS_AND,
-    BINDS_BIT_OR,
-    BINDS_BIT_XOR,
-    BINDS_BIT_AND,
-    BINDS_EQUALITY,
-    BINDS_ORDER,
-    BINDS_SHIFT,
-    BINDS_SUM,
-    BINDS_PRODUCT,
-    BINDS_PREFIX,
-    BINDS_POSTFIX,
-} Binding;
-
-typedef struct {
-    const char *text;
-    Binding binding;
-} Phrase;
-
-static const Binding bindings[] = {
-    [OP_ADD] = BINDS_SUM,           [OP_SUBTRACT] = BINDS_SUM,
-    [OP_MULTIPLY] = BINDS_PRODUCT,  [OP_DIVIDE] = BINDS_PRODUCT,
-    [OP_REMAINDER] = BINDS_PRODUCT, [OP_SHIFT_LEFT] = BINDS_SHIFT,
-    [OP_SHIFT_RIGHT] = BINDS_SHIFT, [OP_BIT_AND] = BINDS_BIT_AND,
-    [OP_BIT_OR] = BINDS_BIT_OR,     [OP_BIT_XOR] = BINDS_BIT_XOR,
-    [OP_LESS] = BINDS_ORDER,        [OP_LESS_EQUAL] = BINDS_ORDER,
-    [OP_GREATER] = BINDS_ORDER,     [OP_GREATER_EQUAL] = BINDS_ORDER,
-    [OP_EQUAL] = BINDS_EQUALITY,    [OP_NOT_EQUAL] = BINDS_EQUALITY,
-    [OP_AND] = BINDS_AND,           [OP_OR] = BINDS_OR,
-};
 
 static Phrase phrase(const Expr *expr);
 
@@ -65,17 +31,16 @@ const char *describe_number(const Expr *constant)
     return strpbrk(text, ".en") ? text : format("%s.0", text);
 }
 
-static const char *bound(const Expr *expr, Binding least)
+static const char *operand_text(const Expr *expr, Binding least)
 {
-    const Phrase inner = phrase(expr);
-    return inner.binding >= least ? inner.text : format("(%s)", inner.text);
+    return bound(phrase(expr), least);
 }
 
 static Phrase call_phrase(const char *name, const Expr *expr)
 {
     List arguments = {0};
     for (int i = 0; i < expr->operand_count; i++)
-        list_append(&arguments, bound(expr->operands[i], BINDS_ASSIGNMENT));
+        list_append(&arguments, operand_text(expr->operands[i], BINDS_ASSIGNMENT));
     return (Phrase){format("%s(%s)", name, join(&arguments, ", ")), BINDS_POSTFIX};
 }
 
@@ -83,9 +48,9 @@ static Phrase binary_phrase(const Expr *expr, Operator op)
 {
     if (op == OP_MINIMUM || op == OP_MAXIMUM)
         return call_phrase(operator_spelling(op), expr);
-    const Binding binding = bindings[op];
-    return (Phrase){format("%s %s %s", bound(expr->operands[0], binding), operator_spelling(op),
-                           bound(expr->operands[1], binding + 1)),
+    const Binding binding = binding_of(op);
+    return (Phrase){format("%s %s %s", operand_text(expr->operands[0], binding), operator_spelling(op),
+                           operand_text(expr->operands[1], binding + 1)),
                     binding};
 }
 
@@ -109,7 +74,7 @@ static const char *subscripted(const Expr *offset)
     const Expr *base = offset->operands[0];
     const Expr *row = row_number(offset->operands[1]);
     const bool base_is_row = base->kind == EXPR_OFFSET && base->op == OP_ADD && row_number(base->operands[1]);
-    return format("%s[%s]", base_is_row ? subscripted(base) : bound(base, BINDS_POSTFIX),
+    return format("%s[%s]", base_is_row ? subscripted(base) : operand_text(base, BINDS_POSTFIX),
                   phrase(row ? row : offset->operands[1]).text);
 }
 
@@ -119,7 +84,7 @@ static Phrase dereference_phrase(const Expr *pointer)
         pointer = pointer->operands[0];
     if (pointer->kind == EXPR_OFFSET && pointer->op == OP_ADD)
         return (Phrase){subscripted(pointer), BINDS_POSTFIX};
-    return (Phrase){format("*%s", bound(pointer, BINDS_PREFIX)), BINDS_PREFIX};
+    return (Phrase){format("*%s", operand_text(pointer, BINDS_PREFIX)), BINDS_PREFIX};
 }
 
 static Phrase member_phrase(const Expr *expr)
@@ -130,24 +95,25 @@ static Phrase member_phrase(const Expr *expr)
     if (is_anonymous_field(expr->field))
         return phrase(record);
     const bool is_arrow = record->kind == EXPR_DEREFERENCE && record->operands[0]->kind != EXPR_OFFSET;
-    return (Phrase){format("%s%s%s", bound(is_arrow ? record->operands[0] : record, BINDS_POSTFIX),
+    return (Phrase){format("%s%s%s", operand_text(is_arrow ? record->operands[0] : record, BINDS_POSTFIX),
                            is_arrow ? "->" : ".", expr->field->name),
                     BINDS_POSTFIX};
 }
 
 static Phrase assignment_phrase(const Expr *expr)
 {
-    const char *target = bound(expr->operands[0], BINDS_PREFIX);
+    const char *target = operand_text(expr->operands[0], BINDS_PREFIX);
     const char *op = operator_spelling(expr->op);
     if (expr->is_postfix)
-        return (Phrase){format("%s%s%s", bound(expr->operands[0], BINDS_POSTFIX), op, op), BINDS_POSTFIX};
-    return (Phrase){format("%s %s= %s", target, op, bound(expr->operands[1], BINDS_ASSIGNMENT)),
+        return (Phrase){format("%s%s%s", operand_text(expr->operands[0], BINDS_POSTFIX), op, op),
+                        BINDS_POSTFIX};
+    return (Phrase){format("%s %s= %s", target, op, operand_text(expr->operands[1], BINDS_ASSIGNMENT)),
                     BINDS_ASSIGNMENT};
 }
 
 static Phrase prefix_phrase(const char *prefix, const Expr *expr)
 {
-    return (Phrase){format("%s%s", prefix, bound(expr->operands[0], BINDS_PREFIX)), BINDS_PREFIX};
+    return (Phrase){format("%s%s", prefix, operand_text(expr->operands[0], BINDS_PREFIX)), BINDS_PREFIX};
 }
 
 static Phrase phrase(const Expr *expr)
@@ -183,8 +149,9 @@ static Phrase phrase(const Expr *expr)
     case EXPR_DIFFERENCE:
         return binary_phrase(expr, OP_SUBTRACT);
     case EXPR_CONDITIONAL:
-        return (Phrase){format("%s ? %s : %s", bound(expr->operands[0], BINDS_OR),
-                               phrase(expr->operands[1]).text, bound(expr->operands[2], BINDS_CONDITIONAL)),
+        return (Phrase){format("%s ? %s : %s", operand_text(expr->operands[0], BINDS_OR),
+                               phrase(expr->operands[1]).text,
+                               operand_text(expr->operands[2], BINDS_CONDITIONAL)),
                         BINDS_CONDITIONAL};
     case EXPR_COMMA:
         return (Phrase){format("%s, %s", phrase(expr->operands[0]).text, phrase(expr->operands[1]).text),

@@ -1,16 +1,10 @@
 /* A card's memory, pinned memory, and the copies that the driver does itself. */
-#include "../team.h"
+#include "../pages.h"
 #include "cuda_device.h"
 
-#include <stdatomic.h>
 #include <stdint.h>
 #include <string.h>
 #include <sys/mman.h>
-
-enum {
-    SMALL_PAGE = 4096,
-    HUGE_PAGE = 2 << 20
-};
 
 DeviceStatus gpcc_cuda_available_memory(Device *device, size_t *bytes)
 {
@@ -35,20 +29,6 @@ static bool is_registered(Device *device, size_t size)
     return gpcc_cuda_device(device)->can_register && size > 0 && size % HUGE_PAGE == 0;
 }
 
-typedef struct {
-    char *memory;
-    size_t size;
-    atomic_size_t next;
-} Untouched;
-
-static void touch_pages(void *argument)
-{
-    Untouched *pages = argument;
-    for (size_t begin; (begin = atomic_fetch_add(&pages->next, HUGE_PAGE)) < pages->size;)
-        for (size_t offset = 0; offset < HUGE_PAGE; offset += SMALL_PAGE)
-            pages->memory[begin + offset] = 0;
-}
-
 static char *map_huge_pages(size_t size)
 {
     char *mapping = mmap(NULL, size + HUGE_PAGE, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
@@ -63,10 +43,7 @@ static char *map_huge_pages(size_t size)
     /* After a fork, copy on write would part the parent from the pages that the card uses. */
     madvise(memory, size, MADV_DONTFORK);
     /* The driver would fault the pages in one after the other. */
-    Untouched pages = {.memory = memory, .size = size};
-    int cores = gpcc_core_count();
-    gpcc_work_together(touch_pages, &pages,
-                       size / HUGE_PAGE < (size_t)cores ? (int)(size / HUGE_PAGE) : cores);
+    gpcc_touch_pages(memory, size);
     return memory;
 }
 

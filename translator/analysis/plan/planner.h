@@ -55,6 +55,8 @@ bool can_share_out(Plan *plan, Question question, bool may_believe, Conditions *
 
 /* scratch.c */
 bool try_scratch(Plan *plan, Group *group);
+/* When each iteration of an inner level, too, can have a copy of its own. */
+const Condition *when_scratch_inside(const Plan *plan, const Group *group, const Level *level);
 
 /* wavefronts.c */
 /* NULL if no wavefront keeps the nest's dependences. */

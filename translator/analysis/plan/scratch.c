@@ -229,3 +229,25 @@ bool try_scratch(Plan *plan, Group *group)
         map_put(&plan->group_of, access, group);
     return true;
 }
+
+const Condition *when_scratch_inside(const Plan *plan, const Group *group, const Level *level)
+{
+    const Condition *covered = always();
+    if (!group->is_live)
+        return find_exposed_read(&group->accesses, level, &covered) ? never() : covered;
+    /* The last iteration of all the levels together works on the array itself, so there must be one. */
+    const Level *root = root_level(plan);
+    for (const Level *inner = level; inner != root; inner = inner->parent)
+        if (!inner->has_fixed_count || !beyond(inner->entry_domain, inner->parent->domain)->is_invariant)
+            return never();
+    FOR_EACH (const Access, access, group->accesses) {
+        if (!is_within(access->time, level->body))
+            return never();
+        for (const Level *inner = level; access->is_write && inner != root; inner = inner->parent)
+            if (!is_alike_in_all_iterations(access, inner))
+                return never();
+        if (!access->is_write && !(group->is_copied_in && follows_all_writes(access, &group->writes, level)))
+            covered = both(covered, when_covered(access, &group->writes, level));
+    }
+    return group->scratch == SCRATCH_LAST ? covered : never();
+}

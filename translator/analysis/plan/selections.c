@@ -3,7 +3,6 @@
 
 #include "analysis/plan/planner.h"
 #include "ir/build.h"
-#include "ir/library.h"
 #include "ir/walk.h"
 #include "support/arena.h"
 
@@ -296,11 +295,11 @@ static bool needs_order(const Selection *selection)
         if (only->kind != STMT_EXPRESSION || only->value->kind != EXPR_ASSIGN ||
             !same_expr(only->value->operands[0], without_conversions(choice->keys[0].held)))
             return true;
-        const Expr *value = without_conversions(only->value->operands[1]);
-        const LibraryFunction *library =
-            value->kind == EXPR_CALL ? find_library_function(value->function) : NULL;
-        if (!is_integer(only->value->type) &&
-            !(library && strncmp(library->name, "fabs", strlen("fabs")) == 0))
+    }
+    const Group *group = list_at(&selection->groups, 0);
+    FOR_EACH (const Access, write, group->writes) {
+        const Symbol *value = as_symbol(write->value->number);
+        if (!is_integer(write->type) && !(value && value->is_magnitude))
             return true;
     }
     return false;

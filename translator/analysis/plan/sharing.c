@@ -298,14 +298,19 @@ static bool writes_within(const List *accesses, Interval interval)
     return false;
 }
 
-static bool group_allows(Group *group, Question question, bool may_believe, Conditions *conditions)
+static bool group_allows(const Plan *plan, Group *group, Question question, bool may_believe,
+                         Conditions *conditions)
 {
     const Level *level = question.level;
-    if (group->use == USE_PRIVATE || group->use == USE_SCRATCH) {
-        if (group->use == USE_SCRATCH && group->is_live)
-            return false;
+    if (group->use == USE_PRIVATE)
         return !writes_within(&group->writes, level->whole) || is_induction_of(group, level) ||
                !find_exposed_read(&group->accesses, level, NULL);
+    if (group->use == USE_SCRATCH) {
+        if (!group->is_live && !writes_within(&group->writes, level->whole))
+            return true;
+        const Condition *when = when_scratch_inside(plan, group, level);
+        conditions->unusual = both(conditions->unusual, when);
+        return when == always() || (when != never() && plan->is_hopeful);
     }
     /* Every thread of the level runs the statements around it. */
     FOR_EACH (const Access, write, group->writes)
@@ -371,7 +376,7 @@ bool can_share_out(Plan *plan, Question question, bool may_believe, Conditions *
         if (!is_within(effect->begin, level->whole))
             return false;
     FOR_EACH (Group, group, plan->groups)
-        if (!group_allows(group, question, may_believe, conditions))
+        if (!group_allows(plan, group, question, may_believe, conditions))
             return false;
     return true;
 }

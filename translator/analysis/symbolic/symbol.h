@@ -32,7 +32,8 @@ struct Symbol {
     Start start;
     Polynomial left, right;
     const Condition *condition;
-    Operator extreme; /* of a choice: OP_MINIMUM or OP_MAXIMUM if it is one */
+    Operator extreme;  /* of a choice: OP_MINIMUM or OP_MAXIMUM if it is one */
+    bool is_magnitude; /* a real whose sign bit is clear */
     bool has_low, has_high;
     Polynomial low, high; /* inclusive */
     const struct Region *loaded_from;

@@ -1,6 +1,7 @@
 /* C's arithmetic on symbolic values. */
 #include <limits.h>
 #include <stdlib.h>
+#include <string.h>
 
 #include "analysis/polyhedra/ranges.h"
 #include "analysis/symbolic/host_value.h"
@@ -173,6 +174,7 @@ const Value *opaque_value(const Expr *shape, const List *operands)
     FOR_EACH (const Symbol, other, deciding)
         symbol->sources |= other->sources;
     limit_to_type(symbol, shape->type);
+    symbol->is_magnitude = shape->kind == EXPR_CALL && strstr(shape->function->name, "abs");
     Value *value = number_value(shape->type, of_symbol(symbol));
     value->is_wild = contains_pointer(shape->type);
     return value;
@@ -185,7 +187,10 @@ static const Value *opaque_operation(ExprKind kind, Operator op, const Type *typ
     list_append(&operands, left);
     if (right)
         list_append(&operands, right);
-    return opaque_value(&(Expr){.kind = kind, .op = op, .type = type}, &operands);
+    const Value *value = opaque_value(&(Expr){.kind = kind, .op = op, .type = type}, &operands);
+    if (kind == EXPR_CONVERT && as_symbol(left->number) && as_symbol(left->number)->is_magnitude)
+        ((Symbol *)as_symbol(value->number))->is_magnitude = true;
+    return value;
 }
 
 static Value *wrapping_value(const Type *type, Polynomial number, bool wraps)

@@ -1,6 +1,7 @@
 /* Arrays of which each thread has its own copy. */
 #include "ir/build.h"
 #include "ir/device_types.h"
+#include "ir/walk.h"
 #include "transform/kernel/lowering.h"
 
 enum {
@@ -93,15 +94,20 @@ void declare_copies(Lowering *lowering)
     }
 }
 
-void choose_scratch(Lowering *lowering, Stmt *block, Expr *is_last)
+void choose_scratch(Lowering *lowering, const Link *link, Stmt *block, Variable *counter, const Expr *count)
 {
+    Expr *next = new_binary(OP_ADD, new_convert(new_reference(counter), long_type()), new_long(1));
+    Expr *is_last = new_binary(OP_EQUAL, next, copy_expr(count, NULL));
+    lowering->is_last = lowering->is_last ? new_binary(OP_AND, lowering->is_last, is_last) : is_last;
+    if (link != list_last(&lowering->plan->chain))
+        return;
     Stmt *last = new_block();
     FOR_EACH (const Array, array, lowering->offload->arrays)
         if (array->group && array->group->use == USE_SCRATCH && array->group->scratch == SCRATCH_LAST)
             append_assign(last, new_reference(map_get(&lowering->own, array->region)),
                           argument_reference(lowering, ARGUMENT_DEVICE, array));
     if (last->children.count > 0)
-        append_stmt(block, new_if(is_last, last));
+        append_stmt(block, new_if(lowering->is_last, last));
 }
 
 static void stamp_write(Lowering *lowering, const Array *array, Expr *lvalue)

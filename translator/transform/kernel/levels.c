@@ -236,10 +236,8 @@ static Variable *lower_level(Lowering *lowering, const Link *link, int position,
     const bool is_stamped = lowering->now && link->axis != AXIS_OF_LANES;
     Variable *stamp =
         is_stamped ? append_stamp(lowering, top, position, shared->variable, outer_stamp) : NULL;
-    if (position == 0 && count)
-        choose_scratch(lowering, top,
-                       new_binary(OP_EQUAL, new_binary(OP_ADD, new_reference(shared->variable), new_long(1)),
-                                  copy_expr(count, NULL)));
+    if (count && link->axis != AXIS_OF_LANES)
+        choose_scratch(lowering, link, top, shared->variable, count);
     if (has_side_effects(loop->condition))
         append_stmt(top, new_evaluate(loop->condition));
     prepend_stmts(loop->body, &top->children);

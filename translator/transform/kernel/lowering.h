@@ -33,6 +33,7 @@ typedef struct {
     List variables; /* of Variable: those of the prologue, which callees may use */
     Map own;        /* from a Group, Region or Field to the thread's Variable for it */
     Variable *now;  /* the stamp of the iteration at hand; NULL if nothing needs one */
+    Expr *is_last;  /* that the levels lowered so far are in their last iteration */
     Variable *first_iteration, *end_iteration, *thread; /* of a task */
     bool is_narrow;                                     /* loops are counted in ints */
     int team_width;                                     /* 0 without teams */
@@ -110,8 +111,8 @@ void defer_checks(Lowering *lowering);
 /* copies.c */
 void declare_copies(Lowering *lowering);
 void stamp_scratch_writes(Lowering *lowering);
-/* At the top of the root's body: the last iteration uses the array itself. */
-void choose_scratch(Lowering *lowering, Stmt *block, Expr *is_last);
+/* At the top of the body of each link in turn: the last iteration of all uses the array itself. */
+void choose_scratch(Lowering *lowering, const Link *link, Stmt *block, Variable *counter, const Expr *count);
 /* Fills the prologue with the code that folds the copies. Returns false if there is nothing to fold. */
 bool finish_copies(Lowering *lowering);
 
