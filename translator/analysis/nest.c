@@ -91,9 +91,19 @@ bool are_paths_apart(const Path *left, const Path *right)
     return false;
 }
 
-static long varying_content(Polynomial offset)
+/* What divides the first offset's terms, less the second's invariant ones. It is asked for every pair of
+   accesses, and so allocates nothing. */
+static long period_between(Polynomial first, Polynomial second)
 {
-    return content(subtract(offset, invariant_part(offset)));
+    long period = 0;
+    for (int i = 0; i < first.count; i++) {
+        const Term *term = &first.terms[i];
+        const bool is_common = is_invariant((Polynomial){1, term});
+        const unsigned long other = is_common ? (unsigned long)coefficient_like(second, term) : 0;
+        if (term->degree > 0)
+            period = common_divisor(period, (long)((unsigned long)term->coefficient - other));
+    }
+    return period;
 }
 
 bool are_apart(const Access *left, const Access *right)
@@ -101,11 +111,10 @@ bool are_apart(const Access *left, const Access *right)
     if (are_paths_apart(left->path, right->path))
         return true;
     /* The distance between them is 'gap' plus some multiple of 'period'. */
-    const Polynomial distance = subtract(invariant_part(right->offset), invariant_part(left->offset));
-    long gap = constant_term(distance);
-    long period = content(subtract(distance, constant(gap)));
-    period = common_divisor(period, varying_content(left->offset));
-    period = common_divisor(period, varying_content(right->offset));
+    long gap =
+        (long)((unsigned long)constant_term(right->offset) - (unsigned long)constant_term(left->offset));
+    const long period = common_divisor(period_between(left->offset, right->offset),
+                                       period_between(right->offset, left->offset));
     if (period == 0)
         return gap >= left->size || gap <= -right->size;
     gap = (gap % period + period) % period;

@@ -216,6 +216,14 @@ long common_divisor(long left, long right)
     return left < 0 ? -left : left;
 }
 
+long coefficient_like(Polynomial polynomial, const Term *term)
+{
+    for (int i = 0; i < polynomial.count; i++)
+        if (compare_monomials(&polynomial.terms[i], term) == 0)
+            return polynomial.terms[i].coefficient;
+    return 0;
+}
+
 long content(Polynomial polynomial)
 {
     long divisor = 0;

@@ -45,6 +45,8 @@ bool are_equal(Polynomial left, Polynomial right);
 /* The first; one with coefficient 0 for 0. */
 Term leading_term(Polynomial polynomial);
 long constant_term(Polynomial polynomial);
+/* Of the term with the same factors; 0 if there is none. */
+long coefficient_like(Polynomial polynomial, const Term *term);
 /* The greatest common divisor of the coefficients; 0 for 0. */
 long content(Polynomial polynomial);
 long common_divisor(long left, long right);

@@ -27,7 +27,9 @@ void trace_return(Tracer *tracer, Stmt *statement)
     const Value *value = statement->value ? trace_expr(tracer, statement->value) : NULL;
     if (value && function && function->result->kind != TYPE_VOID)
         store(tracer, place_of_variable(tracer, result_variable(tracer, function)), value, NULL);
-    jump_to(tracer, function, statement);
+    /* A jump copies the state, which in a large tree of calls would take most of the time. */
+    if (!function || statement != list_last(&function->body->children))
+        jump_to(tracer, function, statement);
 }
 
 static const Value *result_of(Tracer *tracer, const Function *function)

@@ -140,9 +140,13 @@ static Variable *append_stamp(Lowering *lowering, Stmt *block, int position, Var
 
 static Share share_of(Lowering *lowering, const Link *link, Expr *count)
 {
-    if (lowering->is_for_host && link == first_parallel_link(lowering->plan))
-        return (Share){new_reference(lowering->first_iteration), new_reference(lowering->end_iteration),
-                       new_long(1)};
+    if (lowering->is_for_host && link == first_parallel_link(lowering->plan)) {
+        /* Threads share out the longest run of the loop, and this one may be shorter. */
+        Expr *end = new_reference(lowering->end_iteration);
+        if (!link->level->has_fixed_count)
+            end = new_binary(OP_MINIMUM, end, count);
+        return (Share){new_reference(lowering->first_iteration), end, new_long(1)};
+    }
     if (lowering->is_for_host || link->axis < 0)
         return (Share){new_long(0), count, new_long(1)};
     if (link->axis == AXIS_OF_LANES)
