@@ -116,7 +116,9 @@ enum {
     /* The array is the loop's own variable-length local: it has copies, but no host memory. */
     GPCC_LOCAL = 16,
     /* Reached and written: the analysis took the pointers that lead here to be all different. */
-    GPCC_DISTINCT = 32
+    GPCC_DISTINCT = 32,
+    /* Iterations update it atomically, so the rounding of its elements follows their order. */
+    GPCC_SUMMED = 64
 };
 
 enum {
@@ -132,6 +134,9 @@ struct gpcc_array {
     long flags;
     long element_kind, element_size;
     long object_size; /* if 'base' is the start of a declared variable of known size, else 0 */
+    /* For GP_VERIFY, if it is an array of structs: their size, and null or a '.' for each byte of padding. */
+    long record_size;
+    const char *padding;
     /* Set by the runtime, for kernel parameters to point at. On the host, 'device' is 'base'. */
     void *device; /* null only if 'base' is */
     struct gpcc_bounds bounds;
@@ -152,6 +157,10 @@ enum {
     GPCC_TEXT = 64
 };
 
+struct gpcc_dimension {
+    long count, stride;
+};
+
 /* A box: 'size' bytes at base + offset + the sum of k * stride, for 0 <= k < count in each dimension.
    Strides may be negative or zero, and pieces may overlap. A count below 1 makes the box empty.
    An unbounded access has no counts; it touches base + offset + any multiple of the first stride. */
@@ -160,9 +169,7 @@ struct gpcc_access {
     long flags;
     long offset, size;
     long rank;
-    struct gpcc_dimension {
-        long count, stride;
-    } dimensions[GPCC_MAX_RANK];
+    struct gpcc_dimension dimensions[GPCC_MAX_RANK];
     /* If not negative: step k of the first dimension happens only in iteration first_iteration + k. */
     long first_iteration;
     long target; /* if not negative: it reads pointers, which lead to this array */

@@ -1,6 +1,7 @@
 /* Runs a loop's tasks on host threads. */
 #include "launch/host_run.h"
 
+#include "reports/verify.h"
 #include "residency.h"
 
 #include <stdlib.h>
@@ -54,6 +55,8 @@ Outcome gpcc_run_on_host(Job *job, int threads)
 {
     Session *session = job->session;
     struct gpcc_call *call = job->call;
+    if (gpcc_stand_in_for_tasks(job))
+        return RUN_DONE;
     HostSetup setup;
     if (!gpcc_set_up_tasks(job, threads, &setup)) {
         job->reason = "there is no memory for each thread's copy of an array";

@@ -13,7 +13,7 @@ static const double FLOAT_TOLERANCE = 1e-4, DOUBLE_TOLERANCE = 1e-10;
 /* Rounding can excuse no more than this. */
 static const double MAX_TOLERANCE = 0.25;
 
-static bool is_real(const Comparison *comparison)
+bool gpcc_is_real(const Comparison *comparison)
 {
     return comparison->kind == GPCC_REAL &&
            (comparison->size == sizeof(float) || comparison->size == sizeof(double));
@@ -28,10 +28,24 @@ static double real_at(const void *value, size_t size)
     return *(double *)memcpy(&wide, value, sizeof wide);
 }
 
-double gpcc_magnitude(const Comparison *comparison, const void *value)
+void gpcc_widen_scale(Comparison *comparison, double scale)
 {
-    double real = is_real(comparison) ? real_at(value, comparison->size) : 0;
-    return isfinite(real) ? fabs(real) : 0;
+    if (scale > comparison->scale)
+        comparison->scale = scale;
+}
+
+double gpcc_magnitude(const void *real, size_t size)
+{
+    double value = size == sizeof(float) || size == sizeof(double) ? real_at(real, size) : 0;
+    return isfinite(value) ? fabs(value) : 0;
+}
+
+bool gpcc_is_sum(const void *total, const void *first, const void *second, size_t size)
+{
+    double wanted = real_at(total, size), a = real_at(first, size), b = real_at(second, size);
+    if (size == sizeof(float))
+        return wanted == (float)(a + b) || wanted == (float)(a - b);
+    return wanted == a + b || wanted == a - b;
 }
 
 static bool reals_agree(const Comparison *comparison, size_t size, const void *left, const void *right)
@@ -76,7 +90,7 @@ bool gpcc_values_agree(const Comparison *comparison, const void *sequential, con
 {
     if (memcmp(sequential, parallel, comparison->size) == 0)
         return true;
-    if (is_real(comparison))
+    if (gpcc_is_real(comparison))
         return reals_agree(comparison, comparison->size, sequential, parallel);
     return (comparison->kind == GPCC_BYTES || comparison->kind == GPCC_REAL) &&
            words_agree(comparison, sequential, parallel);
@@ -85,7 +99,7 @@ bool gpcc_values_agree(const Comparison *comparison, const void *sequential, con
 void gpcc_spell_value(const Comparison *comparison, const void *value, char *text, size_t text_size)
 {
     size_t size = comparison->size;
-    if (is_real(comparison)) {
+    if (gpcc_is_real(comparison)) {
         snprintf(text, text_size, "%.*g", size == sizeof(float) ? 9 : 17, real_at(value, size));
     } else if (size <= sizeof(long) &&
                (comparison->kind == GPCC_SIGNED || comparison->kind == GPCC_UNSIGNED)) {

@@ -12,8 +12,12 @@ typedef struct {
     double scale; /* a real's error counts relative to at least this */
 } Comparison;
 
-/* 0 unless it is a finite real. */
-double gpcc_magnitude(const Comparison *comparison, const void *value);
+bool gpcc_is_real(const Comparison *comparison);
+void gpcc_widen_scale(Comparison *comparison, double scale);
+/* 0 unless it is a finite float or double. */
+double gpcc_magnitude(const void *real, size_t size);
+/* Whether one real is exactly the sum of two others, or their difference. */
+bool gpcc_is_sum(const void *total, const void *first, const void *second, size_t size);
 bool gpcc_values_agree(const Comparison *comparison, const void *sequential, const void *parallel);
 void gpcc_spell_value(const Comparison *comparison, const void *value, char *text, size_t text_size);
 

@@ -1,35 +1,21 @@
 #include "reports/verify.h"
 
-#include "launch/host_run.h"
+#include "reports/rehearsal.h"
 #include "reports/values.h"
 #include "support/message.h"
 
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/mman.h>
 
 __thread int gpcc_verifying;
 
 enum {
-    /* A task with copies of arrays runs backwards in this many pieces, since each needs its own. */
-    PIECES_WITH_COPIES = 256
+    /* A generous count of the operations that add one term to a sum. */
+    WORK_PER_TERM = 16,
+    /* With fewer terms than this for each element, no inner loop is shared out among threads. */
+    FEWEST_SHARED_TERMS = 4
 };
-
-typedef enum {
-    VERSION_BEFORE,
-    VERSION_BACKWARD,
-    VERSION_PARALLEL,
-    VERSIONS
-} Version;
-
-/* Memory that the loop may write. */
-typedef struct {
-    Box box;
-    const struct gpcc_array *array;
-    size_t offset; /* of its pieces, packed, in each version */
-    bool is_rough; /* it may hold other variables, which the original loop changes too */
-} Output;
 
 /* A reduction's result, or a last value. */
 typedef struct {
@@ -41,144 +27,54 @@ typedef struct {
 
 typedef struct Verification {
     const struct gpcc_site *site;
-    struct gpcc_array *arrays;
-    struct {
-        Output *items;
-        size_t count, capacity;
-    } outputs;
-    char *versions; /* outside the heap, so that no rough output holds them */
-    size_t version_size;
-    bool has_backward_run;
+    Snapshots snapshots;
+    Rehearsal *rehearsal;
+    const char *result; /* the call's, after the parallel run; it lasts while values are being expected */
     struct {
         Expected *items;
         size_t count, capacity;
     } values;
-    double work;
+    double work, iterations;
+    double largest_input; /* among the reals that the loop reads */
     int nesting;
 } Verification;
 
-static char *saved(const Verification *verification, Version version, const Output *output)
+static double largest_in(const Box *box, size_t size)
 {
-    return verification->versions + version * verification->version_size + output->offset;
-}
-
-static void add_box(Verification *verification, Box box, long array, bool is_rough)
-{
-    APPEND(&verification->outputs,
-           (Output){box, &verification->arrays[array], verification->version_size, is_rough});
-    verification->version_size += gpcc_box_bytes(&box);
-}
-
-/* Leaves out the call's own records, which the runs change. */
-static void add_vague_range(Verification *verification, const struct gpcc_call *call, Range range, long array,
-                            bool is_rough)
-{
-    Ranges parts = {0};
-    gpcc_readable_parts(range, &parts);
-    gpcc_ranges_remove(&parts, range_at(call, sizeof *call));
-    gpcc_ranges_remove(&parts, range_at(call->arrays, (size_t)call->array_count * sizeof *call->arrays));
-    gpcc_ranges_remove(&parts, range_at(call->result, (size_t)call->result_size));
-    for (size_t i = 0; i < parts.count; i++)
-        add_box(verification, box_of_range(parts.items[i]), array, is_rough);
-    gpcc_ranges_free(&parts);
-}
-
-/* Returns the name of an array whose extent is too rough, or null. */
-static const char *list_outputs(Verification *verification, const Job *job)
-{
-    Footprint *footprint = &job->session->footprint;
-    for (size_t i = 0; i < footprint->uses.count; i++) {
-        Use *use = &footprint->uses.items[i];
-        if (!(use->flags & GPCC_WRITE) || (use->flags & GPCC_ON_HOST))
-            continue;
-        gpcc_refine_use(use);
-        Range hull = gpcc_box_hull(&use->box);
-        if (use->kind == EXTENT_MAPPING)
-            return job->call->arrays[use->array].name;
-        if (!is_vague(use) || (use->kind != EXTENT_STACK && gpcc_is_readable(hull)))
-            add_box(verification, use->box, use->array, false);
-        else
-            add_vague_range(verification, job->call, hull, use->array, use->kind == EXTENT_STACK);
-    }
-    gpcc_measure_hulls(footprint);
-    for (long array = 0; footprint->reach && array < job->call->array_count; array++) {
-        const Ranges *written = &footprint->reach->arrays[array].written;
-        if (gpcc_ranges_share(written, &footprint->reach->rough))
-            return job->call->arrays[array].name;
-        for (size_t i = 0; i < written->count; i++)
-            add_vague_range(verification, job->call, written->items[i], array, false);
-    }
-    return NULL;
-}
-
-static void save(Verification *verification, Version version)
-{
-    for (size_t i = 0; i < verification->outputs.count; i++) {
-        const Output *output = &verification->outputs.items[i];
-        const Box *box = &output->box;
-        for (size_t piece = 0, pieces = gpcc_box_pieces(box); piece < pieces; piece++)
-            memcpy(saved(verification, version, output) + piece * box->size,
-                   (void *)gpcc_box_piece(box, piece), box->size);
-    }
-}
-
-/* Stores only to bytes that have changed: the others may be read-only. */
-static void restore(const Verification *verification)
-{
-    for (size_t i = 0; i < verification->outputs.count; i++) {
-        const Output *output = &verification->outputs.items[i];
-        const char *old = saved(verification, VERSION_BEFORE, output);
-        for (size_t piece = 0, pieces = gpcc_box_pieces(&output->box); piece < pieces; piece++) {
-            volatile char *bytes = (char *)gpcc_box_piece(&output->box, piece);
-            for (size_t k = 0; k < output->box.size; k++, old++) {
-                if (bytes[k] != *old)
-                    bytes[k] = *old;
-            }
+    double largest = 0;
+    for (size_t piece = 0, pieces = gpcc_box_pieces(box); piece < pieces; piece++) {
+        for (size_t at = 0; at + size <= box->size; at += size) {
+            double magnitude = gpcc_magnitude((const char *)gpcc_box_piece(box, piece) + at, size);
+            largest = magnitude > largest ? magnitude : largest;
         }
     }
+    return largest;
 }
 
-static void run_task_backwards(const Job *job, const struct gpcc_task *task, int threads, void *result)
+static double largest_input(const Job *job)
 {
-    bool has_copies = task->flags & GPCC_USES_COPIES;
-    long count = task->flags & GPCC_FINISHES ? 1 : task->count;
-    long pieces = has_copies && threads < count ? threads : count;
-    for (long piece = pieces; piece-- > 0;) {
-        if (job->call->result_size > 0)
-            memcpy(result, job->identity, (size_t)job->call->result_size);
-        long begin = (long)((__int128)count * piece / pieces),
-             end = (long)((__int128)count * (piece + 1) / pieces);
-        task->run(task->parameters, begin, end, has_copies ? piece : 0, result);
+    const Footprint *footprint = &job->session->footprint;
+    double largest = 0;
+    for (size_t i = 0; i < footprint->uses.count; i++) {
+        Use use = footprint->uses.items[i];
+        const struct gpcc_array *array = &job->call->arrays[use.array];
+        if (array->element_kind != GPCC_REAL || (use.flags & (GPCC_READ | GPCC_AFTER_WRITE)) != GPCC_READ)
+            continue;
+        gpcc_refine_use(&use);
+        /* Beyond the array's own object lie values of any type. */
+        if (is_vague(&use) && (use.kind != EXTENT_OBJECT || !gpcc_is_readable(gpcc_box_hull(&use.box))))
+            continue;
+        double magnitude = largest_in(&use.box, (size_t)array->element_size);
+        largest = magnitude > largest ? magnitude : largest;
     }
-}
-
-/* Without calling malloc between saving and restoring, since a vague output may hold its records. */
-static void run_backwards(Verification *verification, Job *job)
-{
-    HostSetup setup = {0};
-    void *result = gpcc_allocate((size_t)job->call->result_size);
-    /* Tasks print and stop at once, which cannot be taken back. */
-    verification->has_backward_run = !(job->flags & (GPCC_PRINTS | GPCC_STOPS)) &&
-                                     job->call->task_count > 0 &&
-                                     gpcc_set_up_tasks(job, PIECES_WITH_COPIES, &setup);
-    save(verification, VERSION_BEFORE);
-    if (verification->has_backward_run) {
-        for (long i = 0; i < job->call->task_count; i++)
-            run_task_backwards(job, &job->call->tasks[i], setup.threads, result);
-        save(verification, VERSION_BACKWARD);
-        restore(verification);
-    }
-    free(setup.copies);
-    free(result);
+    return largest;
 }
 
 static void destroy(Session *session)
 {
     Verification *verification = session->verification;
-    if (verification->versions)
-        munmap(verification->versions, VERSIONS * verification->version_size + 1);
-    free(verification->outputs.items);
-    free(verification->arrays);
+    gpcc_free_snapshots(&verification->snapshots);
+    gpcc_free_rehearsal(verification->rehearsal);
     for (size_t i = 0; i < verification->values.count; i++)
         free(verification->values.items[i].parallel);
     free(verification->values.items);
@@ -187,16 +83,17 @@ static void destroy(Session *session)
     gpcc_verifying = 0;
 }
 
+#define CURE NOTE "its iterations depend on each other; remove the pragma, or the dependence"
+
 bool gpcc_begin_verification(Job *job)
 {
     const struct gpcc_call *call = job->call;
-    size_t array_bytes = (size_t)call->array_count * sizeof *call->arrays;
     Verification *verification = job->session->verification = gpcc_allocate(sizeof *verification);
-    *verification =
-        (Verification){.site = call->site, .arrays = gpcc_allocate(array_bytes), .work = call->work};
-    for (long i = 0; i < call->array_count; i++)
-        verification->arrays[i] = call->arrays[i];
-    const char *rough = list_outputs(verification, job);
+    *verification = (Verification){.site = call->site,
+                                   .result = call->result,
+                                   .work = call->work,
+                                   .iterations = (double)call->iterations};
+    const char *rough = gpcc_list_outputs(&verification->snapshots, job);
     if (rough) {
         if (!atomic_exchange(&job->loop->has_warned, true))
             gpcc_warn(call->site,
@@ -206,12 +103,22 @@ bool gpcc_begin_verification(Job *job)
         destroy(job->session);
         return false;
     }
-    verification->versions = mmap(NULL, VERSIONS * verification->version_size + 1, PROT_READ | PROT_WRITE,
-                                  MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
-    if (verification->versions == MAP_FAILED)
-        gpcc_fatal(call->site, "GP_VERIFY needs %zu bytes of host memory for this loop; try a smaller input",
-                   VERSIONS * verification->version_size);
-    run_backwards(verification, job);
+    verification->largest_input = largest_input(job);
+    verification->rehearsal = gpcc_rehearse(job, &verification->snapshots);
+    if (verification->rehearsal->has_stopped_backwards)
+        gpcc_fatal(call->site,
+                   "GP_VERIFY: this loop ends the program if it runs backwards, but not in order" CURE);
+    return true;
+}
+
+bool gpcc_stand_in_for_tasks(Job *job)
+{
+    const Verification *verification = job->session->verification;
+    if (!verification || !(job->flags & GPCC_PRINTS) || !verification->rehearsal->has_run_forwards)
+        return false;
+    gpcc_restore_outputs(&verification->snapshots, VERSION_FORWARD);
+    if (job->call->result_size > 0)
+        memcpy(job->call->result, verification->rehearsal->result, (size_t)job->call->result_size);
     return true;
 }
 
@@ -219,8 +126,8 @@ void gpcc_keep_parallel_results(Job *job, bool has_run)
 {
     Verification *verification = job->session->verification;
     if (has_run) {
-        save(verification, VERSION_PARALLEL);
-        restore(verification);
+        gpcc_save_outputs(&verification->snapshots, VERSION_PARALLEL);
+        gpcc_restore_outputs(&verification->snapshots, VERSION_BEFORE);
         gpcc_verifying = 1;
     } else {
         destroy(job->session);
@@ -238,50 +145,79 @@ static _Noreturn void report(const Verification *verification, const char *name,
     char expected[128], found[128];
     gpcc_spell_value(comparison, sequential, expected, sizeof expected);
     gpcc_spell_value(comparison, other, found, sizeof found);
+    bool may_be_rounding = comparison->kind == GPCC_REAL && version == VERSION_PARALLEL;
     gpcc_fatal(verification->site,
-               "GP_VERIFY: %s is %s after the original loop, but %s after running it %s" NOTE
-               "its iterations depend on each other; remove the pragma, or the dependence%s",
-               name, expected, found, version == VERSION_BACKWARD ? "backwards" : "in parallel",
-               comparison->kind == GPCC_REAL ? NOTE "if this is only rounding, set GP_VERIFY_TOLERANCE" : "");
+               "GP_VERIFY: %s is %s after the original loop, but %s after running it %s" CURE "%s", name,
+               expected, found, version == VERSION_BACKWARD ? "backwards" : "in parallel",
+               may_be_rounding ? NOTE "if this is only rounding, set GP_VERIFY_TOLERANCE" : "");
 }
 
 static void name_element(const struct gpcc_array *array, uintptr_t address, char *name, size_t size)
 {
     if (array->base && array->element_size > 0)
-        snprintf(name, size, "%s[%ld]", array->name,
-                 (long)(address - (uintptr_t)array->base) / array->element_size);
+        snprintf(name, size, "%s%s[%ld]", array->record_size > array->element_size ? "a member of " : "",
+                 array->name,
+                 (long)(address - (uintptr_t)array->base) /
+                     (array->record_size > 0 ? array->record_size : array->element_size));
     else
         snprintf(name, size, "the element of '%s' at %p", array->name, (void *)address);
 }
 
-static Comparison comparison_for(const Verification *verification, const Output *output)
+/* Whether its elements are sums, which the iterations add to in any order. */
+static bool is_summed(const Output *output)
+{
+    return output->array.flags & GPCC_SUMMED;
+}
+
+static Comparison comparison_for(const Verification *verification, const Output *output, Version version)
 {
     const Box *box = &output->box;
-    const struct gpcc_array *array = output->array;
-    Comparison comparison = {.kind = array->element_kind, .size = (size_t)array->element_size};
+    Comparison comparison = {.kind = output->array.element_kind, .size = (size_t)output->array.element_size};
     if (comparison.size == 0 || box->size % comparison.size != 0) {
         comparison.kind = GPCC_BYTES;
         comparison.size = box->size % 8 == 0 ? 8 : box->size % 4 == 0 ? 4 : 1;
     }
-    /* Errors in a sum mostly cancel. */
-    size_t elements = gpcc_box_bytes(box) / comparison.size;
-    comparison.terms = verification->work / (double)elements / 16;
-    const char *values = saved(verification, VERSION_PARALLEL, output);
-    const char *old = saved(verification, VERSION_BEFORE, output);
-    for (size_t at = 0; at < elements * comparison.size; at += comparison.size) {
-        double magnitude = gpcc_magnitude(&comparison, values + at);
-        if (magnitude > comparison.scale && memcmp(values + at, old + at, comparison.size) != 0)
-            comparison.scale = magnitude;
+    const char *values = gpcc_saved(&verification->snapshots, version, output);
+    const char *old = gpcc_saved(&verification->snapshots, VERSION_BEFORE, output);
+    size_t bytes = gpcc_box_bytes(box), changed = 0;
+    double largest = 0;
+    for (size_t at = 0; at < bytes; at += comparison.size) {
+        if (memcmp(values + at, old + at, comparison.size) == 0)
+            continue;
+        double magnitude = comparison.kind == GPCC_REAL ? gpcc_magnitude(values + at, comparison.size) : 0;
+        largest = magnitude > largest ? magnitude : largest;
+        changed++;
     }
-    comparison.scale /= 100;
+    size_t elements = is_summed(output) && changed > 0 ? changed : bytes / comparison.size;
+    comparison.terms = verification->work / (double)elements / WORK_PER_TERM;
+    comparison.scale = largest / 100;
+    /* A regrouped sum may have cancelled, and its terms are taken to be no larger than the inputs. */
+    bool is_regrouped =
+        is_summed(output) || (version == VERSION_PARALLEL && comparison.terms >= FEWEST_SHARED_TERMS);
+    if (is_regrouped)
+        gpcc_widen_scale(&comparison, verification->largest_input * (comparison.terms + 1));
     return comparison;
+}
+
+/* 'at' counts bytes in the packed output. */
+static bool element_agrees(const Verification *verification, const Output *output, Version version,
+                           const Comparison *comparison, const char *sequential, size_t at)
+{
+    const Snapshots *snapshots = &verification->snapshots;
+    const char *other = gpcc_saved(snapshots, version, output) + at;
+    const char *forward = gpcc_saved(snapshots, VERSION_FORWARD, output) + at;
+    if (output->is_rough &&
+        memcmp(other, gpcc_saved(snapshots, VERSION_BEFORE, output) + at, comparison->size) == 0)
+        return true;
+    if (version == VERSION_BACKWARD && !is_summed(output) && memcmp(forward, other, comparison->size) != 0)
+        return memcmp(sequential, other, comparison->size) == 0;
+    return gpcc_values_agree(comparison, sequential, other);
 }
 
 static void compare(const Verification *verification, const Output *output, Version version)
 {
     const Box *box = &output->box;
-    const char *other = saved(verification, version, output),
-               *old = saved(verification, VERSION_BEFORE, output);
+    const char *other = gpcc_saved(&verification->snapshots, version, output);
     Comparison comparison = {0};
     for (size_t piece = 0, pieces = gpcc_box_pieces(box); piece < pieces; piece++) {
         const char *sequential = (const char *)gpcc_box_piece(box, piece);
@@ -289,14 +225,12 @@ static void compare(const Verification *verification, const Output *output, Vers
         if (memcmp(sequential, other + start, box->size) == 0)
             continue;
         if (comparison.size == 0)
-            comparison = comparison_for(verification, output);
+            comparison = comparison_for(verification, output, version);
         for (size_t at = 0; at < box->size; at += comparison.size) {
-            if (output->is_rough && memcmp(other + start + at, old + start + at, comparison.size) == 0)
-                continue;
-            if (gpcc_values_agree(&comparison, sequential + at, other + start + at))
+            if (element_agrees(verification, output, version, &comparison, sequential + at, start + at))
                 continue;
             char name[200];
-            name_element(output->array, (uintptr_t)(sequential + at), name, sizeof name);
+            name_element(&output->array, (uintptr_t)(sequential + at), name, sizeof name);
             report(verification, name, &comparison, sequential + at, other + start + at, version);
         }
     }
@@ -306,6 +240,21 @@ static Verification *verification_of(const struct gpcc_site *site)
 {
     Verification *verification = gpcc_verifying ? gpcc_session()->verification : NULL;
     return verification && verification->site == site ? verification : NULL;
+}
+
+/* The sum of the magnitudes of a sum's terms, or 0. Its member of the result record is known by its value:
+   it is what the loop added to the variable. */
+static double mass_of(const Verification *verification, const void *before, const void *after, size_t size)
+{
+    const Rehearsal *rehearsal = verification->rehearsal;
+    double largest = 0;
+    for (size_t at = 0; at + size <= rehearsal->result_size; at += size) {
+        const Mass *mass = &rehearsal->masses[at / sizeof(float)];
+        double own = size == sizeof(float) ? mass->as_float : mass->as_double;
+        if (own > largest && gpcc_is_sum(after, before, verification->result + at, size))
+            largest = own;
+    }
+    return largest;
 }
 
 void gpcc_expect_value(const struct gpcc_site *site, const char *name, const void *address, const void *value,
@@ -319,8 +268,13 @@ void gpcc_expect_value(const struct gpcc_site *site, const char *name, const voi
         if (verification->values.items[i].address == address)
             verification->values.items[i].name = NULL;
     void *copy = memcpy(gpcc_allocate((size_t)size), value, (size_t)size);
-    /* A sum may have cancelled to nearly nothing, and the size of its terms is not known. */
-    const Comparison comparison = {kind, (size_t)size, .terms = verification->work, .scale = 1};
+    Comparison comparison = {kind, (size_t)size, .terms = verification->work, .scale = 1};
+    if (gpcc_is_real(&comparison)) {
+        /* A sum may have cancelled to nearly nothing: across the iterations, or inside each. */
+        gpcc_widen_scale(&comparison, mass_of(verification, address, value, (size_t)size));
+        gpcc_widen_scale(&comparison, verification->largest_input * verification->work /
+                                          verification->iterations / WORK_PER_TERM);
+    }
     APPEND(&verification->values, (Expected){name, address, copy, comparison});
 }
 
@@ -329,10 +283,11 @@ void gpcc_verify(struct gpcc_site *site)
     Verification *verification = verification_of(site);
     if (!verification || verification->nesting-- > 0)
         return;
-    for (size_t i = 0; i < verification->outputs.count; i++) {
-        if (verification->has_backward_run)
-            compare(verification, &verification->outputs.items[i], VERSION_BACKWARD);
-        compare(verification, &verification->outputs.items[i], VERSION_PARALLEL);
+    for (size_t i = 0; i < verification->snapshots.outputs.count; i++) {
+        gpcc_equalize_padding(&verification->snapshots, &verification->snapshots.outputs.items[i]);
+        if (verification->rehearsal->has_run_backwards)
+            compare(verification, &verification->snapshots.outputs.items[i], VERSION_BACKWARD);
+        compare(verification, &verification->snapshots.outputs.items[i], VERSION_PARALLEL);
     }
     for (size_t i = 0; i < verification->values.count; i++) {
         const Expected *value = &verification->values.items[i];

@@ -1,13 +1,16 @@
-/* GP_VERIFY. A loop runs three times from the same inputs: backwards on one thread, which shows up a
-   dependence whatever the scheduling; in parallel; and as the original loop, whose results stand. */
+/* GP_VERIFY. A loop runs four times from the same inputs: forwards and backwards on one thread, which shows
+   up a dependence whatever the scheduling; in parallel; and as the original loop, whose results stand. */
 #ifndef GPCC_REPORTS_VERIFY_H
 #define GPCC_REPORTS_VERIFY_H
 
 #include "launch/job.h"
 
-/* Saves what the loop may write, and makes the backward run. Nothing is on the device. Returns false, after
+/* Saves what the loop may write, and makes the first two runs. Nothing is on the device. Returns false, after
    a warning, if the loop cannot be verified. */
 bool gpcc_begin_verification(Job *job);
+/* Host threads would print what the original loop prints again. Returns whether the forward run's results
+   have taken the place of theirs. */
+bool gpcc_stand_in_for_tasks(Job *job);
 /* Sets the parallel run's results aside, restores the inputs, and sets gpcc_verifying. If there was no
    parallel run, drops the verification. */
 void gpcc_keep_parallel_results(Job *job, bool has_run);

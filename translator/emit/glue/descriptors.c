@@ -2,6 +2,13 @@
 #include "analysis/symbolic/host_value.h"
 #include "emit/glue/glue.h"
 #include "ir/build.h"
+#include "support/arena.h"
+
+#include <string.h>
+
+enum {
+    LONGEST_PADDING_TEXT = 2048
+};
 
 typedef struct {
     long flag;
@@ -11,13 +18,8 @@ typedef struct {
 #define FLAG(name) {name, #name}
 
 static const FlagName array_flags[] = {
-    FLAG(GPCC_REACHED),
-    FLAG(GPCC_MAPPED),
-    FLAG(GPCC_PER_THREAD),
-    FLAG(GPCC_STAMPED),
-    FLAG(GPCC_LOCAL),
-    FLAG(GPCC_DISTINCT),
-    {0},
+    FLAG(GPCC_REACHED), FLAG(GPCC_MAPPED),   FLAG(GPCC_PER_THREAD), FLAG(GPCC_STAMPED),
+    FLAG(GPCC_LOCAL),   FLAG(GPCC_DISTINCT), FLAG(GPCC_SUMMED),     {0},
 };
 
 static const FlagName access_flags[] = {
@@ -71,14 +73,48 @@ static const Type *common_scalar(const Type *type)
     return common;
 }
 
+static void mark_members(char *bytes, const Type *type)
+{
+    if (type->kind == TYPE_ARRAY) {
+        for (long at = 0; at < type->size; at += type->element->size)
+            mark_members(bytes + at, type->element);
+    } else if (type->kind != TYPE_RECORD) {
+        memset(bytes, 'x', (size_t)type->size);
+    }
+    FOR_EACH (const Field, field, type->fields) {
+        if (field->bit_width > 0)
+            memset(bytes + field->offset, 'x', (size_t)(field->bit_offset + field->bit_width + 7) / 8);
+        else
+            mark_members(bytes + field->offset, field->type);
+    }
+}
+
+/* GP_VERIFY names an element by the struct that holds it, and skips the padding. */
+static const char *record_text(const Array *array)
+{
+    const Region *region = array->region;
+    const Type *type = region->kind == REGION_VARIABLE ? region->variable->type : NULL;
+    if (region->kind == REGION_POINTEE)
+        type = region->base->variable->type->element;
+    type = type && array->is_written ? innermost_element(type) : NULL;
+    if (!type || type->kind != TYPE_RECORD)
+        return "";
+    if (type->size > LONGEST_PADDING_TEXT)
+        return format(", %ld", type->size);
+    char *bytes = memset(arena_allocate((size_t)type->size + 1), '.', (size_t)type->size);
+    mark_members(bytes, type);
+    return format(", %ld, %s", type->size, strchr(bytes, '.') ? quote_string(bytes) : "0");
+}
+
 static const char *array_row(Writer *writer, const Array *array)
 {
     const Region *region = array->region;
     const bool has_base = region->kind == REGION_VARIABLE || region->kind == REGION_POINTEE;
     const long size = region->kind == REGION_VARIABLE ? region->variable->type->size : 0;
-    return format("{%s, %s, %s, %s, %ld},", quote_string(region->name),
+    return format("{%s, %s, %s, %s, %ld%s},", quote_string(region->name),
                   has_base ? place_text(writer, region, constant(0)) : "0",
-                  flags_text(array->flags, array_flags), element_text(common_scalar(array->element)), size);
+                  flags_text(array->flags, array_flags), element_text(common_scalar(array->element)), size,
+                  record_text(array));
 }
 
 static const char *dimensions_text(Writer *writer, const Box *box)

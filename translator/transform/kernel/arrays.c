@@ -97,6 +97,8 @@ static void describe_access_to_runtime(Offload *offload, const Access *access, c
         box.flags |= GPCC_AFTER_WRITE;
     }
     add_access(offload, access, box);
+    if (group && group->use == USE_ATOMIC)
+        array_for(offload, access->region)->flags |= GPCC_SUMMED;
     if (group && group->needs_distinct_pointers && group->use == USE_SHARED)
         array_for(offload, access->region)->flags |= GPCC_DISTINCT;
 }

@@ -1,0 +1,25 @@
+/* Two runs of a loop's tasks on one thread, an iteration at a time: forwards and backwards. The same machine
+   code does both, so they agree to the last bit unless the iterations depend on each other. */
+#ifndef GPCC_REPORTS_REHEARSAL_H
+#define GPCC_REPORTS_REHEARSAL_H
+
+#include "reports/snapshots.h"
+
+/* What the iterations gave to four bytes of the result record, whose members are not known here. */
+typedef struct {
+    double as_float, as_double; /* the sum of their magnitudes, if a real starts there */
+} Mass;
+
+typedef struct {
+    bool has_run_forwards, has_run_backwards;
+    bool has_stopped_backwards; /* by a failed assertion, an exit or a crash */
+    size_t result_size;
+    char *result; /* of the forward run */
+    Mass masses[];
+} Rehearsal;
+
+/* Saves all versions but the parallel one. Leaves memory as it was, and prints nothing. */
+Rehearsal *gpcc_rehearse(Job *job, const Snapshots *snapshots);
+void gpcc_free_rehearsal(Rehearsal *rehearsal);
+
+#endif

@@ -1,0 +1,124 @@
+#include "reports/snapshots.h"
+
+#include "support/message.h"
+
+#include <stdlib.h>
+#include <string.h>
+#include <sys/mman.h>
+
+static void add_box(Snapshots *snapshots, Box box, const struct gpcc_array *array, bool is_rough)
+{
+    APPEND(&snapshots->outputs, (Output){box, *array, snapshots->version_size, is_rough});
+    snapshots->version_size += gpcc_box_bytes(&box);
+}
+
+/* Leaves out the call's own records, which the runs change. */
+static void add_vague_range(Snapshots *snapshots, const struct gpcc_call *call, Range range, long array,
+                            bool is_rough)
+{
+    Ranges parts = {0};
+    gpcc_readable_parts(range, &parts);
+    gpcc_ranges_remove(&parts, range_at(call, sizeof *call));
+    gpcc_ranges_remove(&parts, range_at(call->arrays, (size_t)call->array_count * sizeof *call->arrays));
+    gpcc_ranges_remove(&parts, range_at(call->result, (size_t)call->result_size));
+    for (size_t i = 0; i < parts.count; i++)
+        add_box(snapshots, box_of_range(parts.items[i]), &call->arrays[array], is_rough);
+    gpcc_ranges_free(&parts);
+}
+
+const char *gpcc_list_outputs(Snapshots *snapshots, const Job *job)
+{
+    const struct gpcc_call *call = job->call;
+    Footprint *footprint = &job->session->footprint;
+    for (size_t i = 0; i < footprint->uses.count; i++) {
+        Use *use = &footprint->uses.items[i];
+        if (!(use->flags & GPCC_WRITE) || (use->flags & GPCC_ON_HOST))
+            continue;
+        gpcc_refine_use(use);
+        Range hull = gpcc_box_hull(&use->box);
+        if (use->kind == EXTENT_MAPPING)
+            return call->arrays[use->array].name;
+        if (!is_vague(use) || (use->kind != EXTENT_STACK && gpcc_is_readable(hull)))
+            add_box(snapshots, use->box, &call->arrays[use->array], false);
+        else
+            add_vague_range(snapshots, call, hull, use->array, use->kind == EXTENT_STACK);
+    }
+    gpcc_measure_hulls(footprint);
+    for (long array = 0; footprint->reach && array < call->array_count; array++) {
+        const Ranges *written = &footprint->reach->arrays[array].written;
+        if (gpcc_ranges_share(written, &footprint->reach->rough))
+            return call->arrays[array].name;
+        for (size_t i = 0; i < written->count; i++)
+            add_vague_range(snapshots, call, written->items[i], array, false);
+    }
+    snapshots->versions = gpcc_map_aside(call->site, VERSIONS * snapshots->version_size);
+    return NULL;
+}
+
+void *gpcc_map_aside(const struct gpcc_site *site, size_t size)
+{
+    void *memory = mmap(NULL, size + 1, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
+    if (memory == MAP_FAILED)
+        gpcc_fatal(site, "GP_VERIFY needs %zu bytes of host memory for this loop; try a smaller input", size);
+    return memory;
+}
+
+void gpcc_unmap_aside(void *memory, size_t size)
+{
+    if (memory)
+        munmap(memory, size + 1);
+}
+
+char *gpcc_saved(const Snapshots *snapshots, Version version, const Output *output)
+{
+    return snapshots->versions + version * snapshots->version_size + output->offset;
+}
+
+void gpcc_save_outputs(const Snapshots *snapshots, Version version)
+{
+    for (size_t i = 0; i < snapshots->outputs.count; i++) {
+        const Output *output = &snapshots->outputs.items[i];
+        const Box *box = &output->box;
+        for (size_t piece = 0, pieces = gpcc_box_pieces(box); piece < pieces; piece++)
+            memcpy(gpcc_saved(snapshots, version, output) + piece * box->size,
+                   (void *)gpcc_box_piece(box, piece), box->size);
+    }
+}
+
+/* Stores only to bytes that have changed: the others may be read-only. */
+void gpcc_restore_outputs(const Snapshots *snapshots, Version version)
+{
+    for (size_t i = 0; i < snapshots->outputs.count; i++) {
+        const Output *output = &snapshots->outputs.items[i];
+        const char *saved = gpcc_saved(snapshots, version, output);
+        for (size_t piece = 0, pieces = gpcc_box_pieces(&output->box); piece < pieces; piece++) {
+            volatile char *bytes = (char *)gpcc_box_piece(&output->box, piece);
+            for (size_t k = 0; k < output->box.size; k++, saved++) {
+                if (bytes[k] != *saved)
+                    bytes[k] = *saved;
+            }
+        }
+    }
+}
+
+void gpcc_equalize_padding(const Snapshots *snapshots, const Output *output)
+{
+    const Box *box = &output->box;
+    const long record_size = output->array.record_size;
+    for (size_t piece = 0, pieces = gpcc_box_pieces(box); output->array.padding && piece < pieces; piece++) {
+        const char *bytes = (const char *)gpcc_box_piece(box, piece);
+        const long first = (bytes - (const char *)output->array.base) % record_size + record_size;
+        for (size_t k = 0; k < box->size; k++) {
+            if (output->array.padding[(first + (long)k) % record_size] != '.')
+                continue;
+            for (Version version = 0; version < VERSIONS; version++)
+                gpcc_saved(snapshots, version, output)[piece * box->size + k] = bytes[k];
+        }
+    }
+}
+
+void gpcc_free_snapshots(Snapshots *snapshots)
+{
+    gpcc_unmap_aside(snapshots->versions, VERSIONS * snapshots->version_size);
+    free(snapshots->outputs.items);
+}
