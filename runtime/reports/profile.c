@@ -13,6 +13,7 @@
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 static Profile profile;
 static bool is_forked_child, has_run;
+static __thread const struct gpcc_site *latest_on_host; /* null if the last loop ran on the device */
 
 double gpcc_profile_clock(void)
 {
@@ -104,6 +105,7 @@ void gpcc_record_cold_start(Loop *loop, const struct gpcc_call *call)
     take_lock();
     loop->profile.cold_repeats += signature != 0 && signature == loop->profile.arrays_signature;
     loop->profile.arrays_signature = signature;
+    loop->profile.interrupter = latest_on_host;
     release_lock();
 }
 
@@ -111,6 +113,7 @@ void gpcc_record_run(Loop *loop, Ran ran, const char *reason)
 {
     take_lock();
     has_run = true;
+    latest_on_host = ran == RAN_ON_DEVICE ? NULL : loop->site;
     loop->profile.runs[ran]++;
     *stpncpy(loop->profile.reasons[ran], reason, REASON_SIZE - 1) = '\0';
     release_lock();

@@ -26,6 +26,7 @@ typedef struct {
     /* Runs that found the device empty, though the one before had used the same arrays. */
     long cold_repeats;
     uintptr_t arrays_signature;
+    const struct gpcc_site *interrupter; /* a loop that ran on the host just before the last cold start */
 } LoopProfile;
 
 typedef struct {

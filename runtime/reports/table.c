@@ -79,6 +79,28 @@ static void advise_on_forced(FILE *out, const ForcedCopies *forced)
                               : "run it less often, or mark its work with '#pragma gp offload' too");
 }
 
+static void advise_on_cold(FILE *out, const Loop *loop)
+{
+    const LoopProfile *figures = &loop->profile;
+    const struct gpcc_site *site = loop->site, *interrupter = figures->interrupter;
+    long runs = 0;
+    for (Ran ran = 0; ran < RAN_KINDS; ran++)
+        runs += figures->runs[ran];
+    fprintf(out, "%s:%ld: note: this loop copied the same arrays in and out %ld times", site->file,
+            site->line, figures->cold_repeats + 1);
+    if (figures->bytes_touched / (double)runs > (double)gpcc_peak_device_bytes())
+        fputs(", because they do not all fit in the device's memory\n", out);
+    else if (interrupter)
+        fprintf(out, ", because the loop at %s:%ld ran on the host in between\n", interrupter->file,
+                interrupter->line);
+    else if (gpcc_settings.verifies)
+        fputs(", as every loop does under GP_VERIFY\n", out);
+    else if (strcmp(site->function, "main") == 0)
+        fputs("; build with -fgp-info to see why they do not stay on the device\n", out);
+    else
+        fprintf(out, "; put '#pragma gp resident' above the loop that calls '%s'\n", site->function);
+}
+
 static void advise(FILE *out, const Profile *profile)
 {
     const ForcedCopies *forced = NULL;
@@ -97,10 +119,7 @@ static void advise(FILE *out, const Profile *profile)
     if (forced)
         advise_on_forced(out, forced);
     if (cold && !(forced && forced->is_escape))
-        fprintf(out,
-                "%s:%ld: note: this loop copied the same arrays in and out %ld times; put '#pragma gp "
-                "resident' above the loop that calls '%s'\n",
-                cold->site->file, cold->site->line, cold->profile.cold_repeats + 1, cold->site->function);
+        advise_on_cold(out, cold);
 }
 
 void gpcc_print_table(const Profile *profile)
