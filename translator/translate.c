@@ -10,8 +10,13 @@
 #include "ir/describe.h"
 #include "ir/walk.h"
 #include "support/arena.h"
+#include "support/effort.h"
 #include "support/embedded.h"
 #include "support/intern.h"
+
+enum {
+    FUNCTIONS_PER_STEP = 500
+};
 
 typedef struct {
     const TranslateOptions *options;
@@ -32,6 +37,18 @@ static void report(const Job *job, const Nest *nest)
         error(pragma, "cannot offload this loop: %s", nest->refusal.reason);
     FOR_EACH (const Remark, entry, nest->refusal.notes)
         note(entry->location.file ? entry->location : location, "%s", entry->text);
+}
+
+static bool begin_loop(const Job *job, const Directive *directive)
+{
+    if (begin_step(1))
+        return true;
+    Nest nest = {.original = directive->statement};
+    refuse(&nest.refusal, "analysing it takes more than %s", step_bounds());
+    add_note(&nest.refusal, directive->statement->location,
+             "split it, or mark a loop inside it; or set GPCC_EFFORT=4 to allow four times as much");
+    report(job, &nest);
+    return false;
 }
 
 static const char *kernel_name(Job *job, const Marked *marked)
@@ -185,6 +202,22 @@ static void offer_addresses(Job *job)
             list_add_unique(&job->glue.needs_address, variable);
 }
 
+static void place_scopes(Job *job)
+{
+    TranslateOptions options = *job->options;
+    const Unit *unit = job->glue.unit;
+    if (!begin_step(1 + (double)unit->functions.count / FUNCTIONS_PER_STEP)) {
+        warning((Location){.file = unit->path},
+                "the loops of this file copy their data at every run, since analysing the code between them "
+                "takes more than %s",
+                step_bounds());
+        note((Location){0}, "set GPCC_EFFORT=4 to allow four times as much");
+        options.no_residency = true;
+    }
+    write_scopes(&job->glue, &job->sites, &options);
+    end_step();
+}
+
 static void begin_job(Job *job, Unit *unit, const TranslateOptions *options, Translation *translation)
 {
     *job =
@@ -220,14 +253,17 @@ bool translate_unit(Unit *unit, const TranslateOptions *options, Translation *tr
         FOR_EACH (const Function, function, unit->functions)
             (void)fputs(dump_function(function), stdout);
     const List directives = outermost_directives(unit, true);
-    FOR_EACH (const Directive, directive, directives)
-        translate_loop(&job, directive);
+    FOR_EACH (const Directive, directive, directives) {
+        if (begin_loop(&job, directive))
+            translate_loop(&job, directive);
+        end_step();
+    }
     if (error_count() > 0)
         return false;
 
     FOR_EACH (const Directive, directive, unit->directives)
         replace_span(&job.glue.splice, directive->span, "");
-    write_scopes(&job.glue, &job.sites, options);
+    place_scopes(&job);
     offer_addresses(&job);
     write_address_functions(&job.glue);
     const char *preamble = end_job(&job);
@@ -257,8 +293,11 @@ bool finish_unit(Unit *unit, const List *program, const TranslateOptions *option
     begin_job(&job, unit, options, translation);
     job.glue.is_linking = true;
     const List directives = outermost_directives(unit, false);
-    FOR_EACH (const Directive, directive, directives)
-        finish_loop(&job, directive, program);
+    FOR_EACH (const Directive, directive, directives) {
+        if (begin_loop(&job, directive))
+            finish_loop(&job, directive, program);
+        end_step();
+    }
     const char *preamble = end_job(&job);
     translation->host = format("%s%s", preamble, text_string(&job.glue.output));
     return error_count() == 0;

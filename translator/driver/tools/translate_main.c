@@ -12,6 +12,7 @@
 #include "driver/words.h"
 #include "frontend/frontend.h"
 #include "support/arena.h"
+#include "support/effort.h"
 #include "translate.h"
 
 /* Passes recurse over expressions, and a generated sum can have thousands of terms. */
@@ -133,6 +134,7 @@ int main(int argc, char **argv)
 {
     if (argc != 4 || !matches(argv[1], "unit|finish"))
         fail("gpcc-translate is for gpcc's own use");
+    limit_effort(argv);
     setenv("LIBCLANG_NOTHREADS", "1", true); /* or libclang would parse on a small stack of its own */
     pthread_attr_t attributes;
     pthread_attr_init(&attributes);
