@@ -11,6 +11,7 @@ add_compile_options(-Wall -Wextra -Werror -Wstrict-prototypes -Wmissing-prototyp
 add_compile_definitions(_GNU_SOURCE)
 
 include(cmake/cuda.cmake)
+include(cmake/sanitizers.cmake)
 
 # The build folder is laid out like an installation, so gpcc finds its parts the same way in both.
 add_subdirectory(translator)

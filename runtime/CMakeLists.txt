@@ -13,3 +13,4 @@ target_include_directories(gpcc_runtime PUBLIC ${PROJECT_SOURCE_DIR}/include PRI
 target_link_libraries(gpcc_runtime PUBLIC OpenMP::OpenMP_C Threads::Threads ${CMAKE_DL_LIBS})
 # Sanitizers find the caller of malloc by frame pointers.
 set_source_files_properties(objects/malloc_hooks.c PROPERTIES COMPILE_OPTIONS -fno-omit-frame-pointer)
+sanitize_runtime(gpcc_runtime)

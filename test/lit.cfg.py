@@ -50,6 +50,16 @@ for name in ("HOME", "GPCC_CC", "GPCC_CXX", "CUDA_VISIBLE_DEVICES"):
     if name in os.environ:
         config.environment[name] = os.environ[name]
 
+# Set by scripts/test --address and --thread, whose programs get a sanitizer along with the runtime.
+if lit_config.params.get("sanitizer"):
+    config.available_features.update(["sanitized", f"{lit_config.params['sanitizer']}-sanitized"])
+    config.environment["GPCC_EFFORT"] = "10"
+    # Tests leave memory to the end of the process, and some expect a crash or a failed allocation.
+    common = "allocator_may_return_null=1:handle_segv=0"
+    config.environment["ASAN_OPTIONS"] = f"{common}:detect_leaks=0:verify_asan_link_order=0:protect_shadow_gap=0"
+    config.environment["UBSAN_OPTIONS"] = "print_stacktrace=1"
+    config.environment["TSAN_OPTIONS"] = f"{common}:halt_on_error=1:die_after_fork=0"
+
 config.available_features.update(tool for tool in OPTIONAL_TOOLS if shutil.which(tool))
 config.available_features.add(platform.machine())
 devices = ["sim", "host"]

@@ -3,7 +3,8 @@
 // Any bytes are safe to read. For a longer run, start the program without -runs.
 // REQUIRES: clang-19
 // RUN: clang-19 -O1 -g -fsanitize=fuzzer,address,undefined -fno-sanitize-recover=all -D_GNU_SOURCE \
-// RUN:   -I%root/translator %s %root/translator/driver/link_data.c %root/translator/driver/object_file.c \
+// RUN:   -I%root/translator %s %S/Inputs/arena.c \
+// RUN:   %root/translator/driver/link_data.c %root/translator/driver/object_file.c \
 // RUN:   %root/translator/support/list.c %root/translator/support/text.c -lz -o %t
 // RUN: rm -rf %t.seeds && mkdir %t.seeds && cd %t.seeds
 // RUN: %gpcc -c %S/Inputs/routine.c -o an-object-with-a-long-name.o
@@ -11,36 +12,9 @@
 // RUN: ar rcT thin.a an-object-with-a-long-name.o
 // RUN: objcopy --dump-section .gpcc.unit=record an-object-with-a-long-name.o /dev/null
 // RUN: %t -seed=1 -runs=50000 -artifact_prefix=%t. .
-#include <stdlib.h>
-#include <string.h>
-
+#include "Inputs/arena.h"
 #include "driver/link_data.h"
 #include "driver/object_file.h"
-#include "support/arena.h"
-#include "support/diagnostic.h"
-
-/* This arena frees after each input, and gives each object a block of its own for the sanitizer to guard. */
-static void **blocks;
-static size_t block_count;
-
-void *arena_allocate(size_t size)
-{
-    blocks = realloc(blocks, (block_count + 1) * sizeof *blocks);
-    blocks[block_count] = calloc(1, size);
-    return blocks[block_count++];
-}
-
-void *arena_copy(const void *source, size_t size)
-{
-    return size ? memcpy(arena_allocate(size), source, size) : NULL;
-}
-
-void internal_error(Location location, const char *pattern, ...)
-{
-    (void)location;
-    (void)pattern;
-    abort();
-}
 
 static void read_section(Bytes section)
 {
@@ -60,7 +34,6 @@ int LLVMFuzzerTestOneInput(const unsigned char *bytes, size_t size)
     const List members = archive_members(file);
     FOR_EACH (const Member, member, members)
         read_section(find_section(member->contents, RECORD_SECTION));
-    while (block_count > 0)
-        free(blocks[--block_count]);
+    empty_arena();
     return 0;
 }

@@ -5,9 +5,14 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum {
-    CHUNK_SIZE = 1 << 20
-};
+/* AddressSanitizer can guard only whole chunks, so there each object gets its own. */
+#ifdef __SANITIZE_ADDRESS__
+#define CHUNK_SIZE 0
+#define ALIGNMENT 1
+#else
+#define CHUNK_SIZE (1 << 20)
+#define ALIGNMENT alignof(max_align_t)
+#endif
 
 typedef struct Chunk {
     struct Chunk *previous; /* keeps every chunk reachable, for leak checkers */
@@ -31,9 +36,8 @@ static void add_chunk(size_t capacity)
 
 void *arena_allocate(size_t size)
 {
-    const size_t alignment = alignof(max_align_t);
-    size = (size + alignment - 1) / alignment * alignment;
-    if (!current || current->capacity - current->used < size)
+    size = (size + ALIGNMENT - 1) / ALIGNMENT * ALIGNMENT;
+    if (!current || current->capacity - current->used <= size)
         add_chunk(size > CHUNK_SIZE ? size : CHUNK_SIZE);
     void *memory = current->bytes + current->used;
     current->used += size;
