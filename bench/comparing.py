@@ -1,5 +1,6 @@
 """Sets the sides' times against each other, and against the project's targets."""
 
+import math
 import statistics
 
 from catalog import SIDES, Figure
@@ -20,7 +21,7 @@ RATIOS = (
 
 def allowance(seconds: dict[str, float], start_up: float) -> float:
     """The longest that a whole process may take under GP_DEVICE=auto."""
-    gpu, host = seconds["gpcc"], seconds["host"]
+    gpu, host = seconds["gpcc"], seconds.get("host", math.inf)
     if "serial" in seconds and seconds["serial"] < min(gpu, host):
         return 1.1 * seconds["serial"] + 0.002
     return 1.25 * gpu + start_up if gpu < host else 1.25 * host
@@ -35,7 +36,8 @@ def columns_of(row: Row, results: Results) -> dict[str, float]:
         found["gpcc kernels"] = row.kernel_seconds["gpcc"]
     if twins := [time for side, time in row.kernel_seconds.items() if SIDES[side].build == "twin"]:
         found["twin kernels"] = min(twins)
-    if results.whole_process and results.link and "gpcc" in found and "host" in found:
+    has_tried_host = "host" in found or "host" in row.too_slow
+    if results.whole_process and results.link and "gpcc" in found and has_tried_host:
         found["allowance"] = allowance(row.seconds, results.link["start_up"])
     for above, below in RATIOS:
         if found.get(above) and found.get(below):

@@ -28,9 +28,8 @@ ROWS = {"small": (1000,), "middle": (100_000,), "full": (1_000_000, 4_000_000)}
 def copy_rates(plan: Plan, device: str) -> list[Figure]:
     size = COPIED_MEBIBYTES[plan.size]
     runs = [json.loads(run_program(plan, "copy-rates", device, [size])) for _ in range(plan.repeat)]
-    return [
-        Figure(f"{size} MiB {way}, GB/s", statistics.median(run[way] for run in runs) / 1e9) for way in runs[0]
-    ]
+    rates = {way: statistics.median(run[way] for run in runs) for way in runs[0]}
+    return [Figure(f"{size} MiB {way}, GB/s", rate / 1e9) for way, rate in rates.items()]
 
 
 def many_rows(plan: Plan, device: str) -> list[Figure]:

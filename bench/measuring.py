@@ -39,7 +39,7 @@ class Row:
     floor: float | None = None
     runs: dict[str, list[Json]] = field(default_factory=dict)
     profiles: list[Json] = field(default_factory=list)
-    too_slow: list[str] = field(default_factory=list)  # gcc's sides that ran out of time
+    too_slow: list[str] = field(default_factory=list)  # sides without a GPU that ran out of time
 
 
 @dataclass
@@ -128,7 +128,7 @@ def measure_workload(plan: Plan, workload: Workload, results: Results) -> None:
                 run = run_workload(plan, workload, side)
                 row.runs.setdefault(side, []).append(run)
             except Failure as failure:
-                if isinstance(failure, TooSlow) and side in ("serial", "openmp"):
+                if isinstance(failure, TooSlow) and side in ("serial", "openmp", "host"):
                     row.too_slow.append(side)
                 else:
                     results.failures.append(f"{workload.name} on {side}: {failure}")

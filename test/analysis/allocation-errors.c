@@ -20,4 +20,17 @@ void f(int n, double **rows, double *y)
             *(own[j] = malloc(8)) = j;
         y[i] = *own[0];
     }
+    // CHECK: error: cannot offload this loop: an inner loop allocates memory and keeps it
+#pragma gp offload
+    for (int i = 0; i < n; i++) {
+        double *old = NULL;
+        for (int j = 0; j < 4; j++) {
+            double *new = malloc(8);
+            *new = j;
+            y[i] += old ? *old : 0;
+            free(old);
+            old = new;
+        }
+        free(old);
+    }
 }

@@ -193,7 +193,9 @@ static void trace_free(Tracer *tracer, const Expr *call, const Value *pointer)
     FOR_EACH (const Target, target, pointer->targets) {
         Region *region = target->region;
         is_foreign |= !is_allocation(region->declaration);
-        region->is_freed |= only_target(pointer) && region->declared_in == tracer->level &&
+        /* A pointer that an earlier iteration left has an unknown number. */
+        region->is_freed |= as_symbol(pointer->number) == region->base &&
+                            region->declared_in == tracer->level &&
                             beyond(tracer->state.domain, region->declared_when) == always();
     }
     Refusal *refusal = &tracer->nest->refusal;
