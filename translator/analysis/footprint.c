@@ -154,8 +154,7 @@ static bool have_same_shape(const Box *left, const Box *right)
     return true;
 }
 
-/* Boxes whose pieces touch, such as the members of a struct or a stencil's row, are one box of larger pieces.
- */
+/* Boxes whose pieces touch, such as the members of a struct or a stencil's row, become one. */
 static bool absorb(Box *box, const Box *other)
 {
     const Polynomial gap = subtract(other->offset, box->offset);

@@ -172,7 +172,7 @@ static void replace_parameter(const Nodes *nodes, const Variable *parameter, con
         }
 }
 
-/* A kernel prints only literals, so 'fail("singular")' hands its text on to the calls inside it..
+/* A kernel prints only literals, so 'fail("singular")' hands its text on to the calls inside it.
    Likewise 'integrate(f)' hands on the function. */
 static void pass_on_constants(const Expr *call)
 {

@@ -162,7 +162,6 @@ typedef struct {
     List missing;         /* of Expr: calls of functions that other files must supply */
     List print_calls;     /* of Expr */
     bool prints, stops, reads_clock;
-    const Expr *unknown_call; /* in a nest for the host: the call that it was refused for */
 
     List regions, levels, accesses;
     List guards;       /* of Guard: what the trace took for granted */

@@ -24,8 +24,7 @@ Conflict test_group(const Group *group, Question question);
 const Access *find_exposed_read(const List *accesses, const Level *level, const Condition **guard);
 
 /* reductions.c */
-/* Of the nest's syntax: the expressions whose value is not used, and the 'if' around each condition's nodes.
- */
+/* The expressions whose value is not used, and the 'if' around each condition's nodes. */
 typedef struct {
     Map is_discarded, if_around;
     Map accesses_at; /* from an lvalue to a List of Access */

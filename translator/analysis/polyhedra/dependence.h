@@ -28,8 +28,7 @@ typedef struct {
 
 Verdict test_dependence(const Access *first, const Access *second, Question question);
 
-/* Whether the address holds a value that the analysis does not follow, and that differs between iterations.
- */
+/* Whether the address holds a value that is not followed, and that differs between iterations. */
 bool is_scattered(const Access *access, const Level *level);
 
 /* An invariant condition under which 'writes' (of Access) have written all that the read reads, earlier

@@ -175,12 +175,3 @@ const Condition *beyond(const Condition *condition, const Condition *context)
             rest = both(rest, part);
     return rest;
 }
-
-void collect_condition_symbols(const Condition *condition, List *symbols)
-{
-    collect_symbols(condition->polynomial, symbols);
-    if (condition->left) {
-        collect_condition_symbols(condition->left, symbols);
-        collect_condition_symbols(condition->right, symbols);
-    }
-}

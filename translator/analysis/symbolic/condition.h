@@ -39,6 +39,5 @@ const Condition *unknown_condition(int depth);
 List conjuncts(const Condition *condition);
 /* The conjuncts of 'condition' that 'context' does not have. */
 const Condition *beyond(const Condition *condition, const Condition *context);
-void collect_condition_symbols(const Condition *condition, List *symbols);
 
 #endif

@@ -36,7 +36,6 @@ struct Symbol {
     bool is_magnitude; /* a real whose sign bit is clear */
     bool has_low, has_high;
     Polynomial low, high; /* inclusive */
-    const struct Region *loaded_from;
 
     /* A parameter is a value that the host works out before the loop, into 'variable'. */
     Variable *variable;

@@ -233,7 +233,6 @@ const Value *trace_call(Tracer *tracer, Expr *call)
     const Value *result = trace_host_call(tracer, call, &arguments);
     if (result)
         return result;
-    tracer->nest->unknown_call = call;
     refuse(&tracer->nest->refusal, "it calls '%s', whose effects are not known", function->name);
     return unknown_value(call->type, current_depth(tracer), 0);
 }

@@ -237,8 +237,7 @@ static void keep_definitions(Tracer *tracer, const Level *level, State *finished
         content_of(finished, change->slot)->defined_at = content_of(&tracer->state, change->slot)->defined_at;
 }
 
-/* What the last iteration leaves, given the value at the end of any one. Returns false if that is not known.
- */
+/* What the last iteration leaves, given the value at the end of any one; false if that is not known. */
 static bool last_number(const Level *level, const Change *change, Polynomial first, Polynomial *number)
 {
     const Symbol *symbol = as_symbol(*number);

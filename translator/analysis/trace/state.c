@@ -87,7 +87,7 @@ static void widen_change(Tracer *tracer, Change *change, const Value *value)
     change->is_wild |= value->is_wild;
 }
 
-void note_change(Tracer *tracer, const Slot *slot, const Value *value)
+static void note_change(Tracer *tracer, const Slot *slot, const Value *value)
 {
     for (Level *level = tracer->level; level; level = level->parent) {
         /* Each iteration has its own copy of a variable that is declared inside. */

@@ -88,7 +88,6 @@ const Value *value_in(Tracer *tracer, State *state, const Slot *slot);
 /* Joins another path with the current one. */
 void merge_state(Tracer *tracer, State *other);
 void set_slot(Tracer *tracer, const Slot *slot, const Value *value);
-void note_change(Tracer *tracer, const Slot *slot, const Value *value);
 void jump_to(Tracer *tracer, const void *target, const Stmt *statement);
 void arrive_at(Tracer *tracer, const void *target);
 
@@ -118,15 +117,24 @@ const Value *opaque_value(const Expr *shape, const List *operands);
 const Condition *compare_values(Tracer *tracer, Operator op, const Value *left, const Value *right);
 const Condition *is_true(Tracer *tracer, const Value *value);
 
-/* memory.c */
+/* regions.c */
 Region *region_of_variable(Tracer *tracer, Variable *variable);
 Region *literal_region(Tracer *tracer, const Expr *string);
 const Value *first_value(Tracer *tracer, const Slot *slot);
 Place place_of_variable(Tracer *tracer, Variable *variable);
+/* Where the pointers that this access loads lead. */
+Region *reached_region(Tracer *tracer, const Access *load);
+/* The value that the host reads before the loop. */
+const Value *parameter_value(Tracer *tracer, Region *region, Polynomial offset, const Type *type,
+                             const Path *path, const Expr *node);
+/* NULL if that place is not followed. */
+const Slot *find_slot(Tracer *tracer, Region *region, Polynomial offset, const Type *type, const Path *path);
+const Slot *slot_of_variable(Tracer *tracer, Variable *variable);
+
+/* memory.c */
 const Value *load(Tracer *tracer, Place place);
 void store(Tracer *tracer, Place place, const Value *value, Expr *cause);
 void declare(Tracer *tracer, Variable *variable, const Value *value);
-const Slot *slot_of_variable(Tracer *tracer, Variable *variable);
 
 /* expressions.c */
 const Value *trace_expr(Tracer *tracer, Expr *expr);
