@@ -190,7 +190,8 @@ enum {
     GPCC_FINISHES = 16,   /* it folds the copies into their array: once, after all iterations */
     GPCC_RECURSES = 32,   /* it needs a deep stack */
     GPCC_STOPS = 64,      /* with GPCC_MAY_FAULT: it may call exit or abort, so the host must not run ahead */
-    GPCC_IN_WAVES = 128   /* it runs once for each wave, in order, with the wave's number in 'window_begin' */
+    GPCC_IN_WAVES = 128,  /* it runs once for each wave, in order, with the wave's number in 'window_begin' */
+    GPCC_SCANS = 256      /* it is one of two passes, of which the first leaves 'totals' for the second */
 };
 
 struct gpcc_kernel {
@@ -237,6 +238,8 @@ struct gpcc_call {
     struct gpcc_map map;
     struct gpcc_status status;
     long kernel_waves, task_waves; /* with GPCC_IN_WAVES */
+    long totals_size;              /* with GPCC_SCANS */
+    void *totals;                  /* set by the runtime */
 };
 
 /* Returns 1 if the loop ran. Returns 0 if the caller must run the original loop, with host memory

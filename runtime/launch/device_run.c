@@ -66,6 +66,11 @@ static bool prepare_kernels(Job *job, Window window)
 {
     if ((job->flags & GPCC_USES_COPIES) && !prepare_copies(job, window))
         return false;
+    if (job->flags & GPCC_SCANS) {
+        if (!gpcc_make_room(job->session, (size_t)job->call->totals_size, &job->totals))
+            return false;
+        job->call->totals = job->totals.memory;
+    }
     if (job->flags & GPCC_RECURSES)
         ON_DEVICE(job->session, reserve_stack, RECURSION_STACK_BYTES);
     long blocks = 0;
@@ -213,6 +218,7 @@ Outcome gpcc_run_window(Job *job, Window window, bool may_undo)
         gpcc_end_backup(job, false);
     gpcc_retire_block(job->session, &job->copies);
     gpcc_retire_block(job->session, &job->map);
+    gpcc_retire_block(job->session, &job->totals);
     gpcc_evict_stack(job);
     return outcome;
 }

@@ -33,6 +33,10 @@ bool gpcc_set_up_tasks(Job *job, int threads, HostSetup *setup)
     call->window_end = call->iterations;
 
     *setup = (HostSetup){.threads = threads};
+    if (job->flags & GPCC_SCANS) {
+        call->totals = setup->copies = malloc((size_t)call->totals_size);
+        return setup->copies;
+    }
     size_t bytes = gpcc_copy_bytes(job);
     if (bytes == 0 && !(job->flags & GPCC_USES_COPIES))
         return true;

@@ -5,7 +5,7 @@
 #include "launch/job.h"
 
 typedef struct {
-    char *copies; /* for free */
+    char *copies; /* or a scan's totals; for free */
     int threads;  /* that have copies */
 } HostSetup;
 

@@ -15,9 +15,9 @@ typedef struct {
     char text[200];       /* room for a reason that names arrays */
 
     /* On a device */
-    long copy_count;   /* the most threads that there are copies of arrays for */
-    Block copies, map; /* null where not needed */
-    Blocks backups;    /* for each array, what a tentative run overwrites */
+    long copy_count;           /* the most threads that there are copies of arrays for */
+    Block copies, map, totals; /* null where not needed */
+    Blocks backups;            /* for each array, what a tentative run overwrites */
 } Job;
 
 typedef enum {

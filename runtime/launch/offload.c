@@ -11,7 +11,8 @@
 #include <string.h>
 
 enum {
-    SMALL_RESULT_BYTES = 256
+    SMALL_RESULT_BYTES = 256,
+    LEAST_SCAN_THREADS = 4
 };
 
 static bool is_forced(void)
@@ -123,6 +124,11 @@ static Ran run_on_host(Job *job, Place place)
     }
     if (place == ON_ALL_THREADS && !gpcc_waves_suit_threads(job)) {
         job->reason = "its wavefront is too narrow to share among threads";
+        place = ON_ONE_THREAD;
+    }
+    if (place == ON_ALL_THREADS && (job->flags & GPCC_SCANS) && !is_forced() &&
+        gpcc_host_operations.task_threads() < LEAST_SCAN_THREADS) {
+        job->reason = "the host has too few threads to repay a scan's second pass";
         place = ON_ONE_THREAD;
     }
     /* The original loop is as fast as one task, but costs the device all its data. */

@@ -24,7 +24,7 @@ static bool uses_reals(const Expr *expr)
 }
 
 static const char count_first[] = "the order of the iterations decides the positions: count in one loop, "
-                                  "find each position on the host, and fill in another loop";
+                                  "find each position with a prefix sum, and fill in another loop";
 
 static const char *cure_for_scalar(const Group *group, const Expr *cause)
 {
@@ -41,7 +41,7 @@ static const char *cure_for_scalar(const Group *group, const Expr *cause)
     }
     return format("compute '%s' from the loop's index, or set it at the start of each iteration; a reduction "
                   "must use one "
-                  "operator, and its running value must not be used inside the loop",
+                  "operator, and what it takes in must not depend on its running value",
                   group->name);
 }
 
@@ -91,6 +91,11 @@ static const char *describe_use(const Group *group)
                                     "believed, and GP_VERIFY=1 checks it"
                                   : NULL;
     case USE_PRIVATE:
+        if (group->is_running)
+            return format("is a scan (%s)%s", reduction_name(group),
+                          !is_integer(group->cell_type) && group->op != OP_MAXIMUM && group->op != OP_MINIMUM
+                              ? ", and is regrouped like a reduction"
+                              : "");
         if (group->is_induction)
             return NULL;
         return group->is_live ? "is private, and keeps its last value" : "is private";
@@ -148,6 +153,13 @@ void remark_on_mapping(const Plan *plan)
         return;
     }
     const Location location = plan->nest->original->location;
+    if (plan->scans.count > 0) {
+        remark(location,
+               "loop offloaded as a scan over %s: one pass finds the totals of its pieces, and a second runs "
+               "them",
+               index_name(root_level(plan)));
+        return;
+    }
     List parts = {0};
     FOR_EACH (const Link, link, plan->chain) {
         const char *where = link->axis >= 0 ? format("on %c", "xyz"[link->axis]) : "in order in each thread";

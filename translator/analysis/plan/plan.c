@@ -217,6 +217,29 @@ static Plan *try_plan(Nest *nest, const Directive *directive, int first, bool is
     return plan;
 }
 
+bool is_plainly_parallel(Plan *plan)
+{
+    if (!classify_groups(plan, root_level(plan)))
+        return false;
+    FOR_EACH (const Group, group, plan->groups)
+        if (group->is_believed || (!group->cell_type && group->use != USE_SHARED &&
+                                   !(group->use == USE_SCRATCH && group->scratch == SCRATCH_LOCAL)))
+            return false;
+    FOR_EACH (const Region, region, plan->nest->regions)
+        if (region->declaration && region->declaration->length)
+            return false;
+    Conditions conditions = {always(), always()};
+    Sources same = 0;
+    FOR_EACH (const Link, link, plan->chain) {
+        if (!can_share_out(plan, (Question){link->level, same}, false, &conditions))
+            return false;
+        same |= link->level->counter->sources;
+    }
+    add_guard(&plan->guards, host_condition(both(conditions.rows_fit, conditions.unusual)),
+              "a subscript runs past the end of its row");
+    return true;
+}
+
 static bool check_first_clause(Nest *nest, const Level *root)
 {
     FOR_EACH (const Access, access, nest->accesses) {
@@ -320,6 +343,9 @@ List plan_nest(Nest *nest, const Directive *directive)
         if (plan->when != always())
             list_append(&plans, try_plan(nest, directive, 0, false));
     }
+    Plan *scan = plans.count == 0 ? plan_scan(nest, directive) : NULL;
+    if (scan)
+        list_append(&plans, scan);
     if (plans.count == 0)
         nest->refusal = plan->refusal;
     return plans;

@@ -62,6 +62,7 @@ typedef struct {
     bool is_believed, needs_distinct_pointers;
     bool is_live;
     bool is_induction;       /* of the root */
+    bool is_running;         /* a private that each iteration finds as the one before left it, by a scan */
     const Value *last_value; /* if the host can work it out */
     bool is_flag;            /* all its writes store the same value */
     Operator op;
@@ -70,6 +71,21 @@ typedef struct {
     ScratchKind scratch;
     bool is_copied_in; /* a scratch array starts with the program's values */
 } Group;
+
+/* A reduction whose running value the loop uses. */
+typedef struct {
+    Group *group;
+    List updates; /* of Access: the writes */
+    List own;     /* of Access: those, and their reads of the group */
+    /* For 'p[i] = p[i - 1] + c[i]': the write of p[i]. The group is then made up, and stands for p[i - 1]. */
+    const Access *store;
+} Scan;
+
+/* A statement that is left out where only the scans' updates are wanted. */
+typedef struct {
+    const Stmt *statement;
+    const Access *update; /* the one in it that stays, or NULL */
+} Cut;
 
 /* A loop of the chain: each is the last thing that the one around it does. */
 typedef struct {
@@ -94,6 +110,8 @@ typedef struct {
     Map group_of;               /* from Access */
     bool is_wavefront;          /* then no link is parallel */
     List borders;               /* of Stmt: before the innermost loop of a wavefront, they set its arrays */
+    List scans;                 /* of Scan; with any, the root alone is shared out, but is not parallel */
+    List cuts;                  /* of Cut, inner ones first */
     Refusal refusal;
 } Plan;
 
@@ -103,6 +121,9 @@ List plan_nest(Nest *nest, const Directive *directive);
 /* Says under -fgp-info what was inferred. */
 void remark_on_mapping(const Plan *plan);
 void remark_on_sharing(const Plan *plan);
+
+/* The value that an assignment or an update stores. It shares nodes with that. */
+Expr *stored_value(const Expr *cause);
 
 /* The outermost link that is parallel. */
 const Link *first_parallel_link(const Plan *plan);

@@ -15,6 +15,9 @@ typedef struct {
 /* A plan with its groups and its chain, and nothing decided. */
 Plan *begin_plan(Nest *nest, const Directive *directive);
 bool is_tiny(const Link *link);
+/* Classifies the plan's groups. Returns whether threads can share out its whole chain, with nothing believed,
+   and with no arrays of their own in the device's memory. */
+bool is_plainly_parallel(Plan *plan);
 
 /* groups.c */
 void find_groups(Plan *plan);
@@ -56,6 +59,14 @@ bool can_share_out(Plan *plan, Question question, bool may_believe, Conditions *
 bool try_scratch(Plan *plan, Group *group);
 /* When each iteration of an inner level, too, can have a copy of its own. */
 const Condition *when_scratch_inside(const Plan *plan, const Group *group, const Level *level);
+
+/* scans.c */
+/* NULL unless running values are all that iterations pass on. */
+Plan *plan_scan(Nest *nest, const Directive *directive);
+
+/* slice.c */
+/* Fills in the plan's cuts. Returns false if an iteration's share depends on the running values. */
+bool find_slice(Plan *plan, const Syntax *syntax);
 
 /* wavefronts.c */
 /* NULL if no wavefront keeps the nest's dependences. */

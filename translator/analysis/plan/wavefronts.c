@@ -173,31 +173,6 @@ static bool survives_repetition(const Plan *plan, const Group *group)
     return true;
 }
 
-/* Whether threads could share out all levels, but for the groups that have been set aside. */
-static bool is_otherwise_parallel(Plan *plan)
-{
-    if (!classify_groups(plan, root_level(plan)))
-        return false;
-    FOR_EACH (const Group, group, plan->groups)
-        if (group->is_believed || !survives_repetition(plan, group) ||
-            (!group->cell_type && group->use != USE_SHARED &&
-             !(group->use == USE_SCRATCH && group->scratch == SCRATCH_LOCAL)))
-            return false;
-    FOR_EACH (const Region, region, plan->nest->regions)
-        if (region->declaration && region->declaration->length)
-            return false;
-    Conditions conditions = {always(), always()};
-    Sources same = 0;
-    FOR_EACH (const Link, link, plan->chain) {
-        if (!can_share_out(plan, (Question){link->level, same}, false, &conditions))
-            return false;
-        same |= link->level->counter->sources;
-    }
-    add_guard(&plan->guards, host_condition(both(conditions.rows_fit, conditions.unusual)),
-              "a subscript runs past the end of its row");
-    return true;
-}
-
 static bool moves_with_chain(const Plan *plan, const Group *group)
 {
     Sources sources = 0;
@@ -238,8 +213,12 @@ Plan *plan_wavefront(Nest *nest, const Directive *directive)
     FOR_EACH (Group, group, plan->groups)
         list_append(!group->cell_type && moves_with_chain(plan, group) ? &ordered : &others, group);
     plan->groups = others;
-    if (has_parallel_level(plan, &ordered) || !find_borders(plan, &ordered) || !is_otherwise_parallel(plan) ||
-        !find_skews(plan, &ordered))
+    if (has_parallel_level(plan, &ordered) || !find_borders(plan, &ordered) || !is_plainly_parallel(plan))
+        return NULL;
+    FOR_EACH (const Group, group, plan->groups)
+        if (!survives_repetition(plan, group))
+            return NULL;
+    if (!find_skews(plan, &ordered))
         return NULL;
     list_extend(&plan->groups, &ordered);
     plan->is_wavefront = true;

@@ -10,7 +10,7 @@ static const char *argument_address(Writer *writer, const Argument *argument)
         [ARGUMENT_DEVICE] = "device",         [ARGUMENT_BOUNDS] = "bounds",
         [ARGUMENT_COPIES] = "copies",         [ARGUMENT_MAP] = "map",
         [ARGUMENT_STATUS] = "status",         [ARGUMENT_WINDOW_BEGIN] = "window_begin",
-        [ARGUMENT_WINDOW_END] = "window_end",
+        [ARGUMENT_WINDOW_END] = "window_end", [ARGUMENT_TOTALS] = "totals",
     };
     if (argument->array)
         return format("&gpcc_arrays[%d].%s", argument->array->number, members[argument->kind]);
@@ -176,6 +176,8 @@ static void write_offload(Writer *writer, const Offload *offload, const Directiv
     set_table(writer, "tasks", "task", offload->tasks.count);
     set_waves(writer, "kernel_waves", offload->kernels.items[0]);
     set_waves(writer, "task_waves", offload->tasks.items[0]);
+    if (offload->totals)
+        set(writer, "totals_size", format("%ld", offload->totals_size));
     write_aliases(writer, offload);
     if (offload->result) {
         const char *identity = value_text(writer, offload->identity);

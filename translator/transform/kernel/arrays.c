@@ -76,7 +76,8 @@ static void describe_access_to_runtime(Offload *offload, const Access *access, c
     if (group && group->use == USE_SCRATCH && group->scratch == SCRATCH_LOCAL)
         return;
     if (access->is_hoisted || (group && group->cell_type)) {
-        if (!may_be_pointed_to(access->region) || (group && group->use == USE_PRIVATE && !group->is_live))
+        if (!may_be_pointed_to(access->region) ||
+            (group && group->use == USE_PRIVATE && !group->is_live && !group->is_running))
             return;
         Box box = {.flags = GPCC_ON_HOST | (group ? GPCC_WRITE : GPCC_READ),
                    .when = may_hold(access->domain)};
@@ -260,7 +261,8 @@ bool find_arrays(Offload *offload)
         if (array->is_unbounded && array->region->kind != REGION_REACHED)
             array->range = find_clause(plan, CLAUSE_INOUT, array->region->name);
     choose_mapped_arrays(offload);
-    find_aliases(offload);
+    if (plan->scans.count == 0)
+        find_aliases(offload);
     return check_escapes(offload);
 }
 

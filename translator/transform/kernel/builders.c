@@ -34,6 +34,8 @@ static Variable *new_parameter(ArgumentKind kind, const Array *array)
         return new_variable("map", map_type());
     case ARGUMENT_STATUS:
         return new_variable("status", status_type());
+    case ARGUMENT_TOTALS:
+        return new_variable("totals", pointer_type(void_type()));
     default:
         return new_variable(kind == ARGUMENT_WINDOW_BEGIN ? "begin" : "end", long_type());
     }

@@ -140,6 +140,10 @@ static Variable *append_stamp(Lowering *lowering, Stmt *block, int position, Var
 
 static Share share_of(Lowering *lowering, const Link *link, Expr *count)
 {
+    if (lowering->piece)
+        return *lowering->piece;
+    if (lowering->waves)
+        return share_of_tile(lowering, link->level->depth - 1, count);
     if (lowering->is_for_host && link == first_parallel_link(lowering->plan)) {
         /* Threads share out the longest run of the loop, and this one may be shorter. */
         Expr *end = new_reference(lowering->end_iteration);
@@ -194,8 +198,8 @@ static Variable *lower_level(Lowering *lowering, const Link *link, int position,
     const List steppers = find_steppers(lowering, link);
     const char *name = steppers.count > 0 ? ((const Stepper *)steppers.items[0])->variable->name : "loop";
     /* Whether a thread's iterations follow each other, all in one run of the loop. */
-    const bool is_dense =
-        lowering->waves ? lowering->is_for_host && position > 0 : lowering->is_for_host || link->axis < 0;
+    const bool is_dense = lowering->unit_threads > 0 ? lowering->is_for_host && position > 0
+                                                     : lowering->is_for_host || link->axis < 0;
     const bool declares_inside = !is_dense && declares_only_index(loop, &steppers, link->level);
 
     Stmt *block = new_block();
@@ -214,8 +218,7 @@ static Variable *lower_level(Lowering *lowering, const Link *link, int position,
     }
     const bool needs_count = position > 0 || link->axis < 0 || lowering->flags & GPCC_USES_COPIES;
     Expr *count = needs_count ? count_in_routine(lowering, link->level, loop, block, name) : NULL;
-    const Share share =
-        lowering->waves ? share_of_tile(lowering, position, count) : share_of(lowering, link, count);
+    const Share share = share_of(lowering, link, count);
     if (is_dense && share.first->kind != EXPR_INTEGER)
         FOR_EACH (const Stepper, stepper, steppers)
             append_assign(block, new_reference(stepper->variable),

@@ -14,6 +14,11 @@ typedef struct {
     const Field *overtakes; /* the candidate would also beat its own rounded value */
 } Fields;
 
+/* The iterations of a level that one thread runs. */
+typedef struct {
+    Expr *first, *end, *stride;
+} Share;
+
 typedef struct Waves Waves;
 
 /* One routine in the making. */
@@ -44,7 +49,12 @@ typedef struct {
     int table_count;   /* of histograms */
     List shared_loops; /* of Stmt: for each link, the loop over a thread's share */
     Waves *waves;      /* of a wavefront */
-    List techniques;   /* of phrases, for a remark */
+    Polynomial wave_count;
+    const Share *piece; /* of a scan */
+    /* Where a block of a fixed size, or a host thread, takes a tile or a piece at a time. */
+    Polynomial units;
+    int unit_threads;
+    List techniques; /* of phrases, for a remark */
 } Lowering;
 
 /* builders.c */
@@ -76,6 +86,12 @@ Expr *threads_in_block(void);
 void append_barrier(Stmt *block);
 /* A counting loop from 0, in an int. */
 Stmt *append_unrolled_loop(Stmt *block, const char *name, int count);
+Variable *declare_shared_array(const Lowering *lowering, const char *name, const Type *element, long length);
+/* A loop over the units of work that go to this block of 'threads', or to this host thread. */
+Stmt *append_loop_over_units(Lowering *lowering, Stmt *block, const char *name, Polynomial count,
+                             int threads);
+/* Lets a counting loop from 'first' run that iteration alone, unless it is negative. */
+void limit_to_iteration(Stmt *loop, Expr *first);
 Polynomial divided_up(Polynomial count, int divisor);
 
 /* arrays.c */
@@ -117,14 +133,14 @@ void choose_scratch(Lowering *lowering, const Link *link, Stmt *block, Variable 
 bool finish_copies(Lowering *lowering);
 
 /* levels.c */
-/* The iterations of a level that one thread runs. */
-typedef struct {
-    Expr *first, *end, *stride;
-} Share;
-
 void lower_levels(Lowering *lowering);
 /* Turns the level's loop into a block that ends with a loop over one lane's share. Returns that loop. */
 Stmt *share_among_lanes(Lowering *lowering, Level *level);
+
+/* scans.c */
+void define_totals(Offload *offload);
+/* In place of lower_levels, for one of the two passes. */
+void lower_scan(Lowering *lowering, bool is_first);
 
 /* teams.c */
 void lower_teams(Lowering *lowering, const Teams *teams);
@@ -139,7 +155,6 @@ void lower_tiles(Lowering *lowering, const Tiles *tiles);
 /* In place of lower_levels. */
 void lower_wavefront(Lowering *lowering);
 Share share_of_tile(const Lowering *lowering, int position, Expr *count);
-void shape_wavefront(const Lowering *lowering, Routine *routine);
 
 /* unroll.c */
 /* Whether the body is short, and has no loop or range check that loads could not move up past. */

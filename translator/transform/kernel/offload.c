@@ -87,7 +87,7 @@ static List ordered_arguments(const Lowering *lowering)
 {
     static const ArgumentKind order[] = {ARGUMENT_DEVICE,     ARGUMENT_VALUE,  ARGUMENT_WINDOW_BEGIN,
                                          ARGUMENT_WINDOW_END, ARGUMENT_BOUNDS, ARGUMENT_COPIES,
-                                         ARGUMENT_MAP,        ARGUMENT_STATUS};
+                                         ARGUMENT_MAP,        ARGUMENT_STATUS, ARGUMENT_TOTALS};
     List arguments = {0};
     for (size_t i = 0; i < sizeof order / sizeof order[0]; i++)
         FOR_EACH (const Argument, argument, lowering->arguments) {
@@ -228,8 +228,12 @@ static Routine *finish_routine(Lowering *lowering, const char *name, Variable *m
         lowering->flags |= GPCC_PRINTS | (nest->stops ? GPCC_MAY_FAULT | GPCC_STOPS : 0);
     }
     Routine *routine = assemble(lowering, name, mine);
-    if (lowering->waves) {
-        shape_wavefront(lowering, routine);
+    if (lowering->unit_threads > 0) {
+        routine->extents[0] = scale(lowering->units, is_for_host ? 1 : lowering->unit_threads);
+        routine->waves = lowering->wave_count;
+        if (!is_for_host)
+            routine->block[0] = routine->function->block_threads = lowering->unit_threads;
+        lowering->offload->needs_own_shape = true;
         return routine;
     }
     if (is_for_host) {
@@ -260,11 +264,24 @@ static Routine *main_routine(Offload *offload, bool is_for_host)
     return finish_routine(lowering, offload->name, mine);
 }
 
-static Routine *wavefront_routine(Offload *offload, bool is_for_host)
+static Routine *totals_routine(Offload *offload, bool is_for_host)
+{
+    Lowering *lowering = new_lowering(offload, is_for_host);
+    (void)lower_statements(lowering);
+    lowering->epilogue = new_block();
+    lowering->flags &= ~GPCC_REDUCES;
+    lower_scan(lowering, true);
+    return finish_routine(lowering, format("%s_pieces", offload->name), NULL);
+}
+
+static Routine *ordered_routine(Offload *offload, bool is_for_host)
 {
     Lowering *lowering = new_lowering(offload, is_for_host);
     Variable *mine = lower_statements(lowering);
-    lower_wavefront(lowering);
+    if (offload->totals)
+        lower_scan(lowering, false);
+    else
+        lower_wavefront(lowering);
     return finish_routine(lowering, offload->name, mine);
 }
 
@@ -395,10 +412,14 @@ Offload *lower_plan(Plan *plan, const char *name)
     offload->iterations = root->axis >= 0 ? root->level->count : constant(1);
     offload->work = work_of(plan->nest, root->level);
     define_result(offload);
-    if (plan->is_wavefront) {
-        list_append(&offload->kernels, wavefront_routine(offload, false));
-        list_append(&offload->tasks, wavefront_routine(offload, true));
-        offload->needs_own_shape = true;
+    if (plan->scans.count > 0) {
+        define_totals(offload);
+        list_append(&offload->kernels, totals_routine(offload, false));
+        list_append(&offload->tasks, totals_routine(offload, true));
+    }
+    if (plan->scans.count > 0 || plan->is_wavefront) {
+        list_append(&offload->kernels, ordered_routine(offload, false));
+        list_append(&offload->tasks, ordered_routine(offload, true));
         return offload;
     }
     add_routines(offload, false, &offload->kernels);

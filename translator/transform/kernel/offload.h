@@ -32,6 +32,7 @@ typedef enum {
     ARGUMENT_STATUS,
     ARGUMENT_WINDOW_BEGIN,
     ARGUMENT_WINDOW_END,
+    ARGUMENT_TOTALS,
 } ArgumentKind;
 
 typedef struct {
@@ -71,6 +72,9 @@ typedef struct {
     Polynomial iterations;
     Expr *work;           /* a double */
     bool needs_own_shape; /* so block() does not apply */
+
+    const Type *totals; /* of a scan: the record that each piece leaves for the later ones */
+    long totals_size;   /* of all of them */
 
     /* The record of reductions and last values; NULL if there is nothing in it. */
     Variable *result;

@@ -277,7 +277,8 @@ static bool needs_initial_value(const Lowering *lowering, const Group *group)
             map_get(&lowering->plan->group_of, access) == group)
             return true;
     const bool is_declared = find_clause(lowering->plan, CLAUSE_PRIVATE, group->name) != NULL;
-    return !group->is_set_first && (group->is_induction || group->use == USE_SELECTION || is_declared);
+    return !group->is_set_first &&
+           (group->is_induction || group->is_running || group->use == USE_SELECTION || is_declared);
 }
 
 /* A pointer that the kernel starts with is the device's. */

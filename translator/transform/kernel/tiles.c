@@ -206,10 +206,7 @@ static Side side_of(const Operand *operand)
 
 static Variable *declare_shared(const Builder *builder, const char *name, const Type *step)
 {
-    Variable *tile = new_variable(name, array_type(step, builder->tiles->depth));
-    tile->storage = STORAGE_SHARED;
-    append_stmt(builder->lowering->prologue, new_declare(tile, NULL));
-    return tile;
+    return declare_shared_array(builder->lowering, name, step, builder->tiles->depth);
 }
 
 /* What only moves with the depth lies side by side, so that one wide load fetches a whole step. */

@@ -113,14 +113,6 @@ Share share_of_tile(const Lowering *lowering, int position, Expr *count)
                    new_binary(OP_MINIMUM, end_of(lowering, position), count), new_long(1)};
 }
 
-/* In this form, the device's compiler sees that the loop is no more than a test. */
-static void limit_to_one_iteration(const Lowering *lowering, Stmt *loop, int position)
-{
-    Expr *is_first = new_binary(OP_EQUAL, new_reference(loop->variable), first_of(lowering, position));
-    Expr *exists = new_binary(OP_GREATER_EQUAL, new_reference(loop->variable), new_long(0));
-    loop->condition = new_binary(OP_AND, new_binary(OP_AND, is_first, exists), loop->condition);
-}
-
 static void guard_border(const Lowering *lowering, Stmt *border)
 {
     const int last = lowering->waves->last;
@@ -156,17 +148,6 @@ static Stmt *find_tile(Lowering *lowering, Stmt *block, Variable *slot)
                                        host_number(lowering, waves->tiles[waves->last], "tiles")));
 }
 
-static Stmt *append_slot_loop(Lowering *lowering, Stmt *block)
-{
-    if (lowering->is_for_host)
-        return append_counting_loop(block, "slot", new_reference(lowering->first_iteration),
-                                    new_reference(lowering->end_iteration), new_long(1));
-    return append_counting_loop(block, "slot",
-                                new_convert(axis_intrinsic(INTRINSIC_BLOCK_INDEX, 0), long_type()),
-                                host_number(lowering, slots_from(lowering->waves, 0), "slots"),
-                                new_convert(axis_intrinsic(INTRINSIC_BLOCK_COUNT, 0), long_type()));
-}
-
 static void declare_rows(Lowering *lowering)
 {
     Waves *waves = lowering->waves;
@@ -185,7 +166,7 @@ void lower_wavefront(Lowering *lowering)
     for (int i = 0; i <= waves->last; i++)
         waves->tile[i] = new_variable(format("tile_%c", "xyz"[waves->last - i]), long_type());
     Stmt *around = new_block();
-    Stmt *slots = append_slot_loop(lowering, around);
+    Stmt *slots = append_loop_over_units(lowering, around, "slot", slots_from(waves, 0), rows_from(waves, 0));
     Stmt *inside = find_tile(lowering, slots->body, slots->variable);
     if (!lowering->is_for_host) {
         declare_rows(lowering);
@@ -203,18 +184,9 @@ void lower_wavefront(Lowering *lowering)
     lowering->root->children.items[lowering->root->children.count - 1] = slots;
     if (!lowering->is_for_host) {
         FOR_EACH (Stmt, loop, lowering->shared_loops)
-            limit_to_one_iteration(lowering, loop, loop_index);
+            limit_to_iteration(loop, first_of(lowering, loop_index));
         append_barrier(inside);
     }
     lowering->flags |= GPCC_IN_WAVES;
-}
-
-void shape_wavefront(const Lowering *lowering, Routine *routine)
-{
-    const Waves *waves = lowering->waves;
-    const int threads = lowering->is_for_host ? 1 : rows_from(waves, 0);
-    routine->extents[0] = scale(slots_from(waves, 0), threads);
-    routine->waves = waves->count;
-    if (!lowering->is_for_host)
-        routine->block[0] = routine->function->block_threads = threads;
+    lowering->wave_count = waves->count;
 }
