@@ -58,7 +58,8 @@ if lit_config.params.get("sanitizer"):
     common = "allocator_may_return_null=1:handle_segv=0"
     config.environment["ASAN_OPTIONS"] = f"{common}:detect_leaks=0:verify_asan_link_order=0:protect_shadow_gap=0"
     config.environment["UBSAN_OPTIONS"] = "print_stacktrace=1"
-    config.environment["TSAN_OPTIONS"] = f"{common}:halt_on_error=1:die_after_fork=0"
+    # The simulated device leaves its handler for crashes by a jump, which ThreadSanitizer does not notice.
+    config.environment["TSAN_OPTIONS"] = f"{common}:halt_on_error=1:die_after_fork=0:report_signal_unsafe=0"
 
 config.available_features.update(tool for tool in OPTIONAL_TOOLS if shutil.which(tool))
 config.available_features.add(platform.machine())

@@ -106,7 +106,17 @@ static void keep_openmp_loaded(void)
     (void)dlopen("libgomp.so.1", RTLD_LAZY | RTLD_NOLOAD | RTLD_NODELETE);
 }
 
-static void run_shares(Division *division, int team_size)
+/* ThreadSanitizer cannot see how OpenMP's threads wait for each other, so it is told, if it is there. */
+void sanitizer_release(void *token) __asm__("__tsan_release") __attribute__((weak));
+void sanitizer_acquire(void *token) __asm__("__tsan_acquire") __attribute__((weak));
+
+static void tell_sanitizer(void (*step)(void *), void *token)
+{
+    if (step)
+        step(token);
+}
+
+__attribute__((no_sanitize("thread"))) static void run_shares(Division *division, int team_size)
 {
     if (division->threads == 1) {
         run_share(division, 0);
@@ -114,11 +124,17 @@ static void run_shares(Division *division, int team_size)
     }
     static pthread_once_t once = PTHREAD_ONCE_INIT;
     pthread_once(&once, keep_openmp_loaded);
+    char start, end;
+    tell_sanitizer(sanitizer_release, &start);
     /* OpenMP may give fewer threads than asked for; then some run several shares. Asking for fewer than
        last time would end threads that the next task has to start again. */
 #pragma omp parallel for schedule(static, 1) num_threads(team_size)
-    for (long thread = 0; thread < division->threads; thread++)
+    for (long thread = 0; thread < division->threads; thread++) {
+        tell_sanitizer(sanitizer_acquire, &start);
         run_share(division, thread);
+        tell_sanitizer(sanitizer_release, &end);
+    }
+    tell_sanitizer(sanitizer_acquire, &end);
 }
 
 static long count_pieces(long iterations, double work, int threads)

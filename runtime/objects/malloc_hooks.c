@@ -70,8 +70,16 @@ EARLY static inline void find_allocator(void)
 }
 
 /* A sanitizer's own start-up allocates, before instrumented code can run. */
-#if defined(__SANITIZE_ADDRESS__) || defined(__SANITIZE_THREAD__)
-#define IS_TRACKING false
+#if defined(__SANITIZE_ADDRESS__)
+#define IS_TRACKING false /* it knows the extents itself */
+#elif defined(__SANITIZE_THREAD__)
+static bool has_started;
+#define IS_TRACKING has_started
+
+__attribute__((constructor(101))) static void start_tracking(void)
+{
+    has_started = true;
+}
 #else
 #define IS_TRACKING true
 #endif

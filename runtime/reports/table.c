@@ -74,8 +74,8 @@ static void advise_on_forced(FILE *out, const ForcedCopies *forced)
             bytes((double)(forced->bytes_to_device + forced->bytes_to_host)).text,
             duration(forced->seconds).text);
     fprintf(out, "%s:%ld: note: %s\n", forced->site->file, forced->site->line,
-            forced->is_escape ? "gpcc cannot see what it does; run it less often, or define what it calls in "
-                                "this file"
+            forced->is_escape ? "gpcc cannot see what it does; run it less often, or if it calls a function "
+                                "of yours in another file, put '#pragma gp routine' above its declaration"
                               : "run it less often, or mark its work with '#pragma gp offload' too");
 }
 
@@ -96,18 +96,23 @@ static void advise_on_cold(FILE *out, const Loop *loop)
     else if (gpcc_settings.verifies)
         fputs(", as every loop does under GP_VERIFY\n", out);
     else if (strcmp(site->function, "main") == 0)
-        fputs("; build with -fgp-info to see why they do not stay on the device\n", out);
+        fputs("; build with -fgp-info to see why\n", out);
     else
-        fprintf(out, "; put '#pragma gp resident' above the loop that calls '%s'\n", site->function);
+        fprintf(out,
+                "; put '#pragma gp resident' above any loop in another file that calls '%s', or build with "
+                "-fgp-info to see why\n",
+                site->function);
 }
 
 static void advise(FILE *out, const Profile *profile)
 {
     const ForcedCopies *forced = NULL;
+    bool has_escapes = false; /* these empty the device, whatever scope is around them */
     for (size_t i = 0; i < profile->forced.count; i++) {
         const ForcedCopies *candidate = &profile->forced.items[i];
         if (candidate->count >= REPEATED && (!forced || candidate->seconds > forced->seconds))
             forced = candidate;
+        has_escapes |= candidate->count >= REPEATED && candidate->is_escape;
     }
     const Loop *cold = NULL;
     for (size_t i = 0; i < profile->loops.count; i++) {
@@ -118,7 +123,7 @@ static void advise(FILE *out, const Profile *profile)
     }
     if (forced)
         advise_on_forced(out, forced);
-    if (cold && !(forced && forced->is_escape))
+    if (cold && !has_escapes)
         advise_on_cold(out, cold);
 }
 

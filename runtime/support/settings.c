@@ -180,8 +180,39 @@ static void read_rank(void)
     }
 }
 
+/* Whether they differ, but only in case or in two neighbouring letters. */
+static bool is_slip_for(const char *name, size_t length, const char *meant)
+{
+    size_t meant_length = strlen(meant), shorter = length < meant_length ? length : meant_length, same = 0;
+    if (length == meant_length && strncmp(name, meant, length) == 0)
+        return false;
+    while (same < shorter && toupper((unsigned char)name[same]) == meant[same])
+        same++;
+    for (size_t back = 1;
+         same < shorter && toupper((unsigned char)name[length - back]) == meant[meant_length - back]; back++)
+        same++;
+    return length - same <= 2 && meant_length - same <= 2;
+}
+
+/* Someone who sets GP_VERFY would believe that the loops were checked. Other programs use the prefix too. */
+static void check_names(void)
+{
+    static const char *const names[] = {"GP_DEVICE", "GP_PROFILE",          "GP_TRACE",
+                                        "GP_VERIFY", "GP_VERIFY_TOLERANCE", "GP_MEMORY_LIMIT"};
+    for (char **entry = environ; entry && *entry; entry++) {
+        if (strncasecmp(*entry, "GP_", strlen("GP_")) != 0)
+            continue;
+        size_t length = strcspn(*entry, "=");
+        for (size_t i = 0; i < sizeof names / sizeof *names; i++) {
+            if (is_slip_for(*entry, length, names[i]))
+                gpcc_warn(NULL, "%.*s has no effect; did you mean %s?", (int)length, *entry, names[i]);
+        }
+    }
+}
+
 static void read_all(void)
 {
+    check_names();
     read_device();
     read_reports();
     read_verify();

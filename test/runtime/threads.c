@@ -17,6 +17,12 @@ enum {
 
 static unsigned *to, *from;
 
+/* An upload reads the gaps, which the other threads write. Their values are not used. */
+const char *__tsan_default_suppressions(void)
+{
+    return "race:gpcc_apply_flips\n";
+}
+
 static void *work(void *number)
 {
     struct Step step = dense_step(1, COLUMNS);
