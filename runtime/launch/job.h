@@ -83,14 +83,14 @@ bool gpcc_waves_suit_threads(const Job *job);
 /* tiles.c: a loop whose data is larger than the device */
 Outcome gpcc_run_in_tiles(Job *job);
 
-/* Whether the loop's iterations can be run a window at a time. */
+/* Whether the loop's iterations can be run a window at a time. Copies of arrays are folded after each. */
 static inline bool has_window(const Job *job)
 {
     for (long i = 0; i < job->call->kernel_count; i++) {
-        if (job->call->kernels[i].window_axis < 0)
+        if (job->call->kernels[i].window_axis < 0 && !(job->call->kernels[i].flags & GPCC_FINISHES))
             return false;
     }
-    return !(job->flags & GPCC_USES_COPIES) && !job->session->footprint.is_narrowed;
+    return !job->session->footprint.is_narrowed;
 }
 
 static inline Window nth_window(long iterations, long length, long number)

@@ -49,7 +49,8 @@ long gpcc_count_chunks(const Job *job)
     size_t bytes = 0;
     for (size_t i = 0; i < footprint->hulls.count; i++)
         bytes += range_size(footprint->hulls.items[i].copied);
-    if (bytes < 2 * MIN_CHUNK_BYTES || !has_window(job) || footprint->reach)
+    if (bytes < 2 * MIN_CHUNK_BYTES || !has_window(job) || (job->flags & GPCC_USES_COPIES) ||
+        footprint->reach)
         return 1;
 
     size_t upload = 0, download = 0;

@@ -6,6 +6,7 @@
 enum {
     /* Left for rounding, and for the kernels' own needs. */
     RESERVE_SHARE = 8,
+    RESERVE_SHARE_WITH_COPIES = 3,
     SAMPLED_WINDOWS = 8
 };
 
@@ -68,7 +69,7 @@ Outcome gpcc_run_in_tiles(Job *job)
         return RUN_NO_MEMORY;
     long iterations = job->call->iterations, length = iterations;
     size_t budget = gpcc_obtainable_bytes(job->session);
-    budget -= budget / RESERVE_SHARE;
+    budget -= budget / (job->flags & GPCC_USES_COPIES ? RESERVE_SHARE_WITH_COPIES : RESERVE_SHARE);
     do {
         if (length == 1)
             return RUN_NO_MEMORY;

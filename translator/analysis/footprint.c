@@ -65,7 +65,7 @@ static bool box_by_symbols(const Access *access, const Level *window, Box *box)
 }
 
 /* One dimension for each row and plane. */
-static bool box_by_rows(const Access *access, Box *box)
+static bool box_by_rows(const Access *access, const Level *window, Box *box)
 {
     Layout layout;
     if (!find_layout(access->offset, access->offset, PITCHES_AS_WRITTEN, &layout))
@@ -77,6 +77,12 @@ static bool box_by_rows(const Access *access, Box *box)
         if (!is_bounded(range))
             return false;
         add_dimension(box, range, layout.pitches[i]);
+        if (i > 0 || !window)
+            continue;
+        const Polynomial shift = subtract(position->subscripts[0], of_symbol(window->counter));
+        box->follows_window = is_invariant(shift);
+        if (box->follows_window)
+            box->first_iteration = subtract(range.low, shift);
     }
     const Polynomial rest = subtract(position->rest, invariant_part(position->rest));
     if (is_zero(rest))
@@ -136,7 +142,7 @@ Box footprint(const Access *access, const Level *window)
     if (is_rectangular(shape) && box_by_symbols(access, window, &box))
         return box;
     box = vague;
-    if (!comes_from_data(access) && box_by_rows(access, &box))
+    if (!comes_from_data(access) && box_by_rows(access, window, &box))
         return box;
     return unbounded_box(access, blank);
 }
