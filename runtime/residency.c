@@ -4,6 +4,7 @@
 #include "session.h"
 #include "sharing.h"
 #include "support/message.h"
+#include "support/settings.h"
 
 #include <errno.h>
 #include <malloc.h>
@@ -136,6 +137,14 @@ static bool is_text_on_host(const Mirrors *mirrors, const Use *use)
     return end > use->anchor && memchr((const void *)use->anchor, 0, end - use->anchor);
 }
 
+/* The profile blames a copy on a host statement, so it must name the array as that statement does. */
+static void adopt_name(const Mirrors *mirrors, const Use *use, const char *name)
+{
+    FOR_MIRRORS_IN (i, mirrors, gpcc_box_hull(&use->box)) {
+        mirrors->items[i]->name = name;
+    }
+}
+
 static void touch_uses(Session *session, const Footprint *footprint, bool is_writing)
 {
     for (size_t i = 0; i < footprint->uses.count; i++) {
@@ -145,6 +154,8 @@ static void touch_uses(Session *session, const Footprint *footprint, bool is_wri
             continue;
         if ((use->flags & GPCC_TEXT) && is_text_on_host(&session->mirrors, use))
             continue;
+        if (gpcc_settings.measures && use->kind == EXTENT_OBJECT)
+            adopt_name(&session->mirrors, use, footprint->arrays[use->array].name);
         touch_box(session, &use->box, flags);
         if (use->flags & GPCC_UNBOUNDED)
             touch_by_origin(session, (uintptr_t)footprint->arrays[use->array].base, &use->box, flags);

@@ -56,7 +56,8 @@ if lit_config.params.get("sanitizer"):
     config.environment["GPCC_EFFORT"] = "10"
     # Tests leave memory to the end of the process, and some expect a crash or a failed allocation.
     common = "allocator_may_return_null=1:handle_segv=0"
-    config.environment["ASAN_OPTIONS"] = f"{common}:detect_leaks=0:verify_asan_link_order=0:protect_shadow_gap=0"
+    address = "detect_leaks=0:verify_asan_link_order=0:protect_shadow_gap=0"
+    config.environment["ASAN_OPTIONS"] = f"{common}:{address}"
     config.environment["UBSAN_OPTIONS"] = "print_stacktrace=1"
     # The simulated device leaves its handler for crashes by a jump, which ThreadSanitizer does not notice.
     config.environment["TSAN_OPTIONS"] = f"{common}:halt_on_error=1:die_after_fork=0:report_signal_unsafe=0"

@@ -6,7 +6,7 @@ void mirrored(int n, double a[n][n])
 #pragma gp offload
     for (int i = 1; i < n; i++)
         for (int j = 1; j < n; j++)
-            a[i][j] = a[i][j - 1] * a[i - 1][n - j];
+            a[i][j] = 1 / a[i][j - 1] + a[i - 1][n - j];
 }
 
 void carried(int n, double a[n][n])

@@ -4,6 +4,7 @@
 
 #include "analysis/polyhedra/formula.h"
 #include "analysis/polyhedra/ranges.h"
+#include "analysis/polyhedra/steps.h"
 #include "analysis/polyhedra/subscripts.h"
 #include "support/arena.h"
 #include "support/intern.h"
@@ -19,6 +20,7 @@ typedef struct {
     Formula formula;
     View views[2];
     Pitches pitches;
+    List steps;                /* of Step */
     List claims;               /* of char * */
     List carries;              /* of char *: the dimensions that count rows run into */
     const Condition *rows_fit; /* under which the claims are right */
@@ -252,10 +254,11 @@ static Verdict judge_scattered(Pair *pair, const char *claim, const char *long_l
     return (Verdict){DEPENDS_ON_DATA, surely.guard, false};
 }
 
-static bool has_count_from_data(const Level *level)
+static bool has_count_from_data(const Pair *pair, const Level *level)
 {
     List symbols = {0};
-    collect_deep_symbols(level->count, &symbols);
+    collect_deep_symbols(
+        pair->steps.count > 0 ? polynomial_in_steps(level->distance, &pair->steps) : level->count, &symbols);
     FOR_EACH (const Symbol, symbol, symbols)
         if (level->is_counted && is_unknown(symbol))
             return true;
@@ -271,7 +274,7 @@ static const char *claim_short_loops(Pair *pair, const Access *first, const Acce
     for (int side = 0; side < 2; side++) {
         const Access *access = side ? second : first;
         for (const Level *inner = access->level; inner && inner->depth > level->depth; inner = inner->parent)
-            if (has_count_from_data(inner) && !is_zero(coefficient_of(access->offset, inner->counter)))
+            if (has_count_from_data(pair, inner) && !is_zero(coefficient_of(access->offset, inner->counter)))
                 list_append(&claims,
                             format("%s = 0", term_text(&pair->views[side], of_symbol(inner->counter))));
     }
@@ -293,13 +296,16 @@ static bool always_begins_alike(const Access *write, const Level *level)
            start_of(write->offset) >= START_ALIKE;
 }
 
-static Verdict ask(const Access *first, const Access *second, Question question, Pitches pitches)
+static Verdict ask(const Access *first, const Access *second, Question question, Pitches pitches, List steps)
 {
     begin_question();
     const Level *level = question.level;
     Pair *pair = NEW(Pair);
     begin_pair(pair, question);
     pair->pitches = pitches;
+    pair->steps = steps;
+    pair->rows_fit = when_steps_go_forward(&steps);
+    list_append(&pair->claims, claim_steps(pair->views, &steps));
     const bool needs_distinct_pointers = claim_same_place(pair, first, second);
     claim_domain(pair, 0, first, level);
     claim_domain(pair, 1, second, level);
@@ -344,6 +350,25 @@ static Verdict ask(const Access *first, const Access *second, Question question,
     return verdict;
 }
 
+/* A block's size need not divide the rows, so it makes a poor pitch. */
+static Verdict ask_in_steps(const Access *first, const Access *second, Question question, Verdict known)
+{
+    const List steps = find_steps_around(first, second);
+    if (steps.count == 0 || known.dependence == INDEPENDENT)
+        return known;
+    const Access *here = access_in_steps(first, &steps);
+    const Access *there = first == second ? here : access_in_steps(second, &steps);
+    Verdict verdict = ask(here, there, question, PITCHES_AS_WRITTEN, steps);
+    if (verdict.dependence == DEPENDS_ON_DATA ||
+        (verdict.dependence == DEPENDENT && known.dependence == INDEPENDENT_IF_ROWS_FIT))
+        return known;
+    if (verdict.dependence <= INDEPENDENT_IF && known.dependence <= INDEPENDENT_IF) {
+        verdict.guard = one_holds(verdict.guard, known.guard);
+        verdict.dependence = known.dependence < verdict.dependence ? known.dependence : verdict.dependence;
+    }
+    return verdict;
+}
+
 /* Moving two accesses by the same invariant amount changes nothing between them. */
 static const char *access_key(const Access *access, Polynomial origin)
 {
@@ -362,9 +387,10 @@ Verdict test_dependence(const Access *first, const Access *second, Question ques
     const char *key = intern(format("%s, %s, %p %lu", access_key(first, origin), access_key(second, origin),
                                     (const void *)question.level, question.same));
     if (!map_get(&known, key)) {
-        Verdict verdict = ask(first, second, question, PITCHES_AS_WRITTEN);
+        Verdict verdict = ask(first, second, question, PITCHES_AS_WRITTEN, (List){0});
         if (verdict.dependence == DEPENDENT && !is_affine(first->offset))
-            verdict = ask(first, second, question, PITCHES_LEADING_TERM);
+            verdict = ask(first, second, question, PITCHES_LEADING_TERM, (List){0});
+        verdict = ask_in_steps(first, second, question, verdict);
         if (verdict.dependence == DEPENDS_ON_DATA && always_begins_alike(first, question.level) &&
             are_equal(first->offset, second->offset))
             verdict = (Verdict){DEPENDENT, never(), false};

@@ -34,8 +34,11 @@ const Condition *never(void)
 
 static const Condition *comparison(ConditionKind kind, Polynomial polynomial)
 {
-    if (!is_affine(polynomial))
-        polynomial = of_symbol(unknown_function("polynomial", polynomial, constant(0)));
+    if (!is_affine(polynomial)) {
+        Symbol *whole = unknown_function("polynomial", polynomial, constant(0));
+        whole->stands_for = polynomial;
+        polynomial = of_symbol(whole);
+    }
     return unique((Condition){
         .kind = kind,
         .polynomial = polynomial,

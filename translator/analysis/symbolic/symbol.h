@@ -16,8 +16,7 @@ typedef enum {
 /* Bit d is set if a value is computed from the counter at depth d. */
 typedef unsigned long Sources;
 
-/* What a value is while all loops inside the outermost are in their first iteration. From least to most
- * known. */
+/* What a value is while all loops inside the outermost are in their first iteration. Least known first. */
 typedef enum {
     START_UNKNOWN,
     START_ALIKE, /* the same in every iteration of the outermost loop */
@@ -35,7 +34,8 @@ struct Symbol {
     Operator extreme;  /* of a choice: OP_MINIMUM or OP_MAXIMUM if it is one */
     bool is_magnitude; /* a real whose sign bit is clear */
     bool has_low, has_high;
-    Polynomial low, high; /* inclusive */
+    Polynomial low, high;  /* inclusive */
+    Polynomial stands_for; /* in a condition: what is compared, if that is not affine */
 
     /* A parameter is a value that the host works out before the loop, into 'variable'. */
     Variable *variable;

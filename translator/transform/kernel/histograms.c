@@ -25,7 +25,8 @@ static bool suits_table(const Lowering *lowering, const Group *group, const Arra
 {
     if (group->selection || group->extreme || group->op == OP_AND || group->op == OP_OR ||
         (type->kind != TYPE_INTEGER && type->kind != TYPE_REAL) || type->size < (long)sizeof(int) ||
-        type->size > (long)sizeof(long) || array->flags != 0 || lowering->table_count == MOST_TABLES)
+        type->size > (long)sizeof(long) || (array->flags & ~GPCC_SUMMED) != 0 ||
+        lowering->table_count == MOST_TABLES)
         return false;
     FOR_EACH (const Access, write, group->writes) {
         if (write->is_ambiguous || content(write->offset) % type->size != 0)

@@ -175,7 +175,7 @@ static Routine *assemble(Lowering *lowering, const char *name, Variable *mine)
         .flags = lowering->flags,
         .extents = {constant(1), constant(1), constant(1)},
         .window_axis = -1,
-        .technique = lowering->techniques.count > 0 ? join(&lowering->techniques, "; ") : NULL,
+        .techniques = lowering->techniques,
     };
     FOR_EACH (const Argument, argument, routine->arguments)
         list_append(&function->parameters, argument->parameter);
@@ -368,14 +368,6 @@ static void add_variant(Offload *offload)
     } else if (variant) {
         list_append(&offload->kernels, variant);
     }
-}
-
-void remark_on_techniques(const Offload *offload)
-{
-    FOR_EACH (const Routine, kernel, offload->kernels)
-        if (kernel->technique)
-            remark(offload->plan->nest->original->location, "%s%s",
-                   kernel->when ? "where its sizes allow, " : "", kernel->technique);
 }
 
 static void add_routines(Offload *offload, bool is_for_host, List *routines)

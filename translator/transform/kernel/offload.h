@@ -52,8 +52,8 @@ typedef struct {
     Polynomial waves; /* with GPCC_IN_WAVES */
     /* Of a variant: it takes the place of the first kernel when this holds. */
     const Condition *when;
-    int block[3];          /* the only shape that it works with, or zeros */
-    const char *technique; /* for a remark, or NULL */
+    int block[3];    /* the only shape that it works with, or zeros */
+    List techniques; /* of phrases, for a remark */
 } Routine;
 
 /* What the host stores once the loop has run. */

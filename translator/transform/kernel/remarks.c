@@ -1,5 +1,20 @@
-/* Says under -fgp-info what moves between host and device. */
+/* Says under -fgp-info how the kernels work, and what moves between host and device. */
+#include "support/intern.h"
 #include "transform/kernel/offload.h"
+
+void remark_on_techniques(const Offload *offload)
+{
+    List said = {0};
+    FOR_EACH (const Routine, kernel, offload->kernels) {
+        List news = {0};
+        FOR_EACH (const char, technique, kernel->techniques)
+            if (list_add_unique(&said, intern(technique)))
+                list_append(&news, technique);
+        if (news.count > 0)
+            remark(offload->plan->nest->original->location, "%s%s",
+                   kernel->when ? "where its sizes allow, " : "", join(&news, "; "));
+    }
+}
 
 static const char *extent_of(const Array *array)
 {
