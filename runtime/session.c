@@ -25,6 +25,7 @@ static void end_session(void *argument)
         gpcc_discard_mirrors(session, ALL_MEMORY);
         gpcc_go_home(session);
         gpcc_free_status(session);
+        gpcc_free_ahead(session);
         gpcc_free_timings(session);
         gpcc_free_pipeline(session);
         gpcc_pool_retired_blocks(session);

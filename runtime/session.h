@@ -5,6 +5,7 @@
 
 #include "devices/device.h"
 #include "footprint/footprint.h"
+#include "launch/ahead.h"
 #include "launch/choice.h"
 #include "launch/status.h"
 #include "memory/mirrors.h"
@@ -23,6 +24,7 @@ struct Session {
     Footprint footprint;
     Reaches reaches;
     Status status;
+    Ahead ahead;
     Account account;
     Timings timings;
     DeviceStream *upload_stream, *download_stream; /* for pipelines; made at first need */

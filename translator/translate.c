@@ -7,6 +7,7 @@
 #include "analysis/loops.h"
 #include "emit/glue/glue.h"
 #include "emit/glue/scopes.h"
+#include "emit/glue/series.h"
 #include "ir/describe.h"
 #include "ir/walk.h"
 #include "support/arena.h"
@@ -25,6 +26,7 @@ typedef struct {
     List kernels; /* of Function */
     List sites;   /* of Site */
     Map is_taken; /* of interned kernel names */
+    Map offloads; /* from an offloaded loop to its first Offload */
 } Job;
 
 static void report(const Job *job, const Nest *nest)
@@ -72,6 +74,16 @@ static const char *launch_name(const Unit *unit, const Stmt *loop, bool is_open)
     return format("gpcc_loop_%d_%d", loop->location.line, loop->span.begin);
 }
 
+static void add_kernels(Job *job, const Offload *offload)
+{
+    FOR_EACH (const Routine, kernel, offload->kernels) {
+        list_append(&job->kernels, kernel->function);
+        list_append(&job->translation->kernel_names, kernel->function->name);
+        if (job->options->dump_ir)
+            (void)fputs(dump_function(kernel->function), stdout);
+    }
+}
+
 static bool generate(Job *job, const Marked *marked)
 {
     List offloads = {0};
@@ -88,17 +100,14 @@ static bool generate(Job *job, const Marked *marked)
             remark_on_sharing(offload->plan);
             remark_on_copies(offload);
         }
-        FOR_EACH (const Routine, kernel, offload->kernels) {
-            list_append(&job->kernels, kernel->function);
-            list_append(&job->translation->kernel_names, kernel->function->name);
-            if (job->options->dump_ir)
-                (void)fputs(dump_function(kernel->function), stdout);
-        }
+        add_kernels(job, offload);
     }
-    if (offloads.count > 0)
-        write_launch(&job->glue, launch_name(job->glue.unit, marked->loop, job->glue.is_linking),
-                     marked->directive, &offloads);
-    return offloads.count > 0;
+    if (offloads.count == 0)
+        return false;
+    map_put(&job->offloads, marked->loop, offloads.items[0]);
+    write_launch(&job->glue, launch_name(job->glue.unit, marked->loop, job->glue.is_linking),
+                 marked->directive, &offloads);
+    return true;
 }
 
 static void add_site(Job *job, const Marked *marked, bool is_open)
@@ -202,6 +211,20 @@ static void offer_addresses(Job *job)
             list_add_unique(&job->glue.needs_address, variable);
 }
 
+static void run_series_ahead(Job *job)
+{
+    int stage_count = 0;
+    FOR_EACH (Function, function, job->glue.unit->functions) {
+        const List found = find_series(function, &job->offloads, job->options, &stage_count);
+        FOR_EACH (const Series, series, found) {
+            remark_on_series(series);
+            FOR_EACH (const Stage, stage, series->stages)
+                add_kernels(job, stage->offload);
+            write_series(&job->glue, series);
+        }
+    }
+}
+
 static void place_scopes(Job *job)
 {
     TranslateOptions options = *job->options;
@@ -263,6 +286,8 @@ bool translate_unit(Unit *unit, const TranslateOptions *options, Translation *tr
 
     FOR_EACH (const Directive, directive, unit->directives)
         replace_span(&job.glue.splice, directive->span, "");
+    if (!options->no_residency)
+        run_series_ahead(&job);
     place_scopes(&job);
     offer_addresses(&job);
     write_address_functions(&job.glue);

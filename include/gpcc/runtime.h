@@ -99,6 +99,7 @@ struct gpcc_status {
     void *partials;        /* room for one result per block */
     unsigned *blocks_done; /* zero at launch; the last block leaves it zero again */
     void *result;
+    void *echo; /* if not null, it gets a copy of the result */
 };
 
 /* What a loop touches */
@@ -240,6 +241,8 @@ struct gpcc_call {
     long kernel_waves, task_waves; /* with GPCC_IN_WAVES */
     long totals_size;              /* with GPCC_SCANS */
     void *totals;                  /* set by the runtime */
+    long stage;                    /* from 1, if it runs ahead */
+    void *earlier;                 /* set by the runtime: the results of the stages before it */
 };
 
 /* Returns 1 if the loop ran. Returns 0 if the caller must run the original loop, with host memory
@@ -257,6 +260,27 @@ void gpcc_leave_value(struct gpcc_site *site, const char *name, void *address, c
 int gpcc_doubt(struct gpcc_site *site, int can_rerun);
 /* Stands in for a launch function that gpcc's link step has not made. Warns, and returns 0. */
 int gpcc_unfinished(const char *file, int line);
+
+/* Running ahead. A series of loops goes to the device in stages, before the host reaches the first loop. */
+
+enum {
+    GPCC_AHEAD_LOOPS = 8,          /* in a series */
+    GPCC_AHEAD_RESULT_BYTES = 256, /* each stage's room in 'earlier' */
+    GPCC_AHEAD_VALUES = 16,        /* that one loop leaves */
+    GPCC_AHEAD_VALUE_BYTES = 8
+};
+
+/* Queues a stage on the device and returns 1, or returns 0 with nothing done. */
+int gpcc_offload_stage(struct gpcc_call *call);
+/* Once the later stages are queued: waits for this one's result, and folds it into the call's. */
+void gpcc_collect(struct gpcc_call *call);
+/* Then for each loop of those stages, in order: it has run, and leaves these values in its arguments. */
+void gpcc_mark_done(struct gpcc_site *site, int is_fused);
+void gpcc_keep_value(long argument, const void *value, long size);
+/* How many of them the host has yet to reach. */
+extern __thread int gpcc_done_ahead;
+/* In place of the launch function, while there are any. Returns 0 if this loop is not the next. */
+int gpcc_take_done(const struct gpcc_site *site, void **arguments);
 
 /* GP_VERIFY. When gpcc_offload returns 0 with this set, it has kept the parallel results aside, and filled in
    the result record. Call gpcc_verify after the original loop. */

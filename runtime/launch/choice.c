@@ -140,7 +140,7 @@ static double add_reach(const Session *session, const Reach *reach, Costs *costs
 static Costs estimate(const Session *session, const struct gpcc_call *call, int threads)
 {
     Costs costs = {0};
-    double bytes = 0, iterations = 1;
+    double bytes = 0, iterations = call->stage > 0 ? (double)call->iterations : 1;
     for (long i = 0; i < call->array_count; i++)
         bytes += add_array(session, i, &costs);
     if (session->footprint.reach)

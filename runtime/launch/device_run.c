@@ -71,6 +71,8 @@ static bool prepare_kernels(Job *job, Window window)
             return false;
         job->call->totals = job->totals.memory;
     }
+    if (job->call->stage > 0 && !gpcc_prepare_stage(job->session, job->call))
+        return false;
     if (job->flags & GPCC_RECURSES)
         ON_DEVICE(job->session, reserve_stack, RECURSION_STACK_BYTES);
     long blocks = 0;
@@ -94,6 +96,12 @@ static void fit_partials(const Job *job, LaunchShape *shape)
     }
 }
 
+/* Later stages need its whole result, so it runs in one launch. */
+static bool is_reducing_stage(const struct gpcc_call *call)
+{
+    return call->stage > 0 && call->result_size > 0;
+}
+
 static void launch_kernels(Job *job, Window window)
 {
     Session *session = job->session;
@@ -107,7 +115,10 @@ static void launch_kernels(Job *job, Window window)
         LaunchShape shape = gpcc_choose_shape(job, kernel, loaded, window);
         if ((kernel->flags & GPCC_REDUCES) && call->result_size > 0) {
             fit_partials(job, &shape);
-            gpcc_expect_result(session, call);
+            if (is_reducing_stage(call))
+                gpcc_expect_stage_result(session, call);
+            else
+                gpcc_expect_result(session, call);
         }
         if (starts_copies(kernel))
             gpcc_set_copy_count(job, threads_of(shape));
@@ -120,6 +131,8 @@ static void launch_kernels(Job *job, Window window)
             ON_STREAM(session, launch, &loaded->loaded, &shape, kernel->parameters);
         gpcc_end_timing(session);
     }
+    if (is_reducing_stage(call))
+        gpcc_note_stage_result(session);
 }
 
 void gpcc_launch_window(Job *job, Window window)
@@ -191,7 +204,8 @@ static Outcome run_placed(Job *job, Window window, bool may_undo)
 {
     bool is_tentative = may_undo && (job->session->footprint.is_narrowed ||
                                      ((job->flags & GPCC_PRINTS) && !job->loop->is_quiet));
-    long chunks = may_undo && !must_be_awaited(job) ? gpcc_count_chunks(job) : 1;
+    bool may_split = may_undo && !must_be_awaited(job) && !is_reducing_stage(job->call);
+    long chunks = may_split ? gpcc_count_chunks(job) : 1;
     gpcc_provide_inputs(job, chunks > 1 ? USES_WHOLE : USES_ALL);
     if (!gpcc_expose_outputs(job) || (is_tentative && !gpcc_back_up(job)))
         return RUN_NO_MEMORY;
@@ -230,6 +244,9 @@ Outcome gpcc_run_on_device(Job *job)
     bool had_mirrors = session->mirrors.ranges.count > 0;
     gpcc_resident = 1;
     Outcome outcome = gpcc_run_window(job, whole, true);
+    /* A stage leaves these remedies to its loops, which need less room one by one. */
+    if (outcome == RUN_NO_MEMORY && job->call->stage > 0)
+        return outcome;
     if (outcome == RUN_NO_MEMORY && had_mirrors) {
         /* Its own mirrors may be larger than it needs. */
         gpcc_evict_mirrors(session, ALL_MEMORY);

@@ -17,24 +17,24 @@ static void watch_forks(void)
     pthread_atfork(NULL, NULL, reset_lock);
 }
 
-static Loop *make_loop(const struct gpcc_call *call)
+static Loop *make_loop(const struct gpcc_site *site)
 {
     Loop *loop = gpcc_allocate(sizeof *loop);
-    loop->site = call->site;
+    loop->site = site;
     gpcc_add_to_profile(loop);
     return loop;
 }
 
-Loop *gpcc_loop_of(const struct gpcc_call *call)
+Loop *gpcc_loop_of(struct gpcc_site *site)
 {
     static pthread_once_t once = PTHREAD_ONCE_INIT;
-    Loop *loop = __atomic_load_n(&call->site->state, __ATOMIC_ACQUIRE);
+    Loop *loop = __atomic_load_n(&site->state, __ATOMIC_ACQUIRE);
     if (loop)
         return loop;
     pthread_once(&once, watch_forks);
     pthread_mutex_lock(&lock);
-    loop = call->site->state ? call->site->state : make_loop(call);
-    __atomic_store_n(&call->site->state, loop, __ATOMIC_RELEASE);
+    loop = site->state ? site->state : make_loop(site);
+    __atomic_store_n(&site->state, loop, __ATOMIC_RELEASE);
     pthread_mutex_unlock(&lock);
     return loop;
 }

@@ -24,12 +24,13 @@ struct Loop {
     atomic_bool is_refused;   /* under 'auto': the device cannot run it, and the user has been told */
     atomic_bool needs_extent; /* it has left a narrowed extent */
     atomic_bool is_quiet;     /* it can print, but did not last time */
+    atomic_bool is_crowded;   /* the stage that it begins has not found room on the device */
     atomic_bool has_warned;
     atomic_size_t pointer_count; /* that it followed last time */
     LoopProfile profile;
 };
 
-Loop *gpcc_loop_of(const struct gpcc_call *call);
+Loop *gpcc_loop_of(struct gpcc_site *site);
 /* Loads the loop's module and finds the kernel in it, the first time. */
 DeviceStatus gpcc_find_kernel(Device *device, Loop *loop, const char *name, Kernel **kernel);
 

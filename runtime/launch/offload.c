@@ -218,6 +218,15 @@ static Ran run_with_identity(Job *job)
     return ran;
 }
 
+static Job new_job(Session *session, struct gpcc_call *call)
+{
+    Job job = {.session = session, .call = call, .loop = gpcc_loop_of(call->site)};
+    for (long i = 0; i < call->kernel_count && !call->obstacle; i++)
+        job.flags |= call->kernels[i].flags;
+    session->announcements = 0;
+    return job;
+}
+
 int gpcc_offload(struct gpcc_call *call)
 {
     int saved_errno = errno;
@@ -226,11 +235,7 @@ int gpcc_offload(struct gpcc_call *call)
         gpcc_note_nested_loop(session, call->site);
         return 0;
     }
-    Job job = {.session = session, .call = call, .loop = gpcc_loop_of(call)};
-    for (long i = 0; i < call->kernel_count && !call->obstacle; i++)
-        job.flags |= call->kernels[i].flags;
-
-    session->announcements = 0;
+    Job job = new_job(session, call);
     Ran ran = run_with_identity(&job);
     bool has_run = ran != RAN_SEQUENTIALLY && !gpcc_verifying;
     if (gpcc_resident ? !has_run || !gpcc_in_scope : session->reaches.count > 0)
@@ -241,6 +246,52 @@ int gpcc_offload(struct gpcc_call *call)
         gpcc_end_stay(&session->account);
     if (gpcc_settings.measures)
         gpcc_record_run(job.loop, ran, job.reason);
+    errno = saved_errno;
+    return has_run;
+}
+
+/* Under 'auto' the loops themselves decide when the data moves to the device. */
+static bool may_run_ahead(const struct gpcc_call *call)
+{
+    return gpcc_in_scope && !call->obstacle && !gpcc_settings.verifies &&
+           (is_forced() ? gpcc_settings.device != WANT_HOST : gpcc_resident);
+}
+
+static bool run_stage(Job *job)
+{
+    Session *session = job->session;
+    gpcc_trace_footprint(session, job->call, NULL);
+    if (has_conflict(job) || session->footprint.is_narrowed)
+        return false;
+    const Choice choice = choose(job);
+    if (choice.place != ON_THE_DEVICE || !reach_device(job))
+        return false;
+    if (gpcc_settings.measures && session->mirrors.ranges.count == 0)
+        gpcc_record_cold_start(job->loop, job->call);
+    if (gpcc_run_on_device(job) != RUN_DONE) {
+        job->loop->is_crowded = true;
+        return false;
+    }
+    if (gpcc_settings.measures) {
+        gpcc_record_footprint(job->loop, &session->footprint);
+        gpcc_record_run(job->loop, RAN_ON_DEVICE, choice.reason);
+    }
+    return true;
+}
+
+int gpcc_offload_stage(struct gpcc_call *call)
+{
+    int saved_errno = errno;
+    Session *session = gpcc_serve(call->site, __builtin_frame_address(0));
+    bool has_run = false;
+    if (may_run_ahead(call)) {
+        Job job = new_job(session, call);
+        has_run = !job.loop->is_crowded && run_stage(&job);
+    }
+    if (!gpcc_resident) {
+        gpcc_forget_reaches(&session->reaches, ALL_MEMORY);
+        gpcc_forget_extents();
+    }
     errno = saved_errno;
     return has_run;
 }

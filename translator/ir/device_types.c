@@ -26,6 +26,7 @@ const Type *status_type(void)
         add_field(status, "partials", pointer_type(void_type()));
         add_field(status, "blocks_done", pointer_type(integer_type(sizeof(int), false)));
         add_field(status, "result", pointer_type(void_type()));
+        add_field(status, "echo", pointer_type(void_type()));
     }
     return status;
 }

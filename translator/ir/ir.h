@@ -105,6 +105,7 @@ typedef enum {
     INTRINSIC_GATHER,       /* (pointer, bounds, address of an int): *pointer; if that is outside, zero, and
                                the int becomes the array's number */
     INTRINSIC_REPORT_MISS,  /* (that int, status): void; a fault unless it is negative */
+    INTRINSIC_EARLIER, /* (byte offset): a scalar among the results of earlier stages; no printer sees it */
 } Intrinsic;
 
 typedef enum {

@@ -182,8 +182,7 @@ Plan *begin_plan(Nest *nest, const Directive *directive)
     return plan;
 }
 
-/* With 'is_hopeful', inner levels are parallel even if only some sizes allow it, and the plan applies then.
- */
+/* With 'is_hopeful', inner levels are parallel even if only some sizes allow it; the plan applies then. */
 static Plan *try_plan(Nest *nest, const Directive *directive, int first, bool is_hopeful)
 {
     Plan *plan = begin_plan(nest, directive);

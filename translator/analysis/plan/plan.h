@@ -103,6 +103,7 @@ typedef struct {
     const Directive *directive; /* NULL for a loop inside a sequential marked one */
     const Condition *when;      /* invariant; else the next plan applies */
     bool is_hopeful;            /* it may rest on sizes, since another plan can follow */
+    bool needs_arrays_apart;    /* not even the very same array may come in twice */
     List groups;                /* of Group */
     List selections;            /* of Selection */
     List chain;                 /* of Link, from the root inwards; the last is parallel */
@@ -138,8 +139,7 @@ typedef enum {
 
 /* How far apart the addresses of neighbouring iterations are. */
 Stride stride_along(const Access *access, const Level *level);
-/* How many accesses neighbouring iterations make to neighbouring memory, less those that they make far apart.
- */
+/* How many accesses neighbouring iterations make to neighbouring memory, less those far apart. */
 int coalescing_score(const Plan *plan, const Level *level);
 /* Whether a thread can work out the number of iterations before the first. */
 bool can_be_counted(const Level *level);

@@ -113,7 +113,7 @@ static Fold *new_fold(const List *accesses, const Level *level)
     Fold *fold = NEW(Fold);
     fold->group.accesses = accesses_within(accesses, level->whole, false);
     fold->group.writes = accesses_within(accesses, level->whole, true);
-    const Access *write = fold->group.writes.items[0];
+    const Access *write = list_at(&fold->group.writes, 0);
     fold->group.region = write->region;
     fold->group.cell_type = write->type;
     return fold;

@@ -328,6 +328,8 @@ const Value *trace_expr(Tracer *tracer, Expr *expr)
         trace_stmt(tracer, expr->statements);
         return expr->operand_count > 0 ? trace_expr(tracer, expr->operands[0])
                                        : number_value(expr->type, constant(0));
+    case EXPR_INTRINSIC:
+        return unknown_value(expr->type, current_depth(tracer), 0);
     default:
         return trace_opaque(tracer, expr);
     }

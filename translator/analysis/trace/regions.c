@@ -53,6 +53,7 @@ static Region *pointee_region(Tracer *tracer, const Symbol *pointer, const char 
 Region *reached_region(Tracer *tracer, const Access *load)
 {
     const void *link = load->path ? (const void *)load->path->field : load->type;
+    const List siblings = load->region->children;
     /* A list or a tree leads back to where it came from. */
     for (Region *ancestor = load->region; ancestor; ancestor = ancestor->parent) {
         const bool is_same_kind = ancestor->first_value && ancestor->first_value->type == load->type &&
@@ -60,7 +61,7 @@ Region *reached_region(Tracer *tracer, const Access *load)
         if (ancestor->link == link || (ancestor->link && is_same_kind))
             return ancestor;
     }
-    FOR_EACH (Region, child, load->region->children)
+    FOR_EACH (Region, child, siblings)
         if (child->link == link)
             return child;
     Region *region = new_region(tracer, REGION_REACHED, describe_access(load), new_unknown(0, 0));

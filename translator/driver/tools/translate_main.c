@@ -126,7 +126,7 @@ static void *run(void *arguments)
     char *const *argv = arguments;
     const List inputs = read_inputs(argv[2]);
     const bool succeeded =
-        is_word(argv[1], "unit") ? translate(inputs.items[0], argv[3]) : finish(&inputs, argv[3]);
+        is_word(argv[1], "unit") ? translate(list_at(&inputs, 0), argv[3]) : finish(&inputs, argv[3]);
     exit(succeeded && error_count() == 0 ? 0 : STATUS_ERROR);
 }
 

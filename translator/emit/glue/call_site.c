@@ -108,6 +108,9 @@ void write_call_site(Glue *glue, const Stmt *loop, const Directive *directive, c
     } else {
         text_line(&glue->preamble, "static int %s(void **);", launch);
     }
+    if (map_get(&glue->may_be_done, loop))
+        call = format("((gpcc_done_ahead && gpcc_take_done(&%s, gpcc_arguments)) || %s)",
+                      (const char *)map_get(&glue->site_of, loop), call);
     open_at(&glue->splice, loop->pragmas_begin,
             format("%s{%s%s%sif (!%s) {%s    gpcc_requests = gpcc_in_scope = 0;", indent, inner,
                    pack(&interface, directive ? directive->condition : NULL, inner), inner, call, inner));

@@ -20,6 +20,9 @@ typedef struct {
     List needs_address; /* of Variable: the unit's own, which code elsewhere cannot name */
     Map is_declared;    /* of interned names */
     int site_count;
+    Map site_of;        /* from a marked loop to the name of its struct gpcc_site */
+    Map ahead_of;       /* from the first statement of a series to the code that runs the series ahead */
+    Map may_be_done;    /* of Stmt: the loops of any series */
     bool needs_extents; /* of allocations, at run time */
 } Glue;
 
@@ -72,5 +75,16 @@ int write_descriptors(Writer *writer, const Offload *offload);
 /* launch.c */
 /* 'offloads' (of Offload) are the alternatives for one loop. */
 void write_launch(Glue *glue, const char *name, const Directive *directive, const List *offloads);
+
+/* The launch function of a stage. It returns how many stages have run, from this one on. */
+typedef struct {
+    const char *name;
+    int number;       /* from 1 */
+    const char *next; /* NULL for the last */
+    const char *site;
+    const Interface *interface;
+} StageLaunch;
+
+void write_stage(Glue *glue, const StageLaunch *launch, const Offload *offload);
 
 #endif

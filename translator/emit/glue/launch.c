@@ -11,6 +11,7 @@ static const char *argument_address(Writer *writer, const Argument *argument)
         [ARGUMENT_COPIES] = "copies",         [ARGUMENT_MAP] = "map",
         [ARGUMENT_STATUS] = "status",         [ARGUMENT_WINDOW_BEGIN] = "window_begin",
         [ARGUMENT_WINDOW_END] = "window_end", [ARGUMENT_TOTALS] = "totals",
+        [ARGUMENT_EARLIER] = "earlier",
     };
     if (argument->array)
         return format("&gpcc_arrays[%d].%s", argument->array->number, members[argument->kind]);
@@ -160,8 +161,7 @@ static List outcome_lines(Writer *writer, const Offload *offload)
     return lines;
 }
 
-static void write_offload(Writer *writer, const Offload *offload, const Directive *directive,
-                          const List *names)
+static void write_call(Writer *writer, const Offload *offload, const List *names)
 {
     HostPrinter *printer = writer->glue->printer;
     Text *body = &writer->body;
@@ -175,7 +175,8 @@ static void write_offload(Writer *writer, const Offload *offload, const Directiv
     choose_kernels(writer, offload);
     set_table(writer, "tasks", "task", offload->tasks.count);
     set_waves(writer, "kernel_waves", offload->kernels.items[0]);
-    set_waves(writer, "task_waves", offload->tasks.items[0]);
+    if (offload->tasks.count > 0)
+        set_waves(writer, "task_waves", offload->tasks.items[0]);
     if (offload->totals)
         set(writer, "totals_size", format("%ld", offload->totals_size));
     write_aliases(writer, offload);
@@ -189,6 +190,13 @@ static void write_offload(Writer *writer, const Offload *offload, const Directiv
     }
     FOR_EACH (const Guard, guard, offload->plan->guards)
         write_obstacle(writer, value_text(writer, guard->holds), guard->failure);
+}
+
+static void write_offload(Writer *writer, const Offload *offload, const Directive *directive,
+                          const List *names)
+{
+    Text *body = &writer->body;
+    write_call(writer, offload, names);
     if (directive)
         write_clauses(writer, offload, directive);
 
@@ -231,6 +239,7 @@ void write_launch(Glue *glue, const char *name, const Directive *directive, cons
     const Interface interface = find_interface(nest->original, directive);
     Writer writer = {.glue = glue, .nest = nest, .interface = &interface, .body = {.indent = 1}};
     writer.site = define_site(glue, nest->original->location, nest->function->name, true);
+    map_put(&glue->site_of, nest->original, writer.site);
     Text *body = &writer.body;
     text_line(body, "if (!gpcc_arguments)");
     text_line(body, "    return gpcc_verify(&%s), 0;", writer.site);
@@ -254,5 +263,31 @@ void write_launch(Glue *glue, const char *name, const Directive *directive, cons
     }
     text_line(&glue->output, "\n%sint %s(void **gpcc_arguments)\n{\n%s}",
               glue->is_linking ? "__attribute__((visibility(\"hidden\"))) " : "static ", name,
+              text_string(body));
+}
+
+void write_stage(Glue *glue, const StageLaunch *launch, const Offload *offload)
+{
+    const Nest *nest = offload->plan->nest;
+    const List names = print_routines(glue, offload);
+    forget_host_names(glue->printer);
+    Writer writer = {glue, nest, launch->interface, launch->site, .body = {.indent = 1}};
+    Text *body = &writer.body;
+    const char *runs = value_text(&writer, host_condition(both(when_nest_runs(nest), offload->plan->when)));
+    text_line(body, "if (!%s)", runs);
+    text_line(body, "    return 0;");
+    write_call(&writer, offload, &names);
+    set(&writer, "stage", format("%d", launch->number));
+    const List outcomes = outcome_lines(&writer, offload);
+    text_line(body, "if (!gpcc_offload_stage(&gpcc_call))");
+    text_line(body, "    return 0;");
+    text_line(body, "int gpcc_stages = 1%s;",
+              launch->next ? format(" + %s(gpcc_arguments)", launch->next) : "");
+    if (offload->result)
+        text_line(body, "gpcc_collect(&gpcc_call);");
+    FOR_EACH (const char, line, outcomes)
+        text_line(body, "%s", line);
+    text_line(body, "return gpcc_stages;");
+    text_line(&glue->output, "\nstatic int %s(void **gpcc_arguments)\n{\n%s}", launch->name,
               text_string(body));
 }

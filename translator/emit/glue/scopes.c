@@ -24,6 +24,11 @@ static void visit_children(Scopes *scopes, const Stmt *parent)
 {
     for (int i = 0; i < parent->children.count;) {
         Stmt *child = parent->children.items[i];
+        const char *ahead = map_get(&scopes->glue->ahead_of, child);
+        if (ahead)
+            open_at(&scopes->glue->splice,
+                    child->kind == STMT_DECLARE ? child->span.begin : child->pragmas_begin,
+                    format("%s %s ", RESUME_SCOPE, ahead));
         if (child->kind == STMT_DECLARE) {
             i += visit_declaration(scopes, parent, i);
         } else if (parent->kind == STMT_FOR && child->kind == STMT_EXPRESSION) {

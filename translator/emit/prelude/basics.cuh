@@ -15,7 +15,7 @@ struct log_t {
 struct status_t {
     void *fault, *log, *partials;
     unsigned *blocks_done;
-    void *result;
+    void *result, *echo;
 };
 
 //@ bounds_t

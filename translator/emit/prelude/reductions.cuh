@@ -102,6 +102,14 @@ __device__ __forceinline__ void fold_block(T value, int count, T *total)
         *total = value;
 }
 
+// The result stays on the device for later kernels, and the host reads the echo.
+template <class T>
+__device__ __forceinline__ void echo_result(status_t status)
+{
+    if (status.echo && rank_in_block() == 0)
+        *(T *)status.echo = *(T *)status.result;
+}
+
 // Each block leaves its total in 'partials'. Whichever ends last folds those, in the order of the blocks.
 template <auto combine, class T>
 __device__ __forceinline__ void reduce(const T *record, status_t status)
@@ -111,7 +119,7 @@ __device__ __forceinline__ void reduce(const T *record, status_t status)
     int rank = rank_in_block(), threads = threads_in_block();
     fold_block<combine>(*record, threads, blocks == 1 ? (T *)status.result : partials + block_rank());
     if (blocks == 1)
-        return;
+        return echo_result<T>(status);
 
     bool is_last = false;
     if (rank == 0) {
@@ -139,4 +147,5 @@ __device__ __forceinline__ void reduce(const T *record, status_t status)
                 combine(&value, &others[i]);
     }
     fold_block<combine>(value, (blocks + share - 1) / share, (T *)status.result);
+    echo_result<T>(status);
 }

@@ -261,7 +261,7 @@ bool find_arrays(Offload *offload)
         if (array->is_unbounded && array->region->kind != REGION_REACHED)
             array->range = find_clause(plan, CLAUSE_INOUT, array->region->name);
     choose_mapped_arrays(offload);
-    if (plan->scans.count == 0)
+    if (plan->scans.count == 0 && !plan->needs_arrays_apart)
         find_aliases(offload);
     return check_escapes(offload);
 }

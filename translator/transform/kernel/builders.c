@@ -36,6 +36,11 @@ static Variable *new_parameter(ArgumentKind kind, const Array *array)
         return new_variable("status", status_type());
     case ARGUMENT_TOTALS:
         return new_variable("totals", pointer_type(void_type()));
+    case ARGUMENT_EARLIER: {
+        Variable *results = new_variable("earlier_results", pointer_type(integer_type(1, true)));
+        results->is_restrict = true;
+        return results;
+    }
     default:
         return new_variable(kind == ARGUMENT_WINDOW_BEGIN ? "begin" : "end", long_type());
     }

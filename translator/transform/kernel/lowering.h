@@ -105,8 +105,9 @@ void define_result(Offload *offload);
 void declare_cells(Lowering *lowering);
 /* Returns the thread's record, which the epilogue has filled in; or NULL. */
 Variable *lower_results(Lowering *lowering);
-/* The value that a cell has before the nest. */
-Expr *initial_value(const Group *group);
+
+/* earlier_results.c */
+void lower_earlier_results(Lowering *lowering);
 
 /* atomics.c */
 void lower_atomics(Lowering *lowering);
@@ -159,11 +160,17 @@ Share share_of_tile(const Lowering *lowering, int position, Expr *count);
 /* unroll.c */
 /* Whether the body is short, and has no loop or range check that loads could not move up past. */
 bool is_light(const Lowering *lowering, const Level *level);
+/* Appends a copy of the loop's body, for the iteration 'value'. */
+void append_iteration(Stmt *block, const Stmt *loop, Expr *value, Map *renamed);
 /* After lower_levels; does nothing where it would not pay. */
 void unroll_along_x(Lowering *lowering);
 const Condition *when_strips_pay(const Lowering *lowering);
 /* After lower_levels. Returns false if the loops do not allow it. */
 bool lower_strips(const Lowering *lowering);
+
+/* wide_loads.c */
+/* Runs what it can of the grid's loop along x, and moves that loop's variable past it. */
+void append_wide_loop(Lowering *lowering, Stmt *block, const Stmt *loop, Variable *stride);
 
 /* lift.c */
 /* Passes the routine's variables (of Variable) on to the callees that use them. */

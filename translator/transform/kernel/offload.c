@@ -85,9 +85,9 @@ static void add_value_arguments(Lowering *lowering, const Stmt *body, Map *renam
 
 static List ordered_arguments(const Lowering *lowering)
 {
-    static const ArgumentKind order[] = {ARGUMENT_DEVICE,     ARGUMENT_VALUE,  ARGUMENT_WINDOW_BEGIN,
-                                         ARGUMENT_WINDOW_END, ARGUMENT_BOUNDS, ARGUMENT_COPIES,
-                                         ARGUMENT_MAP,        ARGUMENT_STATUS, ARGUMENT_TOTALS};
+    static const ArgumentKind order[] = {
+        ARGUMENT_DEVICE, ARGUMENT_VALUE, ARGUMENT_WINDOW_BEGIN, ARGUMENT_WINDOW_END, ARGUMENT_BOUNDS,
+        ARGUMENT_COPIES, ARGUMENT_MAP,   ARGUMENT_STATUS,       ARGUMENT_TOTALS,     ARGUMENT_EARLIER};
     List arguments = {0};
     for (size_t i = 0; i < sizeof order / sizeof order[0]; i++)
         FOR_EACH (const Argument, argument, lowering->arguments) {
@@ -201,6 +201,7 @@ static Variable *lower_statements(Lowering *lowering)
     declare_copies(lowering);
     declare_cells(lowering);
     lower_memory(lowering);
+    lower_earlier_results(lowering);
     lower_atomics(lowering);
     stamp_scratch_writes(lowering);
     return lower_results(lowering);
@@ -357,11 +358,16 @@ static Routine *kernel_with_strips(Offload *offload)
 /* At most one, since each kernel adds to the time that a build takes. */
 static void add_variant(Offload *offload)
 {
-    Routine *variant = kernel_with_tiles(offload);
-    if (!variant)
-        variant = kernel_with_teams(offload);
-    if (!variant)
-        variant = kernel_with_strips(offload);
+    static Routine *(*const builders[])(Offload *) = {
+        [VARIANT_TILES] = kernel_with_tiles,
+        [VARIANT_TEAMS] = kernel_with_teams,
+        [VARIANT_STRIPS] = kernel_with_strips,
+    };
+    Routine *variant = NULL;
+    for (Variant kind = VARIANT_TILES; kind <= VARIANT_STRIPS && !variant; kind++) {
+        variant = builders[kind](offload);
+        offload->variant = variant ? kind : VARIANT_NONE;
+    }
     if (variant && variant->when == always()) {
         variant->when = NULL;
         offload->kernels.items[0] = variant;
@@ -394,7 +400,7 @@ static Expr *work_of(const Nest *nest, const Level *level)
     return new_binary(OP_MULTIPLY, count, each);
 }
 
-Offload *lower_plan(Plan *plan, const char *name)
+static Offload *begin_offload(Plan *plan, const char *name)
 {
     Offload *offload = NEW(Offload);
     *offload = (Offload){.plan = plan, .name = name};
@@ -404,18 +410,40 @@ Offload *lower_plan(Plan *plan, const char *name)
     offload->iterations = root->axis >= 0 ? root->level->count : constant(1);
     offload->work = work_of(plan->nest, root->level);
     define_result(offload);
+    return offload;
+}
+
+Offload *lower_for_device(Plan *plan, const char *name)
+{
+    Offload *offload = begin_offload(plan, name);
+    if (offload) {
+        add_routines(offload, false, &offload->kernels);
+        add_variant(offload);
+    }
+    return offload;
+}
+
+static Offload *lower_ordered(Plan *plan, const char *name)
+{
+    Offload *offload = begin_offload(plan, name);
+    if (!offload)
+        return NULL;
     if (plan->scans.count > 0) {
         define_totals(offload);
         list_append(&offload->kernels, totals_routine(offload, false));
         list_append(&offload->tasks, totals_routine(offload, true));
     }
-    if (plan->scans.count > 0 || plan->is_wavefront) {
-        list_append(&offload->kernels, ordered_routine(offload, false));
-        list_append(&offload->tasks, ordered_routine(offload, true));
-        return offload;
-    }
-    add_routines(offload, false, &offload->kernels);
-    add_variant(offload);
-    add_routines(offload, true, &offload->tasks);
+    list_append(&offload->kernels, ordered_routine(offload, false));
+    list_append(&offload->tasks, ordered_routine(offload, true));
+    return offload;
+}
+
+Offload *lower_plan(Plan *plan, const char *name)
+{
+    if (plan->scans.count > 0 || plan->is_wavefront)
+        return lower_ordered(plan, name);
+    Offload *offload = lower_for_device(plan, name);
+    if (offload)
+        add_routines(offload, true, &offload->tasks);
     return offload;
 }

@@ -33,6 +33,7 @@ typedef enum {
     ARGUMENT_WINDOW_BEGIN,
     ARGUMENT_WINDOW_END,
     ARGUMENT_TOTALS,
+    ARGUMENT_EARLIER,
 } ArgumentKind;
 
 typedef struct {
@@ -63,12 +64,20 @@ typedef struct {
     Expr *value;
 } Outcome;
 
+typedef enum {
+    VARIANT_NONE,
+    VARIANT_TILES,
+    VARIANT_TEAMS,
+    VARIANT_STRIPS,
+} Variant;
+
 typedef struct {
     Plan *plan;
     const char *name;
     List arrays, aliases;
     Map array_of;        /* from a Region, and from the Variable of its base */
     List kernels, tasks; /* of Routine; a variant of the first kernel may come last */
+    Variant variant;
     Polynomial iterations;
     Expr *work;           /* a double */
     bool needs_own_shape; /* so block() does not apply */
@@ -88,12 +97,16 @@ typedef struct {
 
 /* Returns NULL after filling in the nest's refusal. */
 Offload *lower_plan(Plan *plan, const char *name);
+/* The same with no tasks, for a plan that is neither a scan nor a wavefront. */
+Offload *lower_for_device(Plan *plan, const char *name);
+/* What a later kernel finds in a reduced variable, given its value before and the place of the record among
+   the earlier results. NULL if only the host can work that out. */
+Expr *value_on_device(const Offload *offload, const Variable *variable, Expr *before, long slot);
 
 void remark_on_copies(const Offload *offload);
 void remark_on_techniques(const Offload *offload);
 
-/* The arrays of accesses (of Access) that the host makes. With 'may_read_back', no write gives up old values.
- */
+/* The arrays of the host's accesses (of Access). With 'may_read_back', no write gives up old values. */
 void find_host_arrays(Offload *offload, const List *accesses, bool may_read_back);
 
 #endif

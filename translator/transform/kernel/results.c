@@ -16,7 +16,8 @@ static const char *cell_name(const Group *group)
     return first->path ? first->path->field->name : format("%s_element", group->region->base->variable->name);
 }
 
-Expr *initial_value(const Group *group)
+/* The value that a cell has before the nest. */
+static Expr *initial_value(const Group *group)
 {
     return new_reference(
         load_symbol(group->region, group->offset, group->cell_type, format("%s_before", cell_name(group)))

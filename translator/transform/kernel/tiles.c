@@ -158,7 +158,8 @@ static void append_statements(const Builder *builder, const Visit *visit, const 
         if (node->kind == EXPR_VARIABLE && map_get(&builder->storage, node->variable))
             *node = *state_of(builder, visit, node->variable);
         for (int side = 0; side < SIDE_COUNT; side++) {
-            if (node->kind != EXPR_VARIABLE || node->variable != builder->index[side])
+            if (node->kind != EXPR_VARIABLE || !builder->tiles->levels[side] ||
+                node->variable != builder->index[side])
                 continue;
             if (!indices[side])
                 indices[side] = declare_in(visit->body, node->variable->name,

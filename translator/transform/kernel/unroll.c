@@ -30,8 +30,7 @@ static bool only_counts(const Stmt *loop)
     return loop->step->kind == EXPR_UPDATE;
 }
 
-/* Appends a copy of the loop's body, for the iteration 'value'. */
-static void append_iteration(Stmt *block, const Stmt *loop, Expr *value, Map *renamed)
+void append_iteration(Stmt *block, const Stmt *loop, Expr *value, Map *renamed)
 {
     map_put(renamed, loop->variable, declare_in(block, loop->variable->name, value));
     list_extend(&block->children, &copy_stmt(loop->body, renamed)->children);
@@ -60,6 +59,8 @@ void unroll_along_x(Lowering *lowering)
     Stmt *block = new_block();
     list_extend(&block->children, &loop->children);
     Variable *stride = declare_in(block, "stride", loop->step->operands[1]);
+    list_append(&lowering->techniques, format("each thread takes %ld iterations at a time", turns));
+    append_wide_loop(lowering, block, loop, stride);
     Stmt *whole = new_stmt(STMT_FOR, loop->location);
     Expr *reach = new_binary(OP_MULTIPLY, new_long(turns - 1), new_reference(stride));
     whole->condition = new_binary(OP_LESS, new_binary(OP_ADD, new_reference(loop->variable), reach),
@@ -80,7 +81,6 @@ void unroll_along_x(Lowering *lowering)
     append_stmt(block, rest);
     *loop = *block;
     lowering->wants_few_threads = true;
-    list_append(&lowering->techniques, format("each thread takes %ld iterations at a time", turns));
 }
 
 /* A stencil reads again what the row before has read. A transposition uses the rest of its memory sector. */

@@ -1,0 +1,11 @@
+/* Joins the text of loops whose headers match. Whether the result means the same is for the analysis to say.
+ */
+#ifndef GPCC_TRANSFORM_AHEAD_FUSION_H
+#define GPCC_TRANSFORM_AHEAD_FUSION_H
+
+#include "transform/ahead/turns.h"
+
+/* A new loop whose outer 'depth' levels serve all the turns (of Turn), or NULL. */
+Stmt *fuse_turns(const List *turns, int depth);
+
+#endif
