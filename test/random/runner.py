@@ -13,9 +13,14 @@ from pathlib import Path
 
 import loop_cases
 import residency_cases
+import series_cases
 from program import INPUTS, assemble
 
-GENERATORS = {"loops": loop_cases.GENERATOR, "residency": residency_cases.GENERATOR}
+GENERATORS = {
+    "loops": loop_cases.GENERATOR,
+    "residency": residency_cases.GENERATOR,
+    "series": series_cases.GENERATOR,
+}
 # Generated code converts and compares constants freely. With these off, any warning is a refusal.
 QUIET = ["-Wno-overflow", "-Wno-unused-result", "-Wno-stringop-overflow", "-Wno-stringop-overread"]
 SANITIZERS = [
