@@ -113,7 +113,7 @@ static bool generate(Job *job, const Marked *marked)
 static void add_site(Job *job, const Marked *marked, bool is_open)
 {
     const Site site = {marked->loop, marked->directive, launch_name(job->glue.unit, marked->loop, is_open),
-                       is_open};
+                       is_open, map_get(&job->offloads, marked->loop)};
     list_append(&job->sites, arena_copy(&site, sizeof site));
 }
 

@@ -1,5 +1,7 @@
 // A time loop of tiny kernels, which a GPU gets as graphs, with swaps, probes and a source that changes.
 // RUN: %agree %s
+// RUN: %gpcc -fgp-info -c %s -o %t.o 2>&1 | FileCheck %s
+// CHECK: remark: launches that are brief, {{.*}} go as a CUDA graph
 #include <stdio.h>
 
 enum {

@@ -18,6 +18,8 @@ static void write_site(Scopes *scopes, const Site *site)
 {
     write_call_site(scopes->glue, site->loop, site->directive, site->launch, site->is_open);
     map_put(&scopes->is_written, site, site);
+    if (site->offload)
+        remark_on_launches(site->offload, scopes->time_loops > 0);
 }
 
 static void visit_children(Scopes *scopes, const Stmt *parent)
@@ -253,6 +255,7 @@ void write_scopes(Glue *glue, const List *sites, const TranslateOptions *options
         escape_before_exits(&scopes);
         write_callback_test(&scopes);
     }
+    scopes.time_loops = 0;
     FOR_EACH (const Site, site, *sites)
         if (!map_get(&scopes.is_written, site))
             write_site(&scopes, site);

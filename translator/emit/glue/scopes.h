@@ -12,6 +12,7 @@ typedef struct {
     const Directive *directive;
     const char *launch;
     bool is_open;
+    const Offload *offload; /* NULL if it is open */
 } Site;
 
 /* Writes the call site of each (of Site), and all that keeps data on the device between them. */

@@ -105,6 +105,7 @@ Expr *value_on_device(const Offload *offload, const Variable *variable, Expr *be
 
 void remark_on_copies(const Offload *offload);
 void remark_on_techniques(const Offload *offload);
+void remark_on_launches(const Offload *offload, bool is_in_time_loop);
 
 /* The arrays of the host's accesses (of Access). With 'may_read_back', no write gives up old values. */
 void find_host_arrays(Offload *offload, const List *accesses, bool may_read_back);

@@ -39,3 +39,29 @@ void remark_on_copies(const Offload *offload)
                    directions[moves], extent_of(array));
     }
 }
+
+/* The runtime has the last word, since it knows the sizes. */
+static bool can_run_in_chunks(const Offload *offload, const Routine *kernel)
+{
+    bool has_chunks = false;
+    FOR_EACH (const Array, array, offload->arrays)
+        FOR_EACH (const Box, box, array->boxes) {
+            const bool is_written = (box->flags & (GPCC_WRITE | GPCC_ON_HOST)) == GPCC_WRITE;
+            if (box->leads_to || (is_written && (!box->follows_window || (box->flags & GPCC_AT_MOST))))
+                return false;
+            has_chunks |= box->follows_window;
+        }
+    return has_chunks && kernel->window_axis >= 0 && !(kernel->flags & GPCC_USES_COPIES);
+}
+
+void remark_on_launches(const Offload *offload, bool is_in_time_loop)
+{
+    const Location location = offload->plan->nest->original->location;
+    const Routine *kernel = offload->kernels.items[0];
+    if (kernel->flags & (GPCC_PRINTS | GPCC_IN_WAVES))
+        return;
+    if (is_in_time_loop && !offload->result)
+        remark(location, "launches that are brief, and repeat with no wait between them, go as a CUDA graph");
+    else if (!is_in_time_loop && can_run_in_chunks(offload, kernel))
+        remark(location, "large arrays travel in chunks, while the kernel works on other chunks");
+}
