@@ -59,7 +59,7 @@ Outcome gpcc_run_on_host(Job *job, int threads)
 {
     Session *session = job->session;
     struct gpcc_call *call = job->call;
-    if (gpcc_stand_in_for_tasks(job))
+    if (gpcc_stand_in_for_tasks(job, threads))
         return RUN_DONE;
     HostSetup setup;
     if (!gpcc_set_up_tasks(job, threads, &setup)) {

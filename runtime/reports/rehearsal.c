@@ -20,6 +20,8 @@ enum {
     RESULT_ALIGNMENT = 64
 };
 
+static const uint64_t HASH_PRIME = 0x100000001b3; /* FNV's */
+
 typedef struct {
     const Job *job;
     const Snapshots *snapshots;
@@ -40,39 +42,114 @@ static void gather_part(const Stage *stage)
     stage->job->call->combine(rehearsal->result, stage->part);
 }
 
-static void run_task(const Stage *stage, const struct gpcc_task *task, Version version)
+static long count_of(const struct gpcc_task *task)
 {
-    bool has_copies = task->flags & GPCC_USES_COPIES;
-    long count = task->flags & GPCC_FINISHES ? 1 : task->count;
-    long pieces = has_copies && stage->copy_count < count ? stage->copy_count : count;
-    for (long step = 0; step < pieces; step++) {
-        long piece = version == VERSION_FORWARD ? step : pieces - 1 - step;
-        long begin = (long)((__int128)count * piece / pieces);
-        long end = (long)((__int128)count * (piece + 1) / pieces);
-        memcpy(stage->part, stage->job->identity, stage->rehearsal->result_size);
-        task->run(task->parameters, begin, end, has_copies ? piece : 0, stage->part);
-        if (version == VERSION_FORWARD && (task->flags & GPCC_REDUCES))
-            gather_part(stage);
+    return task->flags & GPCC_FINISHES ? 1 : task->count;
+}
+
+static long pieces_of(const Stage *stage, const struct gpcc_task *task)
+{
+    bool has_few_copies = (task->flags & GPCC_USES_COPIES) && stage->copy_count < count_of(task);
+    return has_few_copies ? stage->copy_count : count_of(task);
+}
+
+/* Returns a hash of the piece's part of the result. Their sum over the pieces does not depend on the order.
+ */
+static uint64_t run_piece(const Stage *stage, const struct gpcc_task *task, long piece)
+{
+    long count = count_of(task), pieces = pieces_of(stage, task);
+    long begin = (long)((__int128)count * piece / pieces);
+    long end = (long)((__int128)count * (piece + 1) / pieces);
+    memcpy(stage->part, stage->job->identity, stage->rehearsal->result_size);
+    task->run(task->parameters, begin, end, task->flags & GPCC_USES_COPIES ? piece : 0, stage->part);
+    uint64_t hash = 0;
+    for (size_t at = 0; (task->flags & GPCC_REDUCES) && at < stage->rehearsal->result_size; at++)
+        hash = (hash ^ (unsigned char)stage->part[at]) * HASH_PRIME;
+    return hash;
+}
+
+/* Returns the sum of the pieces' hashes. */
+static uint64_t run_version(const Stage *stage, Version version)
+{
+    const struct gpcc_call *call = stage->job->call;
+    uint64_t terms = 0;
+    for (const struct gpcc_task *task = call->tasks; task < call->tasks + call->task_count; task++) {
+        for (long step = 0, pieces = pieces_of(stage, task); step < pieces; step++) {
+            terms += run_piece(stage, task, version == VERSION_FORWARD ? step : pieces - 1 - step);
+            if (version == VERSION_FORWARD && (task->flags & GPCC_REDUCES))
+                gather_part(stage);
+        }
+    }
+    gpcc_save_outputs(stage->snapshots, version);
+    gpcc_restore_outputs(stage->snapshots, VERSION_BEFORE);
+    return terms;
+}
+
+/* Runs the pieces whose number has this bit set, or clear. Returns the sum of their hashes. */
+static uint64_t run_half(const Stage *stage, long bit, bool is_set)
+{
+    const struct gpcc_call *call = stage->job->call;
+    uint64_t terms = 0;
+    for (long piece = 0, pieces = pieces_of(stage, call->tasks); piece < pieces; piece++) {
+        if (((piece & bit) != 0) != is_set)
+            continue;
+        terms += run_piece(stage, call->tasks, piece);
+        if ((call->tasks->flags & GPCC_REDUCES) && !stage->rehearsal->has_raced_result)
+            call->combine(stage->rehearsal->raced_result, stage->part);
+    }
+    return terms;
+}
+
+/* Any two pieces differ in some bit of their numbers, and so fall into different halves once. */
+static void run_in_halves(const Stage *stage, uint64_t forward_terms)
+{
+    const Snapshots *snapshots = stage->snapshots;
+    Rehearsal *rehearsal = stage->rehearsal;
+    for (long bit = 1; bit < pieces_of(stage, stage->job->call->tasks); bit *= 2) {
+        if (!rehearsal->has_raced_result)
+            memcpy(rehearsal->raced_result, stage->job->identity, rehearsal->result_size);
+        uint64_t terms = run_half(stage, bit, false);
+        gpcc_save_outputs(snapshots, VERSION_FIRST_HALF);
+        gpcc_restore_outputs(snapshots, VERSION_BEFORE);
+        terms += run_half(stage, bit, true);
+        for (size_t i = 0; i < snapshots->outputs.count; i++)
+            if (snapshots->outputs.items[i].may_race)
+                gpcc_merge_halves(snapshots, &snapshots->outputs.items[i]);
+        gpcc_restore_outputs(snapshots, VERSION_BEFORE);
+        rehearsal->has_raced_result |= terms != forward_terms;
     }
 }
 
-static void run_version(const Stage *stage, Version version)
+/* Halves need a single task that runs the iterations. */
+static bool needs_halves(const Stage *stage)
 {
     const struct gpcc_call *call = stage->job->call;
-    for (long i = 0; i < call->task_count; i++)
-        run_task(stage, &call->tasks[i], version);
-    gpcc_save_outputs(stage->snapshots, version);
-    gpcc_restore_outputs(stage->snapshots, VERSION_BEFORE);
+    for (long i = 1; i < call->task_count; i++)
+        if (!(call->tasks[i].flags & GPCC_FINISHES) || (call->tasks[i].flags & GPCC_REDUCES))
+            return false;
+    for (size_t i = 0; i < stage->snapshots->outputs.count; i++)
+        if (stage->snapshots->outputs.items[i].may_race)
+            return true;
+    return false;
 }
 
-static void run_both_ways(const Stage *stage)
+static void run_all_ways(const Stage *stage)
 {
     Rehearsal *rehearsal = stage->rehearsal;
-    run_version(stage, VERSION_FORWARD);
+    uint64_t terms = run_version(stage, VERSION_FORWARD);
     rehearsal->has_run_forwards = rehearsal->has_stopped_backwards = true;
     run_version(stage, VERSION_BACKWARD);
     rehearsal->has_stopped_backwards = false;
     rehearsal->has_run_backwards = true;
+    if (!needs_halves(stage))
+        return;
+    for (size_t i = 0; i < stage->snapshots->outputs.count; i++) {
+        const Output *output = &stage->snapshots->outputs.items[i];
+        memcpy(gpcc_saved(stage->snapshots, VERSION_RACED, output),
+               gpcc_saved(stage->snapshots, VERSION_FORWARD, output), gpcc_box_bytes(&output->box));
+    }
+    run_in_halves(stage, terms);
+    rehearsal->has_run_halves = true;
 }
 
 static _Noreturn void end_child(void)
@@ -98,14 +175,13 @@ static void run_in_child(const Stage *stage)
     pid_t child = fork();
     if (child == 0) {
         silence_child();
-        run_both_ways(stage);
+        run_all_ways(stage);
         end_child();
     }
     while (child > 0 && waitpid(child, NULL, 0) < 0 && errno == EINTR)
         continue;
     /* An output may be in shared memory. */
-    if (!stage->rehearsal->has_run_backwards)
-        gpcc_restore_outputs(stage->snapshots, VERSION_BEFORE);
+    gpcc_restore_outputs(stage->snapshots, VERSION_BEFORE);
 }
 
 static size_t aligned(size_t size)
@@ -113,10 +189,10 @@ static size_t aligned(size_t size)
     return (size + RESULT_ALIGNMENT - 1) / RESULT_ALIGNMENT * RESULT_ALIGNMENT;
 }
 
-/* The masses are followed by the result, and by room for a part of it. */
+/* The masses are followed by the two results, and by room for a part of one. */
 static size_t rehearsal_size(size_t result_size)
 {
-    return aligned(sizeof(Rehearsal) + result_size / sizeof(float) * sizeof(Mass)) + 2 * aligned(result_size);
+    return aligned(sizeof(Rehearsal) + result_size / sizeof(float) * sizeof(Mass)) + 3 * aligned(result_size);
 }
 
 Rehearsal *gpcc_rehearse(Job *job, const Snapshots *snapshots)
@@ -124,7 +200,9 @@ Rehearsal *gpcc_rehearse(Job *job, const Snapshots *snapshots)
     size_t result_size = (size_t)job->call->result_size, size = rehearsal_size(result_size);
     Rehearsal *rehearsal = gpcc_map_aside(job->call->site, size);
     char *part = (char *)rehearsal + size - aligned(result_size);
-    *rehearsal = (Rehearsal){.result_size = result_size, .result = part - aligned(result_size)};
+    *rehearsal = (Rehearsal){.result_size = result_size,
+                             .result = part - aligned(result_size),
+                             .raced_result = part - 2 * aligned(result_size)};
     memcpy(rehearsal->result, job->identity, result_size);
 
     HostSetup setup = {0};
@@ -134,7 +212,7 @@ Rehearsal *gpcc_rehearse(Job *job, const Snapshots *snapshots)
     if (has_tasks && (job->flags & (GPCC_PRINTS | GPCC_STOPS)))
         run_in_child(&stage);
     else if (has_tasks)
-        run_both_ways(&stage);
+        run_all_ways(&stage);
     free(setup.copies);
     return rehearsal;
 }

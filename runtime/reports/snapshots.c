@@ -6,9 +6,24 @@
 #include <string.h>
 #include <sys/mman.h>
 
-static void add_box(Snapshots *snapshots, Box box, const struct gpcc_array *array, bool is_rough)
+static bool may_race(const struct gpcc_call *call, long array)
 {
-    APPEND(&snapshots->outputs, (Output){box, *array, snapshots->version_size, is_rough});
+    bool is_read = false, is_computed = call->arrays[array].flags & GPCC_REACHED;
+    for (long i = 0; i < call->access_count; i++) {
+        const struct gpcc_access *access = &call->accesses[i];
+        if (access->array != array)
+            continue;
+        is_read |= (access->flags & GPCC_READ) != 0;
+        is_computed |= (access->flags & (GPCC_AT_MOST | GPCC_UNBOUNDED)) && access->first_iteration < 0;
+    }
+    return is_read && is_computed && !(call->arrays[array].flags & (GPCC_SUMMED | GPCC_PER_THREAD));
+}
+
+static void add_box(Snapshots *snapshots, const struct gpcc_call *call, Box box, long array, bool is_rough)
+{
+    const Output output = {box, call->arrays[array], snapshots->version_size, is_rough,
+                           may_race(call, array)};
+    APPEND(&snapshots->outputs, output);
     snapshots->version_size += gpcc_box_bytes(&box);
 }
 
@@ -22,7 +37,7 @@ static void add_vague_range(Snapshots *snapshots, const struct gpcc_call *call, 
     gpcc_ranges_remove(&parts, range_at(call->arrays, (size_t)call->array_count * sizeof *call->arrays));
     gpcc_ranges_remove(&parts, range_at(call->result, (size_t)call->result_size));
     for (size_t i = 0; i < parts.count; i++)
-        add_box(snapshots, box_of_range(parts.items[i]), &call->arrays[array], is_rough);
+        add_box(snapshots, call, box_of_range(parts.items[i]), array, is_rough);
     gpcc_ranges_free(&parts);
 }
 
@@ -39,7 +54,7 @@ const char *gpcc_list_outputs(Snapshots *snapshots, const Job *job)
         if (use->kind == EXTENT_MAPPING)
             return call->arrays[use->array].name;
         if (!is_vague(use) || (use->kind != EXTENT_STACK && gpcc_is_readable(hull)))
-            add_box(snapshots, use->box, &call->arrays[use->array], false);
+            add_box(snapshots, call, use->box, use->array, false);
         else
             add_vague_range(snapshots, call, hull, use->array, use->kind == EXTENT_STACK);
     }
@@ -86,17 +101,37 @@ void gpcc_save_outputs(const Snapshots *snapshots, Version version)
 }
 
 /* Stores only to bytes that have changed: the others may be read-only. */
+static void restore_bytes(volatile char *bytes, const char *saved, size_t size)
+{
+    for (size_t k = 0; k < size; k++) {
+        if (bytes[k] != saved[k])
+            bytes[k] = saved[k];
+    }
+}
+
 void gpcc_restore_outputs(const Snapshots *snapshots, Version version)
 {
     for (size_t i = 0; i < snapshots->outputs.count; i++) {
         const Output *output = &snapshots->outputs.items[i];
-        const char *saved = gpcc_saved(snapshots, version, output);
-        for (size_t piece = 0, pieces = gpcc_box_pieces(&output->box); piece < pieces; piece++) {
-            volatile char *bytes = (char *)gpcc_box_piece(&output->box, piece);
-            for (size_t k = 0; k < output->box.size; k++, saved++) {
-                if (bytes[k] != *saved)
-                    bytes[k] = *saved;
-            }
+        const Box *box = &output->box;
+        for (size_t piece = 0, pieces = gpcc_box_pieces(box); piece < pieces; piece++)
+            restore_bytes((char *)gpcc_box_piece(box, piece),
+                          gpcc_saved(snapshots, version, output) + piece * box->size, box->size);
+    }
+}
+
+void gpcc_merge_halves(const Snapshots *snapshots, const Output *output)
+{
+    const char *before = gpcc_saved(snapshots, VERSION_BEFORE, output);
+    const char *forward = gpcc_saved(snapshots, VERSION_FORWARD, output);
+    const char *first = gpcc_saved(snapshots, VERSION_FIRST_HALF, output);
+    char *raced = gpcc_saved(snapshots, VERSION_RACED, output);
+    for (size_t piece = 0, pieces = gpcc_box_pieces(&output->box), at = 0; piece < pieces; piece++) {
+        const char *second = (const char *)gpcc_box_piece(&output->box, piece);
+        for (size_t k = 0; k < output->box.size; k++, at++) {
+            const char merged = (char)(second[k] != before[at] ? second[k] : first[at]);
+            if (merged != forward[at])
+                raced[at] = merged;
         }
     }
 }

@@ -8,6 +8,8 @@ typedef enum {
     VERSION_BEFORE,
     VERSION_FORWARD,
     VERSION_BACKWARD,
+    VERSION_FIRST_HALF, /* of the iterations, alone */
+    VERSION_RACED,      /* two halves that did not see each other's writes */
     VERSION_PARALLEL,
     VERSIONS
 } Version;
@@ -17,6 +19,7 @@ typedef struct {
     struct gpcc_array array;
     size_t offset; /* of its pieces, packed, in each version */
     bool is_rough; /* it may hold other variables, which the original loop changes too */
+    bool may_race; /* iterations read and write it, and nothing proves that each has its own elements */
 } Output;
 
 typedef struct {
@@ -35,9 +38,12 @@ void *gpcc_map_aside(const struct gpcc_site *site, size_t size);
 void gpcc_unmap_aside(void *memory, size_t size);
 
 char *gpcc_saved(const Snapshots *snapshots, Version version, const Output *output);
-/* These two do not call malloc, since a vague output may hold its records. */
+/* These three do not call malloc, since a vague output may hold its records. */
 void gpcc_save_outputs(const Snapshots *snapshots, Version version);
 void gpcc_restore_outputs(const Snapshots *snapshots, Version version);
+/* Memory holds what the second half alone has written. Joins that with the first half's writes, and keeps
+   in VERSION_RACED the bytes that then differ from the forward run's. */
+void gpcc_merge_halves(const Snapshots *snapshots, const Output *output);
 /* Each run may leave anything in a struct's padding. Gives all versions what is there now. */
 void gpcc_equalize_padding(const Snapshots *snapshots, const Output *output);
 void gpcc_free_snapshots(Snapshots *snapshots);

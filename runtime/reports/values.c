@@ -48,12 +48,18 @@ bool gpcc_is_sum(const void *total, const void *first, const void *second, size_
     return wanted == a + b || wanted == a - b;
 }
 
+/* Whether a double looks like the result of arithmetic in float. Whole numbers do not count. */
+static bool is_widened_float(double value)
+{
+    return fabs(value) < 1 / FLT_EPSILON && value == (float)value && value != (double)(long)value;
+}
+
 static bool reals_agree(const Comparison *comparison, size_t size, const void *left, const void *right)
 {
     double a = real_at(left, size), b = real_at(right, size);
     if (!isfinite(a) || !isfinite(b))
         return a == b || (isnan(a) && isnan(b));
-    bool is_float = size == sizeof(float);
+    bool is_float = size == sizeof(float) || (is_widened_float(a) && is_widened_float(b));
     double tolerance = gpcc_settings.tolerance;
     if (tolerance == 0) {
         tolerance = comparison->terms * (is_float ? FLT_EPSILON : DBL_EPSILON);

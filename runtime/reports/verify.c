@@ -36,6 +36,7 @@ typedef struct Verification {
     } values;
     double work, iterations;
     double largest_input; /* among the reals that the loop reads */
+    bool scans;
     int nesting;
 } Verification;
 
@@ -92,6 +93,7 @@ bool gpcc_begin_verification(Job *job)
     *verification = (Verification){.site = call->site,
                                    .result = call->result,
                                    .work = call->work,
+                                   .scans = job->flags & GPCC_SCANS,
                                    .iterations = (double)call->iterations};
     const char *rough = gpcc_list_outputs(&verification->snapshots, job);
     if (rough) {
@@ -111,10 +113,12 @@ bool gpcc_begin_verification(Job *job)
     return true;
 }
 
-bool gpcc_stand_in_for_tasks(Job *job)
+bool gpcc_stand_in_for_tasks(Job *job, int threads)
 {
     const Verification *verification = job->session->verification;
-    if (!verification || !(job->flags & GPCC_PRINTS) || !verification->rehearsal->has_run_forwards)
+    if (!verification || !verification->rehearsal->has_run_forwards)
+        return false;
+    if (threads > 1 && !(job->flags & GPCC_PRINTS))
         return false;
     gpcc_restore_outputs(&verification->snapshots, VERSION_FORWARD);
     if (job->call->result_size > 0)
@@ -128,6 +132,9 @@ void gpcc_keep_parallel_results(Job *job, bool has_run)
     if (has_run) {
         gpcc_save_outputs(&verification->snapshots, VERSION_PARALLEL);
         gpcc_restore_outputs(&verification->snapshots, VERSION_BEFORE);
+        /* The race that the halves have shown may happen in any parallel run. */
+        if (verification->rehearsal->has_raced_result)
+            memcpy(job->call->result, verification->rehearsal->raced_result, (size_t)job->call->result_size);
         gpcc_verifying = 1;
     } else {
         destroy(job->session);
@@ -196,6 +203,11 @@ static Comparison comparison_for(const Verification *verification, const Output 
         is_summed(output) || (version == VERSION_PARALLEL && comparison.terms >= FEWEST_SHARED_TERMS);
     if (is_regrouped)
         gpcc_widen_scale(&comparison, verification->largest_input * (comparison.terms + 1));
+    /* A running sum keeps the rounding errors of all its values so far. */
+    if (verification->scans) {
+        comparison.terms += verification->iterations;
+        gpcc_widen_scale(&comparison, largest);
+    }
     return comparison;
 }
 
@@ -209,7 +221,7 @@ static bool element_agrees(const Verification *verification, const Output *outpu
     if (output->is_rough &&
         memcmp(other, gpcc_saved(snapshots, VERSION_BEFORE, output) + at, comparison->size) == 0)
         return true;
-    if (version == VERSION_BACKWARD && !is_summed(output) && memcmp(forward, other, comparison->size) != 0)
+    if (version != VERSION_PARALLEL && !is_summed(output) && memcmp(forward, other, comparison->size) != 0)
         return memcmp(sequential, other, comparison->size) == 0;
     return gpcc_values_agree(comparison, sequential, other);
 }
@@ -284,10 +296,13 @@ void gpcc_verify(struct gpcc_site *site)
     if (!verification || verification->nesting-- > 0)
         return;
     for (size_t i = 0; i < verification->snapshots.outputs.count; i++) {
-        gpcc_equalize_padding(&verification->snapshots, &verification->snapshots.outputs.items[i]);
+        const Output *output = &verification->snapshots.outputs.items[i];
+        gpcc_equalize_padding(&verification->snapshots, output);
         if (verification->rehearsal->has_run_backwards)
-            compare(verification, &verification->snapshots.outputs.items[i], VERSION_BACKWARD);
-        compare(verification, &verification->snapshots.outputs.items[i], VERSION_PARALLEL);
+            compare(verification, output, VERSION_BACKWARD);
+        if (verification->rehearsal->has_run_halves && output->may_race)
+            compare(verification, output, VERSION_RACED);
+        compare(verification, output, VERSION_PARALLEL);
     }
     for (size_t i = 0; i < verification->values.count; i++) {
         const Expected *value = &verification->values.items[i];

@@ -1,16 +1,16 @@
-/* GP_VERIFY. A loop runs four times from the same inputs: forwards and backwards on one thread, which shows
+/* GP_VERIFY. A loop runs several times from the same inputs: in rehearsals on one thread, which show
    up a dependence whatever the scheduling; in parallel; and as the original loop, whose results stand. */
 #ifndef GPCC_REPORTS_VERIFY_H
 #define GPCC_REPORTS_VERIFY_H
 
 #include "launch/job.h"
 
-/* Saves what the loop may write, and makes the first two runs. Nothing is on the device. Returns false, after
+/* Saves what the loop may write, and rehearses it. Nothing is on the device. Returns false, after
    a warning, if the loop cannot be verified. */
 bool gpcc_begin_verification(Job *job);
-/* Host threads would print what the original loop prints again. Returns whether the forward run's results
-   have taken the place of theirs. */
-bool gpcc_stand_in_for_tasks(Job *job);
+/* Host threads would print what the original loop prints again, and a single one would not regroup a
+   reduction. Returns whether the forward run's results have taken the place of theirs. */
+bool gpcc_stand_in_for_tasks(Job *job, int threads);
 /* Sets the parallel run's results aside, restores the inputs, and sets gpcc_verifying. If there was no
    parallel run, drops the verification. */
 void gpcc_keep_parallel_results(Job *job, bool has_run);

@@ -1,4 +1,4 @@
-// GP_VERIFY raises no alarm over sums that cancel, or over a struct's padding, and the loop prints once.
+// GP_VERIFY raises no alarm over sums that cancel, running or not, or over a struct's padding, and the loop prints once.
 // RUN: %gpcc -O2 -fgp-sim %s -o %t -lm && %gpcc -O0 -fgp-sim %s -o %t.plain -lm
 // RUN: env GP_VERIFY=1 GP_DEVICE=sim %t | FileCheck %s
 // RUN: env GP_VERIFY=1 GP_DEVICE=sim %t.plain | FileCheck %s
@@ -22,7 +22,7 @@ struct particle {
     int number;
 };
 
-double wave[ROWS * LENGTH], totals[ROWS], sum;
+double wave[ROWS * LENGTH], totals[ROWS], running[LENGTH], sum;
 float narrow_sum;
 double complex complex_sum;
 int bin[LENGTH];
@@ -45,6 +45,12 @@ int main(void)
 #pragma gp offload
     for (int i = 0; i < LENGTH; i++)
         totals[bin[i]] += wave[i];
+    float so_far = 0;
+#pragma gp offload
+    for (int i = 0; i < LENGTH; i++) {
+        so_far += cosf(i);
+        running[i] = so_far;
+    }
 #pragma gp offload
     for (int row = 0; row < ROWS; row++) {
         double total = 0;
