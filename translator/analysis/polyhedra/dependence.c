@@ -369,6 +369,56 @@ static Verdict ask_in_steps(const Access *first, const Access *second, Question 
     return verdict;
 }
 
+static bool comes_from_data(const Symbol *symbol)
+{
+    List symbols = {0};
+    collect_deep_symbols(of_symbol(symbol), &symbols);
+    FOR_EACH (const Symbol, part, symbols)
+        if (part->kind == SYMBOL_PLAIN)
+            return true;
+    return false;
+}
+
+/* 'a[i][column[j]]' as 'a[i][0]'. Returns the access itself if no data picks its place in a row. */
+static const Access *at_first_column(const Access *access, Polynomial pitch)
+{
+    Access *copy = arena_copy(access, sizeof *access);
+    const List symbols = varying_symbols(access->offset);
+    FOR_EACH (const Symbol, symbol, symbols) {
+        const Polynomial step = coefficient_of(access->offset, symbol);
+        if (comes_from_data(symbol) && is_constant(step) &&
+            (!is_constant(pitch) || labs(constant_term(step)) < labs(constant_term(pitch))))
+            copy->offset = substitute(copy->offset, symbol, constant(0));
+    }
+    return are_equal(copy->offset, access->offset) ? access : copy;
+}
+
+static bool fills_row(const Access *access, const Level *level)
+{
+    return access->is_write && access->level && access->level->depth > level->depth &&
+           access->domain == access->level->domain &&
+           are_equal(coefficient_of(access->offset, access->level->counter), constant(access->size));
+}
+
+/* A column that comes from data is taken to stay in its row. So 'a[i][column[j]]' is for the pragma to
+   decide, and 'a[i][j] = a[i - 1][column[i]]' is not. */
+static Verdict judge_by_rows(const Access *first, const Access *second, Question question, Verdict known)
+{
+    const Level *level = question.level;
+    const Polynomial pitch = coefficient_of(first->offset, level->counter);
+    if (known.dependence < DEPENDS_ON_DATA || !leaves_room(first, level) ||
+        !are_equal(pitch, coefficient_of(second->offset, level->counter)))
+        return known;
+    const Access *here = at_first_column(first, pitch);
+    const Access *there = first == second ? here : at_first_column(second, pitch);
+    if (here == first && there == second)
+        return known;
+    const Verdict rows = ask(here, there, question, PITCHES_AS_WRITTEN, (List){0});
+    if (known.dependence == DEPENDENT && rows.dependence <= INDEPENDENT_IF_ROWS_FIT)
+        return (Verdict){DEPENDS_ON_DATA, rows.guard, false};
+    return rows.dependence == DEPENDENT && here == first && fills_row(first, level) ? rows : known;
+}
+
 /* Moving two accesses by the same invariant amount changes nothing between them. */
 static const char *access_key(const Access *access, Polynomial origin)
 {
@@ -391,6 +441,8 @@ Verdict test_dependence(const Access *first, const Access *second, Question ques
         if (verdict.dependence == DEPENDENT && !is_affine(first->offset))
             verdict = ask(first, second, question, PITCHES_LEADING_TERM, (List){0});
         verdict = ask_in_steps(first, second, question, verdict);
+        if (!is_reached)
+            verdict = judge_by_rows(first, second, question, verdict);
         if (verdict.dependence == DEPENDS_ON_DATA && always_begins_alike(first, question.level) &&
             are_equal(first->offset, second->offset))
             verdict = (Verdict){DEPENDENT, never(), false};
