@@ -1,18 +1,29 @@
 /* What all devices share: the failure message and each thread's streams. */
 #include "device.h"
 
+#include <link.h>
 #include <pthread.h>
 #include <stdarg.h>
 #include <stdatomic.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/auxv.h>
 
 static _Thread_local char message[512];
 
 const char *gpcc_device_message(void)
 {
     return message;
+}
+
+bool gpcc_is_linked_statically(void)
+{
+    const ElfW(Phdr) *segments = (const ElfW(Phdr) *)getauxval(AT_PHDR);
+    for (size_t i = 0; i < getauxval(AT_PHNUM); i++)
+        if (segments[i].p_type == PT_INTERP)
+            return false;
+    return getauxval(AT_BASE) == 0;
 }
 
 DeviceStatus gpcc_device_fail(DeviceStatus status, const char *format, ...)

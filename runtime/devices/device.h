@@ -24,6 +24,9 @@ const char *gpcc_device_message(void);
 DeviceStatus gpcc_device_fail(DeviceStatus status, const char *format, ...)
     __attribute__((format(printf, 2, 3)));
 
+/* Such a program cannot load a driver or kernels: they would bring a second C library. */
+bool gpcc_is_linked_statically(void);
+
 static inline DeviceStatus gpcc_device_out_of_host_memory(void)
 {
     gpcc_device_fail(DEVICE_OUT_OF_MEMORY, "out of host memory");

@@ -2,14 +2,12 @@
 #include "driver.h"
 
 #include <dlfcn.h>
-#include <link.h>
 #include <pthread.h>
 #include <stdatomic.h>
 #include <stdint.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/auxv.h>
 #include <unistd.h>
 
 enum {
@@ -77,19 +75,9 @@ static CudaResult initialize_with_few_queues(void)
     return result;
 }
 
-static bool is_linked_statically(void)
-{
-    const ElfW(Phdr) *segments = (const ElfW(Phdr) *)getauxval(AT_PHDR);
-    for (size_t i = 0; i < getauxval(AT_PHNUM); i++)
-        if (segments[i].p_type == PT_INTERP)
-            return false;
-    return getauxval(AT_BASE) == 0;
-}
-
 static DeviceStatus load_driver(void)
 {
-    /* The driver would bring a second C library, which knows nothing of this one's threads. */
-    if (is_linked_statically())
+    if (gpcc_is_linked_statically())
         return gpcc_device_fail(DEVICE_UNSUPPORTED,
                                 "a static program cannot load NVIDIA's driver; link without -static");
     /* A program that has loaded the driver itself may want all the queues for its own streams. */

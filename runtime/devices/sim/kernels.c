@@ -108,6 +108,9 @@ static DeviceStatus add_module(const struct gpcc_image *image, DeviceModule **lo
 DeviceStatus gpcc_sim_load_module(Device *device, const struct gpcc_module *module, DeviceModule **loaded)
 {
     (void)device;
+    if (gpcc_is_linked_statically())
+        return gpcc_device_fail(DEVICE_UNSUPPORTED,
+                                "a static program cannot load simulated kernels; link without -static");
     for (long i = 0; i < module->image_count; i++) {
         if (module->images[i].kind != GPCC_IMAGE_SIM)
             continue;
