@@ -200,7 +200,7 @@ static void check_names(void)
     static const char *const names[] = {"GP_DEVICE", "GP_PROFILE",          "GP_TRACE",
                                         "GP_VERIFY", "GP_VERIFY_TOLERANCE", "GP_MEMORY_LIMIT"};
     for (char **entry = environ; entry && *entry; entry++) {
-        if (strncasecmp(*entry, "GP_", strlen("GP_")) != 0)
+        if (strncasecmp(*entry, "GP_", strlen("GP_")) != 0 && strncmp(*entry, "GPCC_", strlen("GPCC_")) != 0)
             continue;
         size_t length = strcspn(*entry, "=");
         for (size_t i = 0; i < sizeof names / sizeof *names; i++) {
