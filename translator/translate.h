@@ -7,7 +7,6 @@
 typedef struct {
     bool fallback;       /* -fgp-fallback */
     bool no_residency;   /* -fno-gp-resident */
-    bool fast_math;      /* -ffast-math or -Ofast */
     bool wraps;          /* -fwrapv */
     bool debug_lines;    /* -g */
     bool dump_ir;        /* --emit-ir: print each stage's IR on stdout */

@@ -53,8 +53,7 @@ static long pieces_of(const Stage *stage, const struct gpcc_task *task)
     return has_few_copies ? stage->copy_count : count_of(task);
 }
 
-/* Returns a hash of the piece's part of the result. Their sum over the pieces does not depend on the order.
- */
+/* Returns a hash of the piece's part of the result. The sum of these is the same in any order. */
 static uint64_t run_piece(const Stage *stage, const struct gpcc_task *task, long piece)
 {
     long count = count_of(task), pieces = pieces_of(stage, task);

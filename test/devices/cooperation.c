@@ -27,7 +27,7 @@ static void check_early_exit(DeviceModule *module)
         EXPECT(answer[5] == 1);
         EXPECT(answer[7] == (thread << 24 | 0x803f));
     }
-    EXPECT(answers[6][6] == 0x60000000 + 2 + 29 + 2);
+    EXPECT(answers[6][6] == 2 + 29 + 2);
 }
 
 static void check_partial_masks(DeviceModule *module)

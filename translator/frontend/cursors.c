@@ -55,7 +55,7 @@ CXCursor take_within(Cursors *cursors, Span span)
     return clang_getNullCursor();
 }
 
-int offset_of_location(CXSourceLocation location)
+static int offset_of_location(CXSourceLocation location)
 {
     unsigned offset = 0;
     clang_getFileLocation(location, NULL, NULL, NULL, &offset);

@@ -81,7 +81,6 @@ Cursors children_of(CXCursor cursor);
 Cursors expression_children(CXCursor cursor);
 /* The next one that begins in the span, passing over those before it; else a null cursor. */
 CXCursor take_within(Cursors *cursors, Span span);
-int offset_of_location(CXSourceLocation location);
 /* Of a declaration: where its name is. Of a statement: where it begins. */
 int offset_of(CXCursor cursor);
 Span span_of(CXCursor cursor);

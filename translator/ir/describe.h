@@ -16,6 +16,7 @@ bool is_anonymous_field(const Field *field);
 
 /* The IR's text form, with every type and conversion. */
 const char *dump_function(const Function *function);
+const char *intrinsic_name(Intrinsic intrinsic);
 
 /* Checks the rules of ir/ir.h. A violation is an internal error that names 'stage'. */
 void verify_function(const Function *function, const char *stage);

@@ -89,7 +89,7 @@ static void dump_payload(Text *text, const Expr *expr)
     else if (expr->kind == EXPR_CALL)
         text_print(text, " %s", expr->function->name);
     else if (expr->kind == EXPR_INTRINSIC)
-        text_print(text, " %s", NAME_IN(intrinsic_names, expr->intrinsic));
+        text_print(text, " %s", intrinsic_name(expr->intrinsic));
     else if (expr->kind == EXPR_UNSUPPORTED)
         text_print(text, " %s", quote_string(expr->reason));
     if (expr->kind == EXPR_BLOCK) {
@@ -252,4 +252,9 @@ const char *dump_function(const Function *function)
     dump_body(&text, "", function->body);
     text_print(&text, "\n");
     return text_string(&text);
+}
+
+const char *intrinsic_name(Intrinsic intrinsic)
+{
+    return NAME_IN(intrinsic_names, intrinsic);
 }

@@ -76,8 +76,7 @@ static unsigned long answer_exchange(const Thread *lanes, unsigned members, cons
         return members >> asking->source_lane & 1 ? lanes[asking->source_lane].value : SIM_POISON;
     unsigned answer = 0;
     for (unsigned rest = members; rest; rest &= rest - 1) {
-        unsigned long value = lanes[lowest_lane(rest)].value;
-        if (asking->kind == GPCC_SIM_MATCH ? value == asking->value : value != 0)
+        if (lanes[lowest_lane(rest)].value != 0)
             answer |= 1U << lowest_lane(rest);
     }
     return answer;

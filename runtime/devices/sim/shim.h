@@ -15,13 +15,12 @@
 /* What a module and the simulator share. The runtime includes this part as C. */
 
 enum {
-    GPCC_SIM_FORMAT = 1,
+    GPCC_SIM_FORMAT = 2,
     GPCC_SIM_WARP_SIZE = 32
 };
 
 enum gpcc_sim_exchange {
     GPCC_SIM_SHUFFLE,
-    GPCC_SIM_MATCH, /* gives the lanes that hold the same value */
     GPCC_SIM_BALLOT /* gives the lanes that hold a value other than zero */
 };
 
@@ -59,14 +58,10 @@ struct gpcc_sim_kernel {
 
 #define __global__
 #define __device__
-#define __host__
-#define __constant__
-#define __grid_constant__
 #define __forceinline__ inline
 #define __noinline__ __attribute__((noinline))
 #define __launch_bounds__(...)
 #define __align__(bytes) __attribute__((aligned(bytes)))
-#define __builtin_assume(condition) ((void)0)
 /* Thread-local storage is one range that the simulator can find, and poison before each block. */
 #define __shared__ thread_local
 
@@ -154,33 +149,11 @@ template <class T> inline bool isfinite(T x) { return __builtin_isfinite(x); }
 template <class T> inline bool signbit(T x) { return __builtin_signbit(x); }
 template <class A, class B> inline auto min(A a, B b) -> decltype(a + b) { return b < a || a != a ? b : a; }
 template <class A, class B> inline auto max(A a, B b) -> decltype(a + b) { return b > a || a != a ? b : a; }
-inline double rsqrt(double x) { return 1 / sqrt(x); }
-inline float rsqrtf(float x) { return 1 / sqrtf(x); }
-inline float __fdividef(float x, float y) { return x / y; }
-
-#define GPCC_SIM_ROUNDED(T, prefix) \
-    inline T prefix##add_rn(T x, T y) { return x + y; } \
-    inline T prefix##sub_rn(T x, T y) { return x - y; } \
-    inline T prefix##mul_rn(T x, T y) { return x * y; } \
-    inline T prefix##div_rn(T x, T y) { return x / y; } \
-    inline T prefix##sqrt_rn(T x) { return sqrt(x); }
-GPCC_SIM_ROUNDED(double, __d)
-GPCC_SIM_ROUNDED(float, __f)
-inline double __fma_rn(double x, double y, double z) { return fma(x, y, z); }
-inline float __fmaf_rn(float x, float y, float z) { return fmaf(x, y, z); }
 
 inline long long __double_as_longlong(double x) { return __builtin_bit_cast(long long, x); }
 inline double __longlong_as_double(long long x) { return __builtin_bit_cast(double, x); }
-inline int __float_as_int(float x) { return __builtin_bit_cast(int, x); }
 inline unsigned __float_as_uint(float x) { return __builtin_bit_cast(unsigned, x); }
 inline float __int_as_float(int x) { return __builtin_bit_cast(float, x); }
-inline float __uint_as_float(unsigned x) { return __builtin_bit_cast(float, x); }
-inline int __double2hiint(double x) { return __double_as_longlong(x) >> 32; }
-inline int __double2loint(double x) { return __double_as_longlong(x); }
-inline double __hiloint2double(int high, int low)
-{
-    return __longlong_as_double((unsigned long long)high << 32 | (unsigned)low);
-}
 
 inline int __popc(unsigned x) { return __builtin_popcount(x); }
 inline int __popcll(unsigned long long x) { return __builtin_popcountll(x); }
@@ -188,25 +161,7 @@ inline int __clz(int x) { return x ? __builtin_clz(x) : 32; }
 inline int __clzll(long long x) { return x ? __builtin_clzll(x) : 64; }
 inline int __ffs(int x) { return __builtin_ffs(x); }
 inline int __ffsll(long long x) { return __builtin_ffsll(x); }
-inline unsigned __umulhi(unsigned x, unsigned y) { return (unsigned long)x * y >> 32; }
-inline unsigned long long __umul64hi(unsigned long long x, unsigned long long y)
-{
-    return (unsigned __int128)x * y >> 64;
-}
 // clang-format on
-
-inline unsigned long long __brevll(unsigned long long x)
-{
-    unsigned long long reversed = 0;
-    for (int bit = 0; bit < 64; bit++)
-        reversed = reversed << 1 | (x >> bit & 1);
-    return reversed;
-}
-
-inline unsigned __brev(unsigned x)
-{
-    return __brevll(x) >> 32;
-}
 
 /* Byte k of the result is the byte of y:x that digit k of 'selector' names. */
 inline unsigned __byte_perm(unsigned x, unsigned y, unsigned selector)
@@ -256,11 +211,7 @@ inline T *gpcc_sim_atomic(T *address)
 }
 
 // clang-format off
-template <class T> inline T __ldg(const T *address) { return *gpcc_sim_aligned(address); }
-template <class T> inline T __ldcg(const T *address) { return *gpcc_sim_aligned(address); }
 inline void __threadfence() {}
-inline void __threadfence_block() {}
-inline void __threadfence_system() {}
 
 /* Exactly CUDA's overloads, so that text that builds here builds there. */
 #define GPCC_SIM_ATOMIC(name, T, updated) \
@@ -286,8 +237,6 @@ inline void __threadfence_system() {}
 GPCC_SIM_INTEGER_ATOMIC(atomicAdd, old + value)
 GPCC_SIM_ATOMIC(atomicAdd, float, old + value)
 GPCC_SIM_ATOMIC(atomicAdd, double, old + value)
-GPCC_SIM_ATOMIC(atomicSub, int, old - value)
-GPCC_SIM_ATOMIC(atomicSub, unsigned, old - value)
 GPCC_SIM_INTEGER_ATOMIC(atomicMin, min(old, value))
 GPCC_SIM_ATOMIC(atomicMin, long long, min(old, value))
 GPCC_SIM_INTEGER_ATOMIC(atomicMax, max(old, value))
@@ -301,7 +250,6 @@ GPCC_SIM_ATOMIC(atomicXor, long long, old ^ value)
 GPCC_SIM_INTEGER_ATOMIC(atomicExch, value)
 GPCC_SIM_ATOMIC(atomicExch, float, value)
 GPCC_SIM_ATOMIC(atomicInc, unsigned, old >= value ? 0 : old + 1)
-GPCC_SIM_ATOMIC(atomicDec, unsigned, old == 0 || old > value ? value : old - 1)
 GPCC_SIM_COMPARE_AND_SWAP(int)
 GPCC_SIM_COMPARE_AND_SWAP(unsigned)
 GPCC_SIM_COMPARE_AND_SWAP(unsigned short)
@@ -312,17 +260,12 @@ GPCC_SIM_COMPARE_AND_SWAP(unsigned long long)
 inline void __syncthreads() { gpcc_sim_state.barrier(0); }
 inline int __syncthreads_count(int vote) { return gpcc_sim_state.barrier(vote != 0); }
 inline int __syncthreads_or(int vote) { return __syncthreads_count(vote) != 0; }
-inline int __syncthreads_and(int vote) { return __syncthreads_count(!vote) == 0; }
 
 inline unsigned __ballot_sync(unsigned mask, int vote)
 {
     return gpcc_sim_state.exchange(GPCC_SIM_BALLOT, mask, vote != 0, 0);
 }
-inline int __any_sync(unsigned mask, int vote) { return __ballot_sync(mask, vote) != 0; }
-inline int __all_sync(unsigned mask, int vote) { return __ballot_sync(mask, !vote) == 0; }
 inline void __syncwarp(unsigned mask = ~0u) { __ballot_sync(mask, 0); }
-/* Lanes never run together here, which CUDA allows. */
-inline unsigned __activemask() { return 1u << gpcc_sim_state.lane; }
 // clang-format on
 
 template <class T>
@@ -332,12 +275,6 @@ inline unsigned long gpcc_sim_bits(T value)
     unsigned long bits = 0;
     __builtin_memcpy(&bits, &value, sizeof value);
     return bits;
-}
-
-template <class T>
-inline unsigned __match_any_sync(unsigned mask, T value)
-{
-    return gpcc_sim_state.exchange(GPCC_SIM_MATCH, mask, gpcc_sim_bits(+value), 0);
 }
 
 /* 'source' counts from the start of the caller's group of 'width' lanes. Outside it means the caller. */

@@ -1,8 +1,7 @@
 /* What the files of the simulated device share.
 
    It does all work at once, under one lock, and checks what a card would: that addresses are of the right
-   kind, and that a launch is within the limits. As on a card, a kernel's fault makes every later call fail.
- */
+   kind, and that a launch is within the limits. As on a card, a kernel's fault fails all later calls. */
 #ifndef GPCC_DEVICES_SIM_SIM_DEVICE_H
 #define GPCC_DEVICES_SIM_SIM_DEVICE_H
 

@@ -62,7 +62,7 @@ extern "C" __global__ void cooperate(unsigned *answers)
     mine[3] = __shfl_xor_sync(~0u, (double)thread, 1);
     mine[4] = __syncthreads_count(thread % 4 == 0);
     mine[5] = __isLocal(&thread) + 2 * __isLocal(answers);
-    mine[6] = __brev(thread) + __popc(thread) + __clz(thread) + __ffs(thread);
+    mine[6] = __popc(thread) + __clz(thread) + __ffs(thread);
     mine[7] = __byte_perm(__float_as_uint(1.0f), thread, 0x4123);
 }
 

@@ -17,22 +17,6 @@
 #include "ir/walk.h"
 #include "transform/order_evaluation.h"
 
-static const char *const intrinsic_names[] = {
-    [INTRINSIC_THREAD_INDEX] = "thread_index",
-    [INTRINSIC_THREAD_COUNT] = "thread_count",
-    [INTRINSIC_THREAD_RANK] = "thread_rank",
-    [INTRINSIC_CHECK] = "check",
-    [INTRINSIC_FIND] = "find",
-    [INTRINSIC_ATOMIC] = "atomic",
-    [INTRINSIC_REDUCE] = "reduce",
-    [INTRINSIC_BLOCK_INDEX] = "block_index",
-    [INTRINSIC_LOCAL_INDEX] = "local_index",
-    [INTRINSIC_BLOCK_SIZE] = "block_size",
-    [INTRINSIC_BLOCK_COUNT] = "block_count",
-    [INTRINSIC_BARRIER] = "barrier",
-    [INTRINSIC_TEAM_SUM] = "team_sum",
-};
-
 static bool equal(const char *first, const char *second)
 {
     return strcmp(first, second) == 0;
@@ -102,9 +86,9 @@ static void adapt_expression(const Unit *unit, Expr *expr)
         make_extremum(expr, equal(expr->function->name, "minimum") ? OP_MINIMUM : OP_MAXIMUM);
         return;
     }
-    for (size_t i = 0; i < sizeof intrinsic_names / sizeof *intrinsic_names; i++)
-        if (intrinsic_names[i] && equal(expr->function->name, intrinsic_names[i])) {
-            make_intrinsic(unit, expr, (Intrinsic)i);
+    for (Intrinsic intrinsic = INTRINSIC_THREAD_INDEX; intrinsic <= INTRINSIC_TEAM_SUM; intrinsic++)
+        if (equal(expr->function->name, intrinsic_name(intrinsic))) {
+            make_intrinsic(unit, expr, intrinsic);
             return;
         }
 }

@@ -25,8 +25,7 @@ typedef struct {
     bool is_last; /* the iteration ends with them */
 } Solo;
 
-/* Every lane runs whatever is neither in a loop nor in a solo, and so has the same variables as the others.
- */
+/* Every lane runs whatever is neither in a loop nor in a solo, so all have the same variables. */
 typedef struct {
     Plan plan; /* with a chain and a condition of its own */
     int width;

@@ -189,8 +189,7 @@ static void expose(Exposure *exposure, const Variable *variable)
     map_put(&exposure->is_reachable, variable, variable);
 }
 
-/* A call that the IR cannot follow still shows its arguments. Anything else may use its operands in any way.
- */
+/* A call that the IR cannot follow still shows its arguments. Anything else may use its operands at will. */
 static void read_unsupported(Exposure *exposure, const Expr *unsupported)
 {
     if (strncmp(unsupported->reason, "a call ", strlen("a call ")) == 0)

@@ -62,7 +62,6 @@ static TranslateOptions translate_options(const List *flags)
     return (TranslateOptions){
         .fallback = options.fallback,
         .no_residency = options.no_residency,
-        .fast_math = has_fast_math(flags),
         .wraps = has_wrapping_integers(flags),
         .debug_lines = has_debug_lines(flags),
         .dump_ir = options.emit_ir,
