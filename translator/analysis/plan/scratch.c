@@ -8,14 +8,6 @@ enum {
     MAX_LOCAL_SIZE = 4096 /* bytes on a thread's stack */
 };
 
-static bool has_unknown(const List *symbols)
-{
-    FOR_EACH (const Symbol, symbol, *symbols)
-        if (symbol->kind == SYMBOL_PLAIN)
-            return true;
-    return false;
-}
-
 static bool has_unknown_address(const Access *access)
 {
     List symbols = {0};

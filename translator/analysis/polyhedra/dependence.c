@@ -373,10 +373,7 @@ static bool comes_from_data(const Symbol *symbol)
 {
     List symbols = {0};
     collect_deep_symbols(of_symbol(symbol), &symbols);
-    FOR_EACH (const Symbol, part, symbols)
-        if (part->kind == SYMBOL_PLAIN)
-            return true;
-    return false;
+    return has_unknown(&symbols);
 }
 
 /* 'a[i][column[j]]' as 'a[i][0]'. Returns the access itself if no data picks its place in a row. */

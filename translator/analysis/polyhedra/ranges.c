@@ -6,6 +6,10 @@
 #include "support/arena.h"
 #include "support/intern.h"
 
+enum {
+    LONG_DOMAIN = 24 /* comparisons */
+};
+
 void collect_deep_condition_symbols(const Condition *condition, List *symbols)
 {
     collect_deep_symbols(condition->polynomial, symbols);
@@ -165,9 +169,34 @@ Range range_of(Polynomial polynomial, const Condition *domain)
     return range;
 }
 
+bool has_unknown(const List *symbols)
+{
+    FOR_EACH (const Symbol, symbol, *symbols)
+        if (symbol->kind == SYMBOL_PLAIN)
+            return true;
+    return false;
+}
+
+/* Each branch of a long chain of 'else if' holds all the tests before it, and isl's time grows with the
+   cube of their number. Tests of data say next to nothing about the parameters. */
+static const Condition *without_tests_of_data(const Condition *domain)
+{
+    const Condition *rest = always();
+    const List parts = conjuncts(domain);
+    FOR_EACH (const Condition, part, parts) {
+        List symbols = {0};
+        collect_deep_condition_symbols(part, &symbols);
+        if (!has_unknown(&symbols))
+            rest = both(rest, part);
+    }
+    return rest;
+}
+
 const Condition *may_hold(const Condition *domain)
 {
     static Map known;
+    if (domain->size > LONG_DOMAIN)
+        domain = without_tests_of_data(domain);
     if (domain->is_invariant)
         return domain;
     if (!map_get(&known, domain)) {

@@ -22,5 +22,7 @@ const Condition *relevant_part(const Condition *domain, const List *symbols);
 /* Adds the varying symbols of the polynomial, and those that define them. */
 void collect_deep_symbols(Polynomial polynomial, List *symbols);
 void collect_deep_condition_symbols(const Condition *condition, List *symbols);
+/* Whether one of these varying symbols is a value that is not followed, such as one loaded from memory. */
+bool has_unknown(const List *symbols);
 
 #endif
