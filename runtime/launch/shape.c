@@ -7,8 +7,9 @@ enum {
     /* Many rounds of blocks even out unequal iterations, and sweep memory in order: a 3-D stencil takes a
        quarter less time than with 16. More only cost launch time. */
     WAVES = 64,
-    /* Each block of a reduction ends with a fold and an atomic. */
-    REDUCING_WAVES = 1,
+    /* Each block of a reduction ends with a fold and an atomic. Yet with one round, a stencil that keeps its
+       largest change takes an eighth longer. */
+    REDUCING_WAVES = 4,
     /* A short line of light iterations is done a sixth sooner by blocks that all start at once. */
     SHORT_WAVES = 16,
     LIGHT_WORK = 1000

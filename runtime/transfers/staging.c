@@ -19,10 +19,8 @@ enum {
     MIN_BATCH = 128 << 10,
     /* A shorter row does not repay the fence after a copy past the cache. */
     MIN_UNCACHED_COPY = 32 << 10,
-    /* 8 threads reach 30 GB/s, 12 reach 46, and 16 no more. */
-    UPLOAD_THREADS = 12,
-    /* Downloads spend most of their time on page faults. */
-    DOWNLOAD_THREADS = 16,
+    /* 12 fill the link where the host's memory is fast. Slower hosts, and page faults, need more. */
+    MOST_THREADS = 16,
     /* Buffers that an upload leaves in flight while its threads fill others. */
     SPARE_BUFFERS = 4
 };
@@ -149,21 +147,22 @@ static void move_batches(void *argument)
     }
 }
 
+static int available_threads(void)
+{
+    return gpcc_core_count() < MOST_THREADS ? gpcc_core_count() : MOST_THREADS;
+}
+
 static int count_threads(const Staging *staging)
 {
     size_t useful = staging->bytes / BYTES_PER_THREAD;
     if (useful <= 1)
         return 1;
-    int threads = staging->kind == TRANSFER_UP ? UPLOAD_THREADS : DOWNLOAD_THREADS;
-    if (threads > gpcc_core_count())
-        threads = gpcc_core_count();
-    return useful < (size_t)threads ? (int)useful : threads;
+    return useful < (size_t)available_threads() ? (int)useful : available_threads();
 }
 
 DeviceStatus gpcc_prepare_transfers(Device *device)
 {
-    int threads = gpcc_core_count() < DOWNLOAD_THREADS ? gpcc_core_count() : DOWNLOAD_THREADS;
-    int count = (threads + 2 * SPARE_BUFFERS - 1) / SPARE_BUFFERS * SPARE_BUFFERS;
+    int count = (available_threads() + 2 * SPARE_BUFFERS - 1) / SPARE_BUFFERS * SPARE_BUFFERS;
     BufferPool *pool = NULL;
     DEVICE_TRY(gpcc_prepare_buffers(device, LARGE_BUFFER, count, &pool));
     return gpcc_prepare_buffers(device, SMALL_BUFFER, count, &pool);

@@ -9,7 +9,8 @@
 
 enum {
     /* Operations. Beside more than this a launch hardly counts, and a second kernel slows the build. */
-    MAX_WEIGHT = 400
+    MAX_WEIGHT = 400,
+    MAX_INNER_COUNT = 64
 };
 
 typedef struct {
@@ -46,17 +47,28 @@ static int count_arrays_with(const Offload *offload, long flags)
     return count;
 }
 
+/* Fused with a sum over its results, a dense matrix-vector product took a third longer. */
+static bool has_long_iterations(const Plan *plan)
+{
+    const Level *innermost = ((const Link *)list_last(&plan->chain))->level;
+    long weight = 0;
+    FOR_EACH (const Level, level, plan->nest->levels) {
+        const bool is_few = is_constant(level->count) && constant_term(level->count) <= MAX_INNER_COUNT;
+        if (level->has_fixed_count && !is_few && !is_inside(innermost, level))
+            return true;
+        weight += level->weight;
+    }
+    return weight > MAX_WEIGHT;
+}
+
 /* A plain grid, in which threads share arrays and have only variables to themselves. */
 static bool is_simple(const Offload *offload)
 {
     const Plan *plan = offload->plan;
-    long weight = 0;
-    FOR_EACH (const Level, level, plan->nest->levels)
-        weight += level->weight;
     FOR_EACH (const Group, group, plan->groups)
         if (group->is_believed || (group->use != USE_SHARED && !group->is_whole_variable))
             return false;
-    return weight <= MAX_WEIGHT && !plan->is_wavefront && plan->scans.count == 0 && !offload->doubt &&
+    return !has_long_iterations(plan) && !plan->is_wavefront && plan->scans.count == 0 && !offload->doubt &&
            !plan->nest->prints && !plan->nest->stops && !has_clauses(plan->directive) &&
            (!offload->result || offload->result->type->size <= GPCC_AHEAD_RESULT_BYTES);
 }
