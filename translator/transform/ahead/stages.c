@@ -173,6 +173,7 @@ static bool keeps_meaning(const Stage *stage, const Plan *plan, int depth, const
 /* The stage must be mapped as well as its turns, and copy no more. A fault is reported at its first turn. */
 static bool loses_nothing(const Stage *stage, const Offload *offload)
 {
+    int unsure_reads = 0;
     int unsure_writes = 0;
     FOR_EACH (const Turn, turn, stage->turns) {
         const Offload *alone = turn->offload;
@@ -181,10 +182,12 @@ static bool loses_nothing(const Stage *stage, const Offload *offload)
             (alone->variant != VARIANT_NONE && alone->variant != offload->variant) ||
             (turn_index > 0 && (kernel->flags & GPCC_MAY_FAULT)))
             return false;
+        unsure_reads += count_arrays_with(alone, GPCC_READ | GPCC_AT_MOST);
         unsure_writes += count_arrays_with(alone, GPCC_WRITE | GPCC_AT_MOST);
     }
     const Turn *first = stage->turns.items[0];
-    return count_arrays_with(offload, GPCC_WRITE | GPCC_AT_MOST) <= unsure_writes &&
+    return count_arrays_with(offload, GPCC_READ | GPCC_AT_MOST) <= unsure_reads &&
+           count_arrays_with(offload, GPCC_WRITE | GPCC_AT_MOST) <= unsure_writes &&
            count_arrays_with(offload, GPCC_UNBOUNDED) <= count_arrays_with(first->offload, GPCC_UNBOUNDED);
 }
 

@@ -59,14 +59,24 @@ static long flags_for_copies(const Group *group, const Access *access, long flag
     return group->scratch == SCRATCH_LAST ? initial | flags : initial | GPCC_WRITE | extent;
 }
 
-static bool is_written_first(const Group *group, const Access *read, const Level *root)
+/* A write to the same place that always comes before the access, or NULL. */
+static const Access *earlier_write(const Nest *nest, const Group *group, const Access *access)
 {
+    const Level *root = level_of(nest, nest->root);
     FOR_EACH (const Access, write, group->writes)
-        if (write->time < read->time && are_equal(write->offset, read->offset) && write->size == read->size &&
-            !write->is_partial && write->via == read->via && is_inside(read->level, write->level) &&
-            is_inside(write->level, root) && beyond(write->domain, read->domain) == always())
-            return true;
-    return false;
+        if (write->time < access->time && are_equal(write->offset, access->offset) &&
+            write->size == access->size && !write->is_partial && write->via == access->via &&
+            is_inside(access->level, write->level) && is_inside(write->level, root) &&
+            beyond(write->domain, access->domain) == always())
+            return write;
+    return NULL;
+}
+
+/* As in 'b[i] = x; if (x < 0) b[i] = 0'. Listed, the second write would have 'b' copied in. */
+static bool only_overwrites(const Access *access, long flags, const Access *earlier, const Level *window)
+{
+    return flags == (GPCC_WRITE | GPCC_AT_MOST) && !access->leads_to &&
+           footprint(earlier, window).flags == GPCC_WRITE;
 }
 
 static void describe_access_to_runtime(Offload *offload, const Access *access, const Level *window)
@@ -87,15 +97,17 @@ static void describe_access_to_runtime(Offload *offload, const Access *access, c
         return;
     }
     Box box = footprint(access, has_copies ? NULL : window);
+    const Access *earlier = group && !has_copies ? earlier_write(offload->plan->nest, group, access) : NULL;
     if (has_copies) {
         Array *array = array_for(offload, access->region);
         array->group = group;
         array->flags |= GPCC_PER_THREAD |
                         (group->use == USE_SCRATCH && group->scratch == SCRATCH_STAMPED ? GPCC_STAMPED : 0);
         box.flags = flags_for_copies(group, access, box.flags);
-    } else if (group && !access->is_write &&
-               is_written_first(group, access, level_of(offload->plan->nest, offload->plan->nest->root))) {
+    } else if (earlier && !access->is_write) {
         box.flags |= GPCC_AFTER_WRITE;
+    } else if (earlier && group->use == USE_SHARED && only_overwrites(access, box.flags, earlier, window)) {
+        return;
     }
     add_access(offload, access, box);
     if (group && group->use == USE_ATOMIC)
