@@ -191,6 +191,25 @@ static bool find_owns(Follower *follower, Turn *turn, const Nodes *nodes, Map *r
     return true;
 }
 
+static bool is_product(const Expr *expr)
+{
+    while (expr->kind == EXPR_UNARY)
+        expr = expr->operands[0];
+    return expr->kind == EXPR_BINARY && expr->op == OP_MULTIPLY;
+}
+
+/* gcc and the kernel's compiler may fuse different ones, and the variable would then have two values. */
+static bool has_multiply_add(const Expr *value)
+{
+    const Nodes nodes = nodes_of_expr(value);
+    FOR_EACH (const Expr, expr, nodes.expressions)
+        if (expr->kind == EXPR_BINARY && expr->type->kind == TYPE_REAL &&
+            (expr->op == OP_ADD || expr->op == OP_SUBTRACT) &&
+            (is_product(expr->operands[0]) || is_product(expr->operands[1])))
+            return true;
+    return false;
+}
+
 static bool restate(Follower *follower, Turn *turn)
 {
     Map renamed = {0};
@@ -206,6 +225,8 @@ static bool restate(Follower *follower, Turn *turn)
         if (expr->kind != EXPR_VARIABLE || map_get(&renamed, expr->variable))
             continue;
         const Expr *value = map_get(&follower->values, expr->variable);
+        if (value && has_multiply_add(value))
+            return false;
         if (value)
             *(Expr *)map_get(&renamed, expr) = *copy_expr(value, NULL);
         else if (!is_in_sight(follower, expr->variable))
