@@ -125,7 +125,7 @@ static bool can_fold(const Search *search, const Level *level, Fold *fold)
     const Type *type = group->cell_type;
     if ((type->kind != TYPE_REAL && type->kind != TYPE_INTEGER) || type->size > (long)sizeof(long))
         return false;
-    const Access *write = group->writes.items[0];
+    const Access *write = list_at(&group->writes, 0);
     FOR_EACH (const Access, access, group->accesses)
         if (!access->node || access->is_ambiguous || access->type != type || access->via != write->via ||
             !are_equal(access->offset, write->offset) || depth_of(access->offset) >= level->depth)

@@ -126,7 +126,7 @@ static void rename_variable(const Stmt *loop, const Variable *from, Variable *to
 /* 'loops' (of Stmt) has one for each turn. The first takes in the others. */
 static bool fuse_level(const List *turns, const List *loops, int depth, bool is_outermost)
 {
-    Stmt *into = loops->items[0];
+    Stmt *into = list_at(loops, 0);
     Header header;
     if (!read_header(into, &header))
         return false;
