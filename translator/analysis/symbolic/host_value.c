@@ -69,7 +69,9 @@ Polynomial as_polynomial(Expr *value)
 {
     if (value->kind == EXPR_INTEGER)
         return constant(value->integer);
-    const Expr *inner = value->kind == EXPR_CONVERT ? value->operands[0] : value;
+    /* Only a conversion to 64 bits leaves the number as it is. */
+    const bool keeps_number = value->kind == EXPR_CONVERT && value->type->size == (long)sizeof(long);
+    const Expr *inner = keeps_number ? value->operands[0] : value;
     if (inner->kind == EXPR_VARIABLE && is_integer(inner->type))
         return of_symbol(parameter_of(inner->variable));
     return of_symbol(computed_parameter(value));

@@ -10,7 +10,7 @@ Expr *host_value(Polynomial polynomial, const Type *type);
 Expr *host_condition(const Condition *condition);
 /* '/' or '%' that cannot trap: the host evaluates it even where the loop would not have. */
 Expr *safe_division(Operator op, Expr *dividend, Expr *divisor);
-/* A long as a polynomial: a constant, a parameter that it names, or a new parameter. */
+/* An integer as a polynomial: a constant, a parameter that it names, or a new parameter. */
 Polynomial as_polynomial(Expr *value);
 /* Gives each product of parameters a parameter of its own, since isl is linear. */
 Polynomial linearize(Polynomial polynomial);
