@@ -13,6 +13,8 @@ endif()
 function(sanitize_runtime target)
   if(GPCC_SANITIZER STREQUAL thread)
     target_compile_options(${target} PRIVATE -fsanitize=thread -Wno-tsan)
+    # A new thread allocates before ThreadSanitizer has set it up.
+    set_source_files_properties(objects/allocations.c PROPERTIES COMPILE_OPTIONS -fno-sanitize=thread)
   endif()
   if(GPCC_SANITIZER)
     set(archive ${PROJECT_BINARY_DIR}/lib/libgpcc_sanitized.a)
