@@ -25,6 +25,8 @@ __attribute__((weak)) const char *sanitizer_locate(void *address, char *name, si
                                                    size_t *size) __asm__("__asan_locate_address");
 __attribute__((weak)) void *sanitizer_first_poisoned(void *begin,
                                                      size_t size) __asm__("__asan_region_is_poisoned");
+__attribute__((weak)) void sanitizer_shadow(size_t *scale,
+                                            size_t *offset) __asm__("__asan_get_shadow_mapping");
 
 static __thread struct {
     bool knows_stack, knows_mappings;
@@ -74,6 +76,16 @@ static bool is_special_mapping(const char *line)
     return strncmp(path, "/dev/", 5) == 0 || strncmp(path, "[v", 2) == 0;
 }
 
+/* AddressSanitizer's terabytes of shadow memory, to which a stray pointer may lead. */
+static Range shadow_range(void)
+{
+    size_t scale = 0, offset = 0, address_space = 1;
+    sanitizer_shadow(&scale, &offset);
+    while (address_space < (uintptr_t)__builtin_frame_address(0))
+        address_space *= 2;
+    return (Range){offset, offset + (address_space >> scale)};
+}
+
 static const Ranges *mappings(void)
 {
     if (known.knows_mappings)
@@ -89,7 +101,8 @@ static const Ranges *mappings(void)
         Range range;
         range.begin = strtoul(line, &rest, 16);
         range.end = strtoul(rest + 1, &rest, 16);
-        if (rest[1] == 'r' && !is_special_mapping(line))
+        if (rest[1] == 'r' && !is_special_mapping(line) &&
+            !(sanitizer_shadow && overlap(shadow_range(), range)))
             APPEND(&known.mappings, range);
     }
     free(line);
@@ -118,8 +131,18 @@ void gpcc_free_mappings(void)
     gpcc_ranges_free(&known.mappings);
 }
 
+/* The kernel reads the signal set, and so tells of a bad address, before it rejects the operation. */
+static bool is_unmapped(uintptr_t page)
+{
+    return syscall(SYS_rt_sigprocmask, -1, page, NULL, sizeof(uint64_t)) != 0 && errno == EFAULT;
+}
+
 static Range find_sanitized_object(uintptr_t address)
 {
+    /* The sanitizer searches long before it gives up on a stray pointer. */
+    if (holds(shadow_range(), address) || is_unmapped(address - address % PAGE_BYTES) ||
+        sanitizer_first_poisoned((void *)address, 1))
+        return (Range){0};
     void *begin = NULL;
     size_t size = 0;
     char name[8];
@@ -196,7 +219,6 @@ Extent gpcc_find_surroundings(uintptr_t address)
     return (Extent){EXTENT_MAPPING, range};
 }
 
-/* The kernel reads the signal set, and so tells of a bad address, before it rejects the operation. */
 static bool probe_page(uintptr_t page)
 {
     if (page == 0)
@@ -204,7 +226,7 @@ static bool probe_page(uintptr_t page)
     if (page == known.readable_page)
         return true;
     known.pages_probed++;
-    if (syscall(SYS_rt_sigprocmask, -1, page, NULL, sizeof(uint64_t)) != 0 && errno == EFAULT)
+    if (is_unmapped(page))
         return false;
     known.readable_page = page;
     return true;
@@ -237,6 +259,7 @@ static void list_unpoisoned_parts(Range range, Ranges *list)
 {
     Ranges mapped = {0};
     list_mapped_parts(range, &mapped);
+    gpcc_ranges_remove(&mapped, shadow_range());
     size_t first = list->count;
     for (size_t i = 0; i < mapped.count; i++) {
         Range rest = mapped.items[i];
