@@ -107,6 +107,14 @@ static Box slots_in_extent(const Use *use, const struct gpcc_access *access)
                  .dimensions = {{(extent.end - first - sizeof(void *)) / stride + 1, stride}}};
 }
 
+/* A search at every byte finds halves of pointers too. Under AddressSanitizer these may lead into its own
+   mappings, and it knows all the objects that a pointer in a packed struct is likely to lead to. */
+static bool is_torn(Visit visit)
+{
+    return visit.is_vague && visit.slot % sizeof(void *) != 0 && !gpcc_may_read_between_objects() &&
+           is_empty(gpcc_find_object(visit.pointer));
+}
+
 static void load_pointers(Walk *walk, Use *use, const struct gpcc_access *access)
 {
     gpcc_refine_use(use);
@@ -132,7 +140,8 @@ static void load_pointers(Walk *walk, Use *use, const struct gpcc_access *access
             if (!is_readable && !gpcc_is_readable(range_at((void *)slot, sizeof(void *))))
                 continue;
             memcpy(&visit.pointer, (void *)slot, sizeof visit.pointer);
-            discover(walk, visit);
+            if (!is_torn(visit))
+                discover(walk, visit);
         }
     }
 }

@@ -153,7 +153,7 @@ static Range find_sanitized_object(uintptr_t address)
 static Range find_object(uintptr_t address, bool is_thorough)
 {
     Range object = {0};
-    if (sanitizer_locate)
+    if (sanitizer_locate && sanitizer_first_poisoned)
         object = find_sanitized_object(address);
     else if (gpcc_find_allocation)
         object = gpcc_find_allocation(address, is_thorough);

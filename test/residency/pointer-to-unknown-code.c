@@ -11,7 +11,7 @@ static size_t step_once(const char *bytes)
 int main(void)
 {
     size_t (*const stages[])(const char *) = {step_once, step_once, strlen};
-    double *field = calloc(N, sizeof *field);
+    double *field = calloc(N + 1, sizeof *field); /* the last ends the string */
     for (int step = 0; step < 12 * STEPS; step++) {
         size_t length;
         length = stages[step % 3]((const char *)field);
