@@ -135,7 +135,8 @@ struct gpcc_array {
     long flags;
     long element_kind, element_size;
     long object_size; /* if 'base' is the start of a declared variable of known size, else 0 */
-    /* For GP_VERIFY, if it is an array of structs: their size, and null or a '.' for each byte of padding. */
+    /* For GP_VERIFY, of structs or complex numbers: their size, and null or a '.' for each byte of padding.
+     */
     long record_size;
     const char *padding;
     /* Set by the runtime, for kernel parameters to point at. On the host, 'device' is 'base'. */

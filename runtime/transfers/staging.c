@@ -13,8 +13,6 @@ enum {
     BYTES_PER_THREAD = 512 << 10,
     /* Below this, small buffers keep more threads busy and take less time to pin. */
     LARGE_TRANSFER = 32 << 20,
-    /* Below this, batches are small enough to stay in the cores' own caches. */
-    HUGE_TRANSFER = 96 << 20,
     /* Each batch costs the link a pause as long as it takes to carry this. */
     MIN_BATCH = 128 << 10,
     /* A shorter row does not repay the fence after a copy past the cache. */
@@ -39,10 +37,10 @@ void gpcc_stage_on_host(const Staging *staging, char *host, char *buffer, size_t
 {
     TransferKind kind = staging->kind;
     /* From a core's own cache, a batch uploads only half as fast. */
-    bool is_medium = staging->bytes >= 2 * (size_t)BYTES_PER_THREAD && staging->bytes < HUGE_TRANSFER;
+    bool is_large = staging->bytes >= 2 * (size_t)BYTES_PER_THREAD;
     if (staging->is_careful)
         gpcc_copy_carefully(buffer, host, size);
-    else if (kind == TRANSFER_UP && is_medium && size >= MIN_UNCACHED_COPY)
+    else if (kind == TRANSFER_UP && is_large && size >= MIN_UNCACHED_COPY)
         gpcc_copy_past_cache(buffer, host, size);
     else if (kind == TRANSFER_UP)
         memcpy(buffer, host, size);

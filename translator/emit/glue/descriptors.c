@@ -99,7 +99,7 @@ static const char *record_text(const Array *array)
     if (region->kind == REGION_POINTEE)
         type = region->base->variable->type->element;
     type = type && array->is_written ? innermost_element(type) : NULL;
-    if (!type || type->kind != TYPE_RECORD)
+    if (!type || (type->kind != TYPE_RECORD && type->kind != TYPE_COMPLEX))
         return "";
     if (type->size > LONGEST_PADDING_TEXT)
         return format(", %ld", type->size);

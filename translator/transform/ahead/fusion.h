@@ -1,5 +1,4 @@
-/* Joins the text of loops whose headers match. Whether the result means the same is for the analysis to say.
- */
+/* Joins the text of loops whose headers match. The analysis says whether the result means the same. */
 #ifndef GPCC_TRANSFORM_AHEAD_FUSION_H
 #define GPCC_TRANSFORM_AHEAD_FUSION_H
 

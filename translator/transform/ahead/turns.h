@@ -17,8 +17,7 @@ typedef struct {
 typedef struct {
     const Stmt *original;
     const Offload *offload; /* how it runs by itself */
-    /* A copy. It names stand-ins for its own variables, and for those of earlier turns whose values it needs.
-     */
+    /* A copy. It names stand-ins for its own variables, and for those of earlier turns that it reads. */
     Stmt *loop;
     List owns;       /* of Own */
     int statement;   /* the child of the block that leads to it */

@@ -1,5 +1,4 @@
-/* Rewrites each lvalue that reaches outside the nest: to a parameter, a thread's variable, or device memory.
- */
+/* Rewrites each lvalue that reaches outside the nest: to a parameter, a thread's variable or the device. */
 #include "analysis/symbolic/host_value.h"
 #include "ir/build.h"
 #include "ir/library.h"

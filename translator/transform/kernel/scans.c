@@ -9,8 +9,7 @@
 enum {
     SEGMENT = 16, /* threads whose shares one of them scans */
     ROUND = SEGMENT * SEGMENT,
-    /* Each piece folds the totals before it, so there are only enough to fill a card, or to even out a host.
-     */
+    /* Each piece folds the totals before it, so there are just enough to fill a card or a host. */
     MOST_DEVICE_PIECES = 1024,
     MOST_HOST_PIECES = 256,
     LEAST_HOST_ROUNDS = 16
