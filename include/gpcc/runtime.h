@@ -244,6 +244,8 @@ struct gpcc_call {
     void *totals;                  /* set by the runtime */
     long stage;                    /* from 1, if it runs ahead */
     void *earlier;                 /* set by the runtime: the results of the stages before it */
+    /* Operations besides 'work' that one thread does alone, as in a scan of reals. */
+    double serial_task_work, serial_kernel_work;
 };
 
 /* Returns 1 if the loop ran. Returns 0 if the caller must run the original loop, with host memory
@@ -253,6 +255,16 @@ int gpcc_offload(struct gpcc_call *call);
 /* Reads host memory for a launch function, fetching it from the device if need be. With GPCC_AT_MOST
    the address may be invalid; then the bytes read as zero. */
 void gpcc_load(struct gpcc_site *site, void *value, const void *address, long size, long flags);
+/* Around arithmetic that the program itself might never do: it cannot trap, and leaves no trace in errno or
+   the exception flags. */
+struct gpcc_held_state {
+    long words[8];
+};
+void gpcc_hold_state(struct gpcc_held_state *held);
+void gpcc_restore_state(const struct gpcc_held_state *held);
+/* What erand48 and its kin multiply by and add, which lcong48 can change. */
+unsigned long gpcc_rand48_multiplier(void);
+unsigned long gpcc_rand48_addend(void);
 /* Stores a value that the loop leaves. While gpcc_verifying, keeps it to compare with what is there later. */
 void gpcc_leave_value(struct gpcc_site *site, const char *name, void *address, const void *value, long size,
                       long element_kind, long element_size);

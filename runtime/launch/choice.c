@@ -96,7 +96,8 @@ double gpcc_busy_seconds(const struct gpcc_call *call, double bytes)
         const long *extents = call->kernels[i].extents;
         lanes = larger(lanes, (double)extents[0] * (double)extents[1] * (double)extents[2]);
     }
-    return larger(call->work * LANE_OPERATION_SECONDS / smaller(lanes, DEVICE_LANES),
+    return call->serial_kernel_work * LANE_OPERATION_SECONDS +
+           larger(call->work * LANE_OPERATION_SECONDS / smaller(lanes, DEVICE_LANES),
                   bytes / DEVICE_BYTES_PER_SECOND);
 }
 
@@ -151,6 +152,7 @@ static Costs estimate(const Session *session, const struct gpcc_call *call, int 
         iterations = larger(iterations, (double)call->tasks[i].count);
     costs.serial = host_seconds(call->work, bytes, 1);
     costs.threaded = host_seconds(call->work, bytes, smaller(threads, iterations)) +
+                     (call->serial_task_work > 0 ? host_seconds(call->serial_task_work, bytes / 2, 1) : 0) +
                      (double)call->task_count * THREAD_JOIN_SECONDS;
     costs.may_lose_on_threads =
         costs.threaded >= costs.serial ||

@@ -14,7 +14,7 @@ static void inclusive(int n)
     double sum = 0.5;
 #pragma gp offload
     // CHECK: :[[@LINE+2]]:5: remark: loop offloaded as a scan over 'i'
-    // CHECK: remark: 'sum' is a scan (+), and is regrouped like a reduction
+    // CHECK: remark: 'sum' is a scan (+)
     for (int i = 0; i < n; i++) {
         double weight = sqrt(weights[i]);
         sum += weight;

@@ -126,7 +126,7 @@ static Phrase cuda_atomic(Printer *printer, const Expr *expr)
 {
     Expr *pointer = expr->operands[0];
     const Type *element = pointer->type->element;
-    const bool is_native = expr->op == OP_ADD && (element->kind == TYPE_REAL ||
+    const bool is_native = expr->op == OP_ADD && (element == real_type(sizeof(double)) ||
                                                   (is_integer(element) && element->size == sizeof(int)));
     const char *callee = format("gp::atomic<gp::%s>", operation_name(expr));
     if (is_misaligned(printer, new_dereference(pointer)))

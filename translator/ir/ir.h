@@ -105,6 +105,7 @@ typedef enum {
     INTRINSIC_GATHER,       /* (pointer, bounds, address of an int): *pointer; if that is outside, zero, and
                                the int becomes the array's number */
     INTRINSIC_REPORT_MISS,  /* (that int, status): void; a fault unless it is negative */
+    INTRINSIC_UNALIGNED,    /* (pointer): the pointer, which may be misaligned; host code has it too */
     INTRINSIC_EARLIER, /* (byte offset): a scalar among the results of earlier stages; no printer sees it */
 } Intrinsic;
 
@@ -223,6 +224,13 @@ struct Function {
     bool is_addressed; /* the unit names it other than to call it */
 };
 
+/* How complex numbers are multiplied and divided. */
+typedef enum {
+    COMPLEX_FULL_RANGE,
+    COMPLEX_FORTRAN_RULES,
+    COMPLEX_LIMITED_RANGE,
+} ComplexRules;
+
 /* One preprocessed source file. */
 struct Unit {
     const char *path;       /* as the user named it */
@@ -232,6 +240,9 @@ struct Unit {
     List functions;  /* of Function: those the user's code defines, in order */
     List variables;  /* of Variable: those of static storage that these functions name */
     List directives; /* of Directive: 'offload' and 'resident', in order */
+    /* What its flags allow in arithmetic on reals. */
+    bool may_reassociate, may_fuse;
+    ComplexRules complex_rules;
 };
 
 #endif

@@ -92,10 +92,7 @@ static const char *describe_use(const Group *group)
                                   : NULL;
     case USE_PRIVATE:
         if (group->is_running)
-            return format("is a scan (%s)%s", reduction_name(group),
-                          !is_integer(group->cell_type) && group->op != OP_MAXIMUM && group->op != OP_MINIMUM
-                              ? ", and is regrouped like a reduction"
-                              : "");
+            return format("is a scan (%s)", reduction_name(group));
         if (group->is_induction)
             return NULL;
         return group->is_live ? "is private, and keeps its last value" : "is private";
@@ -154,10 +151,12 @@ void remark_on_mapping(const Plan *plan)
     }
     const Location location = plan->nest->original->location;
     if (plan->scans.count > 0) {
-        remark(location,
-               "loop offloaded as a scan over %s: one pass finds the totals of its pieces, and a second runs "
-               "them",
-               index_name(root_level(plan)));
+        remark(
+            location, "loop offloaded as a scan over %s: %s", index_name(root_level(plan)),
+            plan->scans_in_order
+                ? "one thread works out the running values in order, which keeps reals exact, and then all "
+                  "run its pieces; '-fassociative-math' lets all threads share both passes"
+                : "one pass finds the totals of its pieces, and a second runs them");
         return;
     }
     List parts = {0};

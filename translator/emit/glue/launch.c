@@ -179,6 +179,10 @@ static void write_call(Writer *writer, const Offload *offload, const List *names
         set_waves(writer, "task_waves", offload->tasks.items[0]);
     if (offload->totals)
         set(writer, "totals_size", format("%ld", offload->totals_size));
+    if (offload->serial_task_work) {
+        set(writer, "serial_task_work", value_text(writer, offload->serial_task_work));
+        set(writer, "serial_kernel_work", value_text(writer, offload->serial_kernel_work));
+    }
     write_aliases(writer, offload);
     if (offload->result) {
         const char *identity = value_text(writer, offload->identity);

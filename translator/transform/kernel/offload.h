@@ -84,6 +84,7 @@ typedef struct {
 
     const Type *totals; /* of a scan: the record that each piece leaves for the later ones */
     long totals_size;   /* of all of them */
+    Expr *serial_task_work, *serial_kernel_work; /* as in struct gpcc_call; NULL for none */
 
     /* The record of reductions and last values; NULL if there is nothing in it. */
     Variable *result;
