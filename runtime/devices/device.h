@@ -146,6 +146,9 @@ struct DeviceOperations {
        or awaited, and 'kernel' must last as long as the stream. May be null. */
     DeviceStatus (*launch_brief)(DeviceStream *stream, const DeviceKernel *kernel, const LaunchShape *shape,
                                  void **parameters);
+    /* Describes the first data race in the stream's launches since the last call, or gives null. The text
+       lasts until the stream's next launch. May be null. */
+    const char *(*take_race)(DeviceStream *stream);
 
     /* Memory. It is aligned to 256 bytes and not cleared. Releasing waits for the whole device. */
 

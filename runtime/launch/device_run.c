@@ -191,9 +191,26 @@ static bool await_kernels(Job *job, bool is_tentative)
     return true;
 }
 
+static const char *take_race(const Session *session)
+{
+    const DeviceOperations *operations = session->device->operations;
+    return operations->take_race ? operations->take_race(session->stream) : NULL;
+}
+
+/* GP_VERIFY says more about a false claim than this can. */
+static void report_race(const Job *job)
+{
+    const char *race = take_race(job->session);
+    if (!race || gpcc_settings.verifies)
+        return;
+    gpcc_settle(job->session); /* a fault may be the cause */
+    gpcc_fatal(job->call->site, "two threads of this loop race: %s", race);
+}
+
 static void undo(Job *job)
 {
     Session *session = job->session;
+    take_race(session); /* a run that does not stand may race */
     gpcc_end_backup(job, true);
     /* A block that stopped early has not counted itself. */
     gpcc_retire_block(session, &session->status.counter);
@@ -228,6 +245,8 @@ Outcome gpcc_run_window(Job *job, Window window, bool may_undo)
     Outcome outcome = RUN_NO_MEMORY;
     if (gpcc_place_arrays(job) && prepare_kernels(job, window))
         outcome = run_placed(job, window, may_undo);
+    if (outcome == RUN_DONE)
+        report_race(job);
     if (job->backups.count > 0)
         gpcc_end_backup(job, false);
     gpcc_retire_block(job->session, &job->copies);
