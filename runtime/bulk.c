@@ -1,7 +1,7 @@
 /* Large copies and fills between marked loops. Where their data is on the device, the device does them. */
 #include "session.h"
+#include "support/caller.h"
 
-#include <errno.h>
 #include <string.h>
 
 static bool is_mostly_on_device(const Mirrors *mirrors, Range range)
@@ -67,10 +67,10 @@ static bool may_use_device(size_t size)
 
 void *gpcc_memmove(struct gpcc_site *site, void *to, const void *from, unsigned long size)
 {
-    int saved_errno = errno;
+    const Caller caller = suspend_caller();
     const bool is_done = may_use_device(size) && copy_on_device(gpcc_serve(site, __builtin_frame_address(0)),
                                                                 range_at(to, size), range_at(from, size));
-    errno = saved_errno;
+    resume_caller(caller);
     if (is_done)
         return to;
     gpcc_touch_bytes(site, from, (long)size, GPCC_READ);
@@ -80,10 +80,10 @@ void *gpcc_memmove(struct gpcc_site *site, void *to, const void *from, unsigned 
 
 void *gpcc_memset(struct gpcc_site *site, void *to, int byte, unsigned long size)
 {
-    int saved_errno = errno;
+    const Caller caller = suspend_caller();
     const bool is_done = may_use_device(size) && fill_on_device(gpcc_serve(site, __builtin_frame_address(0)),
                                                                 range_at(to, size), (unsigned char)byte);
-    errno = saved_errno;
+    resume_caller(caller);
     if (is_done)
         return to;
     gpcc_touch_bytes(site, to, (long)size, GPCC_WRITE);

@@ -1,13 +1,13 @@
 /* Scopes, and the calls by which host code inside one announces what it touches. */
 #include "residency.h"
 
+#include "observers.h"
 #include "session.h"
 #include "sharing.h"
+#include "support/caller.h"
 #include "support/message.h"
 #include "support/settings.h"
 
-#include <errno.h>
-#include <malloc.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -202,7 +202,7 @@ void gpcc_touch(struct gpcc_site *site, const struct gpcc_array *arrays, const s
 {
     if (!gpcc_resident)
         return;
-    int saved_errno = errno;
+    const Caller caller = suspend_caller();
     Session *session = gpcc_serve(site, __builtin_frame_address(0));
     struct gpcc_call call = {.site = site,
                              .arrays = (struct gpcc_array *)arrays,
@@ -216,7 +216,7 @@ void gpcc_touch(struct gpcc_site *site, const struct gpcc_array *arrays, const s
     gpcc_trace_footprint(session, &call, NULL);
     gpcc_host_touches(session, &session->footprint);
     count_announcement(session);
-    errno = saved_errno;
+    resume_caller(caller);
 }
 
 int gpcc_is_few(long places)
@@ -240,20 +240,20 @@ void gpcc_touch_bytes(struct gpcc_site *site, const void *address, long size, lo
 {
     if (!gpcc_resident || !address)
         return;
-    int saved_errno = errno;
+    const Caller caller = suspend_caller();
     Session *session = gpcc_serve(site, __builtin_frame_address(0));
     if (flags & GPCC_UNBOUNDED)
         touch_range(session, gpcc_find_extent((uintptr_t)address).range, flags | GPCC_AT_MOST);
     else if (size > 0)
         touch_range(session, bytes_at(address, size), flags);
-    errno = saved_errno;
+    resume_caller(caller);
 }
 
 void gpcc_touch_message(struct gpcc_site *site, const struct gpcc_message *message, long flags)
 {
     if (!gpcc_resident || message->size <= 0)
         return;
-    int saved_errno = errno;
+    const Caller caller = suspend_caller();
     Session *session = gpcc_serve(site, __builtin_frame_address(0));
     struct gpcc_access access = {.offset = message->address, .size = message->size, .rank = message->rank};
     memcpy(access.dimensions, message->dimensions, (size_t)message->rank * sizeof *message->dimensions);
@@ -262,19 +262,19 @@ void gpcc_touch_message(struct gpcc_site *site, const struct gpcc_message *messa
     touch_box(session, &box, flags);
     if (flags & GPCC_WRITE)
         gpcc_forget_reaches(&session->reaches, gpcc_box_hull(&box));
-    errno = saved_errno;
+    resume_caller(caller);
 }
 
 void gpcc_load(struct gpcc_site *site, void *value, const void *address, long size, long flags)
 {
     gpcc_touch_bytes(site, address, size, GPCC_READ);
     if (flags & GPCC_AT_MOST) {
-        int saved_errno = errno;
+        const Caller caller = suspend_caller();
         gpcc_set_stack_floor(__builtin_frame_address(0));
         gpcc_forget_mappings();
         Range range = bytes_at(address, size);
         bool is_readable = !is_empty(range) && gpcc_is_readable(range);
-        errno = saved_errno;
+        resume_caller(caller);
         if (!is_readable) {
             memset(value, 0, (size_t)size);
             return;
@@ -283,28 +283,37 @@ void gpcc_load(struct gpcc_site *site, void *value, const void *address, long si
     memcpy(value, address, (size_t)size);
 }
 
+static void give_up(Session *session, Range range, bool is_dead)
+{
+    (is_dead ? gpcc_discard_mirrors : gpcc_evict_mirrors)(session, range);
+    gpcc_forget_reaches(&session->reaches, range);
+}
+
 void gpcc_discard(const void *address, long size)
 {
     if (!gpcc_resident || !address)
         return;
-    int saved_errno = errno;
-    Session *session = gpcc_session();
-    Range range = range_at(address, size < 0 ? malloc_usable_size((void *)address) : (size_t)size);
-    gpcc_discard_mirrors(session, range);
-    gpcc_forget_reaches(&session->reaches, range);
-    if (size < 0)
-        gpcc_forget_extents();
-    errno = saved_errno;
+    const Caller caller = suspend_caller();
+    give_up(gpcc_session(), range_at(address, (size_t)size), true);
+    resume_caller(caller);
 }
 
-void gpcc_drop(const struct gpcc_local *local)
+/* Where the block's size is not known, whatever may lie in it comes back. */
+static void release_block(const void *block, bool is_dead)
 {
-    gpcc_discard(local->address, local->size);
+    if (!gpcc_resident || !block)
+        return;
+    const Caller caller = suspend_caller();
+    const Extent extent = gpcc_find_block(block);
+    give_up(gpcc_serve(NULL, __builtin_frame_address(0)), extent.range,
+            is_dead && extent.kind == EXTENT_OBJECT);
+    gpcc_forget_extents();
+    resume_caller(caller);
 }
 
 void gpcc_free(void *block)
 {
-    gpcc_discard(block, -1);
+    release_block(block, true);
     free(block);
 }
 
@@ -317,9 +326,7 @@ void *gpcc_calloc(unsigned long count, unsigned long size)
 
 void *gpcc_realloc(void *block, unsigned long size)
 {
-    if (gpcc_resident && block)
-        gpcc_touch_bytes(NULL, block, (long)malloc_usable_size(block), GPCC_READ);
-    gpcc_discard(block, -1);
+    release_block(block, false);
     void *moved = realloc(block, size);
     gpcc_touch_bytes(NULL, moved, (long)size, GPCC_WRITE);
     return moved;
@@ -329,9 +336,9 @@ void gpcc_wait(void)
 {
     if (!gpcc_resident)
         return;
-    int saved_errno = errno;
+    const Caller caller = suspend_caller();
     gpcc_settle(gpcc_session());
-    errno = saved_errno;
+    resume_caller(caller);
 }
 
 static bool is_spared(const Mirror *mirror, void *const *spared, long spared_count)
@@ -370,13 +377,14 @@ static void evict_unspared(Session *session, void *const *spared, long spared_co
 void gpcc_escape(struct gpcc_site *site, void *const *spared, long spared_count)
 {
     gpcc_requests = gpcc_in_scope = 0;
+    gpcc_forget_observers();
     if (!gpcc_resident) {
         gpcc_forget_sharing(&(Ranges){0});
         if (spared_count == 0)
             gpcc_end_stay(&gpcc_session()->account);
         return;
     }
-    int saved_errno = errno;
+    const Caller caller = suspend_caller();
     Session *session = gpcc_serve(site, __builtin_frame_address(0));
     if (spared_count > 0) {
         evict_unspared(session, spared, spared_count);
@@ -387,13 +395,13 @@ void gpcc_escape(struct gpcc_site *site, void *const *spared, long spared_count)
         gpcc_end_stay(&session->account);
     }
     gpcc_forget_sharing(&session->mirrors.ranges);
-    errno = saved_errno;
+    resume_caller(caller);
 }
 
 int gpcc_enter(void)
 {
     int outer = gpcc_in_scope;
-    gpcc_in_scope = 1;
+    gpcc_in_scope = !gpcc_is_always_observed();
     return outer;
 }
 

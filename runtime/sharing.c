@@ -2,12 +2,12 @@
    it, or wait until it has written there. Only unknown code makes such mappings. */
 #include "sharing.h"
 
+#include "objects/mappings.h"
+#include "observers.h"
 #include "session.h"
+#include "support/caller.h"
 
-#include <errno.h>
-#include <stdio.h>
 #include <stdlib.h>
-#include <string.h>
 
 enum {
     MAX_LISTED = 256 /* MPI maps a segment for each rank of the node */
@@ -36,39 +36,34 @@ static bool are_all_spared(const Ranges *ranges)
     return true;
 }
 
-/* The many mappings of CUDA's driver are left out. */
 static void list_shared(void)
 {
+    Mappings mappings = {0};
     shared.count = 0;
     knows_shared = true;
-    FILE *file = fopen("/proc/self/maps", "re");
-    if (!file)
-        return;
-    char *line = NULL;
-    size_t capacity = 0;
-    while (getline(&line, &capacity, file) > 0) {
-        char *rest;
-        Range range;
-        range.begin = strtoul(line, &rest, 16);
-        range.end = strtoul(rest + 1, &rest, 16);
-        if (rest[4] != 's' || strstr(rest, " /dev/nvidia"))
+    if (!gpcc_read_mappings(&mappings))
+        shared.items[shared.count++] = ALL_MEMORY;
+    for (size_t i = 0; i < mappings.count; i++) {
+        const Mapping *mapping = &mappings.items[i];
+        if (!mapping->is_shared || mapping->is_drivers)
             continue;
         if (shared.count < MAX_LISTED)
-            shared.items[shared.count++] = range;
+            shared.items[shared.count++] = mapping->range;
         else
-            shared.items[MAX_LISTED - 1].end = range.end;
+            shared.items[MAX_LISTED - 1].end = mapping->range.end;
     }
-    free(line);
-    fclose(file);
+    free(mappings.items);
 }
 
 void gpcc_share(struct gpcc_site *site)
 {
     /* Outside a scope, only what was spared is left. */
-    if (!gpcc_resident || !gpcc_in_scope || (knows_shared && shared.count == 0))
+    if (!gpcc_resident || !gpcc_in_scope)
         return;
-    int saved_errno = errno;
+    const Caller caller = suspend_caller();
     Session *session = gpcc_serve(site, __builtin_frame_address(0));
+    if (gpcc_are_standard_streams_observed(session))
+        gpcc_go_home(session);
     if (!knows_shared && !are_all_spared(&session->mirrors.ranges))
         list_shared();
     for (size_t i = 0; knows_shared && i < shared.count; i++) {
@@ -77,5 +72,5 @@ void gpcc_share(struct gpcc_site *site)
         gpcc_forget_reaches(&session->reaches, shared.items[i]);
         gpcc_evict_mirrors(session, shared.items[i]);
     }
-    errno = saved_errno;
+    resume_caller(caller);
 }

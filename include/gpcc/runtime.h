@@ -327,7 +327,7 @@ void gpcc_escape(struct gpcc_site *site, void *const *spared, long spared_count)
 void gpcc_touch(struct gpcc_site *site, const struct gpcc_array *arrays, const struct gpcc_access *accesses,
                 long access_count);
 void gpcc_touch_bytes(struct gpcc_site *site, const void *address, long size, long flags);
-/* These bytes die unread. A size of -1 means the block from malloc that starts there. */
+/* These bytes die unread. */
 void gpcc_discard(const void *address, long size);
 /* As their namesakes, but they also tell the runtime. */
 void gpcc_free(void *block);
@@ -343,14 +343,29 @@ enum {
     GPCC_MANY_PLACES = 4096, /* over this, it never had */
     GPCC_BULK_BYTES = 65536  /* the host copies or fills anything smaller itself */
 };
-/* The host is about to use a file or a stream: gives up copies of memory that other processes can see. */
+/* The host is about to sleep, or to use a file or a stream: gives up copies of memory that other processes
+   can see, and all copies if a standard stream leads to other code of this process. */
 void gpcc_share(struct gpcc_site *site);
-/* A variable on the stack. gpcc_drop is its 'cleanup' function, and discards it. */
+enum {
+    GPCC_USES_STREAM = 1,   /* a null stream stands for all */
+    GPCC_CHANGES_FILES = 2, /* opens, closes, renames or removes one; the stream may be null */
+    GPCC_SLEEPS = 3
+};
+/* Whether other code of this process may look at memory when the host does this. Then it must escape. */
+int gpcc_is_observed(struct gpcc_site *site, long action, void *stream);
+enum {
+    GPCC_STARTS_THREADS = 1,
+    GPCC_CANCELS_THREADS = 2,
+    GPCC_HANDLER_READS = 3, /* it has a signal handler that may read arrays, so that no scope may open */
+    GPCC_MAPS_MEMORY = 4    /* or unmaps it; said before each such call */
+};
+/* Says what the program may do. This alone holds for all threads. */
+void gpcc_expect(long event);
+/* A variable on the stack, which is discarded when it dies. */
 struct gpcc_local {
     const void *address;
     long size;
 };
-void gpcc_drop(const struct gpcc_local *local);
 /* The host is about to read a clock: waits for the kernels in flight. */
 void gpcc_wait(void);
 

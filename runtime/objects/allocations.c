@@ -29,8 +29,12 @@ typedef struct {
     Slot slots[LEVELS][1 << (REGION_BITS - 12)];
 } Region;
 
-static _Atomic(void *) directory; /* of regions */
-static _Atomic size_t largest_size;
+/* A program and its libraries share the table, since each may free what another has allocated. Under
+   -Bsymbolic-functions that goes through different hooks. The name ends with the number of the layout. */
+__attribute__((weak, visibility("default"))) struct {
+    _Atomic(void *) directory; /* of regions */
+    _Atomic size_t largest_size;
+} table __asm__("gpcc_allocations_1");
 
 /* What 'place' points to, which is zeroed memory if it pointed to nothing; null if there is none left. */
 static void *map_once(_Atomic(void *) *place, size_t size)
@@ -54,7 +58,7 @@ static void *map_once(_Atomic(void *) *place, size_t size)
 
 static Region *find_region(uintptr_t address)
 {
-    _Atomic(void *) *regions = atomic_load_explicit(&directory, memory_order_acquire);
+    _Atomic(void *) *regions = atomic_load_explicit(&table.directory, memory_order_acquire);
     if (!regions || address >> ADDRESS_BITS)
         return NULL;
     return atomic_load_explicit(&regions[address >> REGION_BITS], memory_order_acquire);
@@ -62,7 +66,7 @@ static Region *find_region(uintptr_t address)
 
 static Region *make_region(uintptr_t address)
 {
-    _Atomic(void *) *regions = map_once(&directory, sizeof *regions << (ADDRESS_BITS - REGION_BITS));
+    _Atomic(void *) *regions = map_once(&table.directory, sizeof *regions << (ADDRESS_BITS - REGION_BITS));
     if (!regions || address >> ADDRESS_BITS)
         return NULL;
     return map_once(&regions[address >> REGION_BITS], sizeof(Region));
@@ -104,8 +108,8 @@ void gpcc_record_allocation(uintptr_t begin, size_t size)
     Slot *slot = slot_of(region, level, begin);
     atomic_store_explicit(&slot->size, size, memory_order_relaxed);
     atomic_store_explicit(&slot->begin, begin, memory_order_release);
-    size_t largest = atomic_load_explicit(&largest_size, memory_order_relaxed);
-    while (size > largest && !atomic_compare_exchange_weak(&largest_size, &largest, size))
+    size_t largest = atomic_load_explicit(&table.largest_size, memory_order_relaxed);
+    while (size > largest && !atomic_compare_exchange_weak(&table.largest_size, &largest, size))
         continue;
 }
 
@@ -148,7 +152,7 @@ static Range allocation_in_granule(int level, uintptr_t address)
 static Range scan_back(int level, uintptr_t address)
 {
     size_t granule = (size_t)1 << (level < 0 ? SMALL_BITS : granule_bits[level]);
-    size_t reach = level + 1 < LEVELS ? (size_t)1 << granule_bits[level + 1] : largest_size;
+    size_t reach = level + 1 < LEVELS ? (size_t)1 << granule_bits[level + 1] : table.largest_size;
     for (size_t distance = granule; distance <= reach + granule && distance <= address; distance += granule) {
         Range found = allocation_in_granule(level, address - distance);
         if (!is_empty(found))

@@ -1,7 +1,8 @@
 /* Stands in front of the program's allocator, whichever that is, and feeds the table of allocations.
 
    The definitions are weak: a program's own malloc wins, and so does libc's in a static link. In a library
-   loaded by dlopen they are never called. In all those cases the table is simply not consulted. */
+   loaded by dlopen they are never called, or only by that library. In all those cases the table is simply not
+   consulted. */
 #include "objects/allocations.h"
 #include "objects/objects.h"
 
@@ -47,26 +48,67 @@ static struct {
     void (*free)(void *memory);
 } next = {glibc_malloc, glibc_calloc, glibc_realloc, glibc_memalign, glibc_posix_memalign, glibc_free};
 
-EARLY static void find_next(void *function, const char *name)
+EARLY static void find_in(void *scope, void *function, const char *name)
 {
-    void *found = dlsym(RTLD_NEXT, name);
+    void *found = dlsym(scope, name);
     if (found)
         *(void **)function = found;
 }
 
-/* The first allocation comes before a second thread does. What dlsym itself allocates goes to glibc. */
-EARLY static inline void find_allocator(void)
+EARLY static void find_all_in(void *scope)
 {
-    static volatile bool has_begun;
+    find_in(scope, &next.malloc, "malloc");
+    find_in(scope, &next.calloc, "calloc");
+    find_in(scope, &next.realloc, "realloc");
+    find_in(scope, &next.aligned_alloc, "aligned_alloc");
+    find_in(scope, &next.posix_memalign, "posix_memalign");
+    find_in(scope, &next.free, "free");
+}
+
+extern const ElfW(Ehdr) own_header __asm__("__ehdr_start") __attribute__((visibility("hidden")));
+static void *own_realloc(void *memory, size_t size) __attribute__((alias("realloc"), copy(realloc)));
+static void own_free(void *memory) __attribute__((alias("free"), copy(free)));
+
+static volatile bool has_begun;
+static void *(*probed_malloc)(size_t size);
+static volatile bool has_seen_probe;
+
+EARLY static void *notice_probe(size_t size)
+{
+    has_seen_probe = true;
+    return probed_malloc(size);
+}
+
+/* Under -Bsymbolic or a version script, a library calls its own hooks even if the process calls others, such
+   as a preloaded allocator. Then they must hand on to those. What libc allocates shows which is the case. */
+EARLY static void follow_process(void)
+{
+    void (*volatile release)(void *) = free;
+    const bool is_library = (uintptr_t)&own_header + own_header.e_phoff != getauxval(AT_PHDR);
+    if (!is_library || release != own_free)
+        return;
+    char *(*volatile duplicate)(const char *) = strdup;
+    probed_malloc = next.malloc;
+    next.malloc = notice_probe;
+    char *probe = duplicate("probe");
+    next.malloc = probed_malloc;
+    if (!has_seen_probe) {
+        void *process = dlopen(NULL, RTLD_LAZY);
+        find_all_in(process);
+        dlclose(process);
+    }
+    release(probe);
+}
+
+/* The first allocation, or else the library's loading, comes before a second thread uses the hooks. What
+   dlsym itself allocates goes to glibc. */
+__attribute__((constructor)) EARLY static inline void find_allocator(void)
+{
     if (has_begun)
         return;
     has_begun = true;
-    find_next(&next.malloc, "malloc");
-    find_next(&next.calloc, "calloc");
-    find_next(&next.realloc, "realloc");
-    find_next(&next.aligned_alloc, "aligned_alloc");
-    find_next(&next.posix_memalign, "posix_memalign");
-    find_next(&next.free, "free");
+    find_all_in(RTLD_NEXT);
+    follow_process();
 }
 
 /* A sanitizer's own start-up allocates, before instrumented code can run. */
@@ -159,6 +201,14 @@ HOOK void free(void *memory)
     next.free(memory);
 }
 // NOLINTEND(readability-inconsistent-declaration-parameter-name)
+
+Routine gpcc_behind_hook(Routine routine)
+{
+    find_allocator();
+    if (routine == (Routine)own_free)
+        return (Routine)next.free;
+    return routine == (Routine)own_realloc ? (Routine)next.realloc : routine;
+}
 
 static bool sees_everything;
 

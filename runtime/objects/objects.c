@@ -2,11 +2,11 @@
    symbol table, and last the kernel's list of mappings. */
 #include "objects/objects.h"
 
+#include "objects/mappings.h"
 #include "support/message.h"
 
 #include <errno.h>
 #include <pthread.h>
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/syscall.h>
@@ -67,15 +67,6 @@ Range gpcc_live_stack(void)
     return holds(known.stack, known.floor) ? (Range){known.floor, known.stack.end} : (Range){0};
 }
 
-/* Reading these may fault, or have an effect. */
-static bool is_special_mapping(const char *line)
-{
-    const char *path = strpbrk(line, "/[");
-    if (!path || strncmp(path, "/dev/shm/", 9) == 0 || strncmp(path, "/dev/zero", 9) == 0)
-        return false;
-    return strncmp(path, "/dev/", 5) == 0 || strncmp(path, "[v", 2) == 0;
-}
-
 /* AddressSanitizer's terabytes of shadow memory, to which a stray pointer may lead. */
 static Range shadow_range(void)
 {
@@ -86,27 +77,22 @@ static Range shadow_range(void)
     return (Range){offset, offset + (address_space >> scale)};
 }
 
+/* Null if the list cannot be read. */
 static const Ranges *mappings(void)
 {
     if (known.knows_mappings)
         return &known.mappings;
-    FILE *file = fopen("/proc/self/maps", "re");
-    if (!file)
-        gpcc_fatal(NULL, "cannot read /proc/self/maps to find the extent of an array: %s", strerror(errno));
-    char *line = NULL;
-    size_t capacity = 0;
+    Mappings all = {0};
+    if (!gpcc_read_mappings(&all))
+        return NULL;
     known.mappings.count = 0;
-    while (getline(&line, &capacity, file) > 0) {
-        char *rest;
-        Range range;
-        range.begin = strtoul(line, &rest, 16);
-        range.end = strtoul(rest + 1, &rest, 16);
-        if (rest[1] == 'r' && !is_special_mapping(line) &&
-            !(sanitizer_shadow && overlap(shadow_range(), range)))
-            APPEND(&known.mappings, range);
+    for (size_t i = 0; i < all.count; i++) {
+        const Mapping *mapping = &all.items[i];
+        if (mapping->is_readable && !mapping->is_special &&
+            !(sanitizer_shadow && overlap(shadow_range(), mapping->range)))
+            APPEND(&known.mappings, mapping->range);
     }
-    free(line);
-    fclose(file);
+    free(all.items);
     known.knows_mappings = true;
     return &known.mappings;
 }
@@ -193,6 +179,33 @@ Extent gpcc_find_extent(uintptr_t pointer)
     return (Extent){is_empty(object) || is_empty(next) ? EXTENT_OBJECT : EXTENT_MAPPING, join(object, next)};
 }
 
+/* One object may lie across mappings, as across a file's data and the zeroed part after it, or after madvise
+   on a part of it. */
+static Range listed_surroundings(const Ranges *all, uintptr_t address)
+{
+    size_t i = gpcc_ranges_find(all, address);
+    if (i == all->count || all->items[i].begin > address + PAGE_BYTES)
+        return (Range){0};
+    Range range = all->items[i];
+    for (size_t k = i + 1; k < all->count && all->items[k].begin == range.end; k++)
+        range.end = all->items[k].end;
+    for (size_t k = i; k > 0 && all->items[k - 1].end == range.begin; k--)
+        range.begin = all->items[k - 1].begin;
+    return range;
+}
+
+/* The same, page by page. */
+static Range probed_surroundings(uintptr_t address)
+{
+    const uintptr_t next = address - address % PAGE_BYTES + PAGE_BYTES;
+    Range range = {next, next};
+    while (range.begin > PAGE_BYTES && !is_unmapped(range.begin - PAGE_BYTES))
+        range.begin -= PAGE_BYTES;
+    while (range.end != 0 && !is_unmapped(range.end))
+        range.end += PAGE_BYTES;
+    return range;
+}
+
 Extent gpcc_find_surroundings(uintptr_t address)
 {
     Range stack = gpcc_live_stack();
@@ -203,16 +216,9 @@ Extent gpcc_find_surroundings(uintptr_t address)
             return (Extent){EXTENT_MAPPING, known.extents[k].range};
     }
     const Ranges *all = mappings();
-    size_t i = gpcc_ranges_find(all, address);
-    if (i == all->count || all->items[i].begin > address + PAGE_BYTES)
+    const Range range = all ? listed_surroundings(all, address) : probed_surroundings(address);
+    if (is_empty(range))
         return (Extent){EXTENT_NONE, {0}};
-    /* One object may lie across mappings, as across a file's data and the zeroed part after it, or after
-       madvise on a part of it. */
-    Range range = all->items[i];
-    for (size_t k = i + 1; k < all->count && all->items[k].begin == range.end; k++)
-        range.end = all->items[k].end;
-    for (size_t k = i; k > 0 && all->items[k - 1].end == range.begin; k--)
-        range.begin = all->items[k - 1].begin;
     size_t slot = known.extent_count++ % REMEMBERED_EXTENTS;
     known.extents[slot].address = address;
     known.extents[slot].range = range;
@@ -243,14 +249,15 @@ static void append_joined(Ranges *list, size_t first, Range range)
 static void list_mapped_parts(Range range, Ranges *list)
 {
     size_t first = list->count;
-    if (!known.knows_mappings && known.pages_probed + range_size(range) / PAGE_BYTES < MAX_PAGES_PROBED) {
+    const bool is_small = known.pages_probed + range_size(range) / PAGE_BYTES < MAX_PAGES_PROBED;
+    const Ranges *all = is_small && !known.knows_mappings ? NULL : mappings();
+    if (!all) {
         for (uintptr_t page = range.begin / PAGE_BYTES * PAGE_BYTES; page < range.end; page += PAGE_BYTES) {
             if (probe_page(page))
                 append_joined(list, first, intersect(range, (Range){page, page + PAGE_BYTES}));
         }
         return;
     }
-    const Ranges *all = mappings();
     for (size_t i = gpcc_ranges_find(all, range.begin); i < all->count && overlap(all->items[i], range); i++)
         append_joined(list, first, intersect(all->items[i], range));
 }

@@ -24,6 +24,9 @@ Range gpcc_object_beginning_at(uintptr_t address);
 Extent gpcc_find_extent(uintptr_t pointer);
 /* The readable mapping, or the stack, around 'address'. */
 Extent gpcc_find_surroundings(uintptr_t address);
+/* The block from malloc that starts there. Unless its kind is EXTENT_OBJECT, the range may reach far past it.
+ */
+Extent gpcc_find_block(const void *block);
 /* The frames of the program that called the runtime. */
 Range gpcc_live_stack(void);
 /* Says where those frames begin. */
@@ -43,6 +46,10 @@ bool gpcc_may_read_between_objects(void);
 /* The allocation that holds 'address', or an empty range. A quick search may only find one that begins
    there. Null in a program that does not track its allocations. */
 __attribute__((weak)) Range gpcc_find_allocation(uintptr_t address, bool is_thorough);
+/* What 'free' or 'realloc' hands its work to if it is the runtime's hook; else the function itself. Null in
+   the same programs. */
+typedef void (*Routine)(void);
+__attribute__((weak)) Routine gpcc_behind_hook(Routine routine);
 /* The global or static variable that holds 'address', or an empty range. */
 Range gpcc_find_variable(uintptr_t address);
 

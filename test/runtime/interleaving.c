@@ -105,10 +105,8 @@ static void swap_rows(void)
 
 static void renew(long array)
 {
-    gpcc_discard(arrays[array], -1);
-    gpcc_discard(tables[array], -1);
-    free(arrays[array]);
-    free(tables[array]);
+    gpcc_free(arrays[array]);
+    gpcc_free(tables[array]);
     arrays[array] = malloc(sizeof shadows[array]);
     tables[array] = malloc(sizeof shadow_tables[array]);
     gpcc_touch_bytes(&host_site, arrays[array], sizeof shadows[array], GPCC_WRITE);

@@ -2,6 +2,7 @@
 #include <string.h>
 
 #include "frontend/lowering.h"
+#include "ir/effects.h"
 #include "ir/library.h"
 #include "ir/walk.h"
 #include "support/arena.h"
@@ -207,12 +208,34 @@ static bool is_built_in(const Lowering *lowering, CXCursor declaration)
     return is_made_up && canonical_type_of(first).kind == CXType_FunctionProto;
 }
 
+/* The headers, of the C library and of gcc, that declare the functions whose meaning gpcc knows. */
+static bool is_standard_header(const char *path)
+{
+    static const char names[] =
+        " assert.h complex.h cmathcalls.h ctype.h errno.h inttypes.h malloc.h math.h mathcalls.h mpi.h "
+        "mpi_proto.h omp.h resource.h stat.h stdio.h stdlib.h string.h strings.h time.h times.h unistd.h ";
+    const char *slash = path ? strrchr(path, '/') : NULL;
+    return slash && strstr(names, format(" %s ", slash + 1));
+}
+
+/* Behind -isystem, another library may have a 'parity', a 'times' or a 'y1' of its own. */
+static bool is_namesake(const Lowering *lowering, const Symbol *symbol, CXCursor declaration)
+{
+    for (int i = -1; i < symbol->declarations.count; i++) {
+        const CXCursor each = i < 0 ? declaration : symbol->declarations.items[i];
+        if (is_standard_header(location_at(&lowering->outline, offset_of(each)).file))
+            return false;
+    }
+    return is_library_name(symbol->name);
+}
+
 /* A system header's definitions stand in for library functions, unless they are static. */
 static bool has_wanted_body(const Lowering *lowering, const Symbol *symbol)
 {
     if (clang_Cursor_isNull(symbol->definition))
         return false;
     return !is_in_system_header(&lowering->outline, offset_of(symbol->definition)) ||
+           is_namesake(lowering, symbol, symbol->definition) ||
            (clang_getCursorLinkage(symbol->definition) == CXLinkage_Internal &&
             !library_function_named(symbol->name));
 }
@@ -241,7 +264,8 @@ Symbol *function_symbol(Lowering *lowering, CXCursor declaration)
     function->is_inline = clang_Cursor_isFunctionInlined(declaration);
     /* The user's own declarations count as the system's behind -isystem, or CMake's precompiled header. */
     function->is_system =
-        is_in_system_header(&lowering->outline, has_body ? offset_of(declaration) : first) ||
+        (is_in_system_header(&lowering->outline, has_body ? offset_of(declaration) : first) &&
+         !is_namesake(lowering, symbol, declaration)) ||
         strncmp(symbol->name, "__builtin_", strlen("__builtin_")) == 0 ||
         (!has_body && (is_built_in(lowering, declaration) || is_from_mpi(function)));
     add_parameters(lowering, function, declaration, has_body);

@@ -5,6 +5,7 @@
 
 #include "analysis/trace/trace.h"
 #include "ir/build.h"
+#include "ir/effects.h"
 #include "ir/library.h"
 #include "ir/walk.h"
 #include "support/arena.h"
@@ -155,10 +156,20 @@ static void spread_shifts(Exposure *exposure)
     }
 }
 
+/* As strtol does with its first argument. */
+static bool stores_end_pointer(const Expr *call)
+{
+    return has_listed_effects(call->function) && call->operand_count > 1 &&
+           argument_use(call, 1) == USE_END_POINTER &&
+           without_conversions(call->operands[1])->kind != EXPR_INTEGER;
+}
+
 static void read_call(Exposure *exposure, const Expr *call)
 {
     const Function *function = call->function;
     const bool keeps_nothing = find_library_function(function) || has_known_effects(function);
+    if (stores_end_pointer(call))
+        let_out(exposure, call->operands[0], true);
     for (int i = 0; i < call->operand_count; i++) {
         const Expr *argument = call->operands[i];
         const Variable *source = argument->type->kind == TYPE_POINTER ? source_of(argument) : NULL;

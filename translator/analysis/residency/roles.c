@@ -3,11 +3,13 @@
 #include <string.h>
 
 #include "analysis/isolate.h"
+#include "analysis/residency/callbacks.h"
 #include "analysis/residency/lifetimes.h"
 #include "analysis/residency/mpi_calls.h"
 #include "analysis/residency/special_calls.h"
 #include "analysis/trace/trace.h"
 #include "ir/build.h"
+#include "ir/effects.h"
 #include "ir/library.h"
 #include "support/arena.h"
 
@@ -17,20 +19,7 @@ static bool can_announce(const Roles *roles, const Function *function)
      * runs. */
     if (!function->body || function->is_system || (function->is_inline && !function->is_static))
         return false;
-    return !find_unguarded(roles->exposure, function).what;
-}
-
-/* A signal handler may interrupt the runtime, so it must not call it. */
-static bool may_handle_signals(const Function *function)
-{
-    const Variable *first = function->parameters.count > 0 ? function->parameters.items[0] : NULL;
-    if (function->result->kind != TYPE_VOID || !first || first->type != int_type())
-        return false;
-    const Nodes nodes = nodes_of_stmt(function->body);
-    FOR_EACH (const Expr, expr, nodes.expressions)
-        if (expr->is_volatile)
-            return true;
-    return function->is_addressed;
+    return !list_contains(&roles->allocators, function) && !find_unguarded(roles->exposure, function).what;
 }
 
 bool is_opaque_call(const Roles *roles, const Expr *expr)
@@ -211,6 +200,7 @@ Roles find_roles(const Unit *unit, const List *loops, bool has_companions, bool 
 {
     Roles roles = {.unit = unit,
                    .exposure = find_exposure(unit, loops),
+                   .allocators = allocator_functions(unit),
                    .has_companions = has_companions,
                    .wraps = wraps};
     FOR_EACH (const Stmt, loop, *loops)
@@ -301,6 +291,15 @@ bool is_local_arithmetic(const Nodes *nodes)
     return true;
 }
 
+/* By name, since a nest has copies of its callees. */
+static bool is_allocator(const Roles *roles, const Function *callee)
+{
+    FOR_EACH (const Function, allocator, roles->allocators)
+        if (!allocator->is_static && strcmp(allocator->name, callee->name) == 0)
+            return true;
+    return false;
+}
+
 Nest *summarise(const Roles *roles, const Function *function, Stmt *statement)
 {
     forget_symbols();
@@ -321,7 +320,7 @@ Nest *summarise(const Roles *roles, const Function *function, Stmt *statement)
         FOR_EACH (const Stmt, inner, nodes.statements)
             if (inner->directive || inner->openmp)
                 refuse(&nest->refusal, "it calls '%s', which has loops that run elsewhere", callee->name);
-        if (leaves_host(roles, &nodes))
+        if (leaves_host(roles, &nodes) || is_allocator(roles, callee))
             refuse(&nest->refusal, "it calls '%s', whose effects are not known", callee->name);
     }
     if (!nest->refusal.reason)

@@ -9,6 +9,7 @@
 typedef struct {
     const Unit *unit;
     const Exposure *exposure;
+    List allocators; /* of Function: the runtime may call them */
     bool has_companions, wraps;
     Map is_offloaded; /* of Stmt */
     Map offloads;     /* of Function: a call of it may run a marked loop of this unit */

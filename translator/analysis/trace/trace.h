@@ -12,12 +12,6 @@ const Symbol *load_symbol(Region *region, Polynomial offset, const Type *type, c
 
 /* Whether a nest for the host may call this library function, which keeps none of its arguments. */
 bool has_known_effects(const Function *function);
-/* vprintf and its like. */
-bool takes_argument_list(const Function *function);
-/* free, calloc and realloc: the runtime must see these calls. */
-bool is_heap_function(const Function *function);
-/* One that deals with files or streams, by which another process may learn that its turn has come. */
-bool is_stream_function(const Function *function);
 
 /* A scalar inside an aggregate. */
 typedef struct {

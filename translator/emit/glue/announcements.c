@@ -7,6 +7,7 @@
 #include "analysis/trace/trace.h"
 #include "emit/glue/mpi.h"
 #include "ir/build.h"
+#include "ir/effects.h"
 #include "ir/library.h"
 #include "support/intern.h"
 

@@ -5,8 +5,8 @@
 #include <string.h>
 
 #include "emit/glue/announcements.h"
+#include "emit/glue/observers.h"
 #include "ir/build.h"
-#include "ir/library.h"
 
 enum {
     MAX_DEAD_ARRAYS = 64
@@ -216,30 +216,6 @@ static void visit_function(Scopes *scopes, const Function *function)
                   function->name);
 }
 
-/* A summary takes 'exit' to touch nothing, so that a check for errors costs nothing until it fails. */
-static void escape_before_exits(Scopes *scopes)
-{
-    List functions = list_copy(&scopes->roles.members);
-    FOR_EACH (const Function, function, functions) {
-        scopes->function = function;
-        const Nodes nodes = nodes_of_stmt(function->body);
-        FOR_EACH (const Expr, call, nodes.expressions) {
-            if (call->kind != EXPR_CALL)
-                continue;
-            if (call->function->body)
-                list_add_unique(&functions, call->function);
-            if (find_library_function(call->function) != library_function_named("exit"))
-                continue;
-            const Nodes own = nodes_of_expr(call);
-            const List spared =
-                spared_variables(scopes->roles.exposure, function, call->span.begin, &own.expressions);
-            open_at(&scopes->glue->splice, call->span.begin,
-                    format("(({ %s }), ", escape_text(scopes, call->location, &spared)));
-            close_at(&scopes->glue->splice, call->span.end, ")");
-        }
-    }
-}
-
 void write_scopes(Glue *glue, const List *sites, const TranslateOptions *options)
 {
     Scopes scopes = {.glue = glue};
@@ -252,9 +228,10 @@ void write_scopes(Glue *glue, const List *sites, const TranslateOptions *options
         scopes.roles = find_roles(glue->unit, &loops, options->has_companions, options->wraps);
         FOR_EACH (const Function, function, scopes.roles.members)
             visit_function(&scopes, function);
-        escape_before_exits(&scopes);
+        escape_before_observers(&scopes);
         write_callback_test(&scopes);
     }
+    write_expectations(glue);
     scopes.time_loops = 0;
     FOR_EACH (const Site, site, *sites)
         if (!map_get(&scopes.is_written, site))

@@ -3,9 +3,10 @@
 
 #include "analysis/symbolic/host_value.h"
 #include "analysis/trace/trace.h"
-#include "emit/glue/scopes.h"
+#include "emit/glue/observers.h"
 #include "ir/build.h"
 #include "ir/describe.h"
+#include "ir/effects.h"
 #include "ir/walk.h"
 #include "support/intern.h"
 
@@ -142,22 +143,38 @@ bool is_coarse(const Nest *nest, const Exposure *exposure)
     return has_unbounded_array(&offload);
 }
 
-static bool calls_stream_function(const Stmt *statement)
+/* Of Expr: the calls in the nest, and in its callees. */
+static List calls_in(const Nest *nest)
 {
-    const Nodes nodes = nodes_of_stmt(statement);
-    FOR_EACH (const Expr, expr, nodes.expressions)
-        if (expr->kind == EXPR_CALL && is_stream_function(expr->function))
+    List bodies = {0}, calls = {0};
+    list_append(&bodies, nest->root);
+    FOR_EACH (const Function, function, nest->functions)
+        list_append(&bodies, function->body);
+    FOR_EACH (const Stmt, body, bodies) {
+        const Nodes nodes = nodes_of_stmt(body);
+        FOR_EACH (const Expr, expr, nodes.expressions)
+            if (expr->kind == EXPR_CALL)
+                list_append(&calls, expr);
+    }
+    return calls;
+}
+
+/* Code that runs in its midst, or at exit, sees the bytes that were to be written later. */
+static bool may_be_seen_midway(const Nest *nest, const List *calls)
+{
+    FOR_EACH (const Expr, call, *calls)
+        if (may_be_observed(call))
             return true;
-    return false;
+    return nest->stops;
 }
 
 /* An expression for what must happen first, whatever memory the nest touches; or NULL. */
-static const char *preparation(Glue *glue, const Nest *nest)
+static const char *preparation(Glue *glue, const Nest *nest, const List *calls)
 {
-    bool uses_stream = calls_stream_function(nest->root);
-    FOR_EACH (const Function, function, nest->functions)
-        uses_stream |= calls_stream_function(function->body);
-    if (!uses_stream)
+    unsigned effects = 0;
+    FOR_EACH (const Expr, call, *calls)
+        effects |= effects_of(call->function);
+    if (!(effects & EFFECTS_OUTSIDE))
         return nest->reads_clock ? "gpcc_wait()" : NULL;
     const char *site = define_site(glue, nest->original->location, nest->function->name, false);
     return format("gpcc_share(&%s)%s", site, nest->reads_clock ? ", gpcc_wait()" : "");
@@ -167,9 +184,9 @@ Touches write_touches(Glue *glue, const Nest *nest, const Exposure *exposure, To
 {
     Offload offload = {0};
     const List kept = accesses_to_announce(nest, exposure);
-    /* What runs at exit sees the bytes that were to be written later. */
-    find_host_arrays(&offload, &kept, options.is_repeated || nest->stops);
-    const char *first = preparation(glue, nest);
+    const List calls = calls_in(nest);
+    find_host_arrays(&offload, &kept, options.is_repeated || may_be_seen_midway(nest, &calls));
+    const char *first = preparation(glue, nest, &calls);
     if (offload.arrays.count == 0)
         return (Touches){"", first, false};
     mark_texts(&offload);

@@ -1,0 +1,175 @@
+/* A library call that touches no array itself may still let other code of the process do so. A stream may be
+   made of memory, or of the program's own functions, or lead to another thread. A thread may watch for a
+   file. A sleep gives way to threads and signal handlers. Most programs have none of these, and keep their
+   data on the device across such calls. */
+#include "observers.h"
+
+#include "session.h"
+#include "support/caller.h"
+#include "views.h"
+
+#include <dirent.h>
+#include <fcntl.h>
+#include <signal.h>
+#include <stdatomic.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <sys/select.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+/* glibc's list of open streams, which fflush(NULL) goes through. */
+extern FILE *first_stream __asm__("_IO_list_all");
+void lock_streams(void) __asm__("_IO_list_lock");
+void unlock_streams(void) __asm__("_IO_list_unlock");
+
+static atomic_bool has_threads, cancels_threads, has_reading_handler;
+
+static __thread struct {
+    fd_set ordinary; /* descriptors that lead to no other thread */
+    bool has_no_handler;
+} known;
+
+void gpcc_expect(long event)
+{
+    if (event == GPCC_STARTS_THREADS)
+        has_threads = true;
+    else if (event == GPCC_CANCELS_THREADS)
+        cancels_threads = true;
+    else if (event == GPCC_HANDLER_READS)
+        has_reading_handler = true;
+    else
+        gpcc_forget_views();
+}
+
+bool gpcc_is_always_observed(void)
+{
+    return has_reading_handler;
+}
+
+void gpcc_forget_observers(void)
+{
+    FD_ZERO(&known.ordinary);
+    known.has_no_handler = false;
+}
+
+/* Libraries handle these to report crashes, and no sleep waits for one. */
+static bool is_fault(int number)
+{
+    return number == SIGSEGV || number == SIGBUS || number == SIGFPE || number == SIGILL ||
+           number == SIGTRAP || number == SIGABRT || number == SIGSYS;
+}
+
+static bool has_handler(void)
+{
+    for (int number = 1; number < NSIG && !known.has_no_handler; number++) {
+        struct sigaction action;
+        if (!is_fault(number) && sigaction(number, NULL, &action) == 0 && action.sa_handler != SIG_DFL &&
+            action.sa_handler != SIG_IGN)
+            return true;
+    }
+    known.has_no_handler = true;
+    return false;
+}
+
+static bool is_main_thread(void)
+{
+    return gettid() == getpid();
+}
+
+static int direction_of(int descriptor)
+{
+    return fcntl(descriptor, F_GETFL) & O_ACCMODE;
+}
+
+static bool may_hold_both_ends(int descriptor, const struct stat *pipe)
+{
+    DIR *folder = opendir("/proc/self/fd");
+    if (!folder)
+        return true;
+    const int direction = direction_of(descriptor);
+    bool has_found = direction == O_RDWR;
+    for (const struct dirent *entry; !has_found && (entry = readdir(folder));) {
+        const int other = (int)strtol(entry->d_name, NULL, 10);
+        struct stat status;
+        has_found = fstat(other, &status) == 0 && status.st_dev == pipe->st_dev &&
+                    status.st_ino == pipe->st_ino && direction_of(other) != direction;
+    }
+    closedir(folder);
+    return has_found;
+}
+
+static bool may_lead_to_thread(int descriptor)
+{
+    const bool is_standard = descriptor <= STDERR_FILENO;
+    struct stat status;
+    if ((is_standard && !has_threads) || fstat(descriptor, &status) != 0)
+        return false;
+    if (S_ISFIFO(status.st_mode))
+        return may_hold_both_ends(descriptor, &status);
+    return !is_standard && !S_ISREG(status.st_mode) && !S_ISCHR(status.st_mode);
+}
+
+/* A stream of fmemopen, open_memstream or fopencookie has no descriptor. A thread that is cancelled in any
+   stream's function runs its cleanup handlers. */
+static bool is_observed(Session *session, FILE *stream)
+{
+    const int descriptor = fileno(stream);
+    if (descriptor < 0 || (cancels_threads && !is_main_thread()))
+        return true;
+    /* setvbuf may have made an array its buffer. */
+    const Range buffer = {(uintptr_t)stream->_IO_buf_base, (uintptr_t)stream->_IO_buf_end};
+    if (gpcc_ranges_meet(&session->mirrors.ranges, buffer))
+        gpcc_evict_mirrors(session, buffer);
+    if (descriptor < FD_SETSIZE && FD_ISSET(descriptor, &known.ordinary))
+        return false;
+    if (may_lead_to_thread(descriptor))
+        return true;
+    if (descriptor < FD_SETSIZE)
+        FD_SET(descriptor, &known.ordinary);
+    return false;
+}
+
+/* A closed one has no descriptor, and no buffer either. */
+static bool is_observed_if_used(Session *session, FILE *stream)
+{
+    const bool is_closed = !stream || (stream->_fileno == -1 && !stream->_IO_buf_base);
+    return !is_closed && is_observed(session, stream);
+}
+
+bool gpcc_are_standard_streams_observed(Session *session)
+{
+    return is_observed_if_used(session, stdout) || is_observed_if_used(session, stderr) ||
+           is_observed_if_used(session, stdin);
+}
+
+static bool is_any_observed(Session *session)
+{
+    bool has_found = false;
+    lock_streams();
+    for (FILE *stream = first_stream; stream && !has_found; stream = stream->_chain)
+        has_found = is_observed(session, stream);
+    unlock_streams();
+    return has_found;
+}
+
+int gpcc_is_observed(struct gpcc_site *site, long action, void *stream)
+{
+    /* Outside a scope, only what no other code can reach is left. */
+    bool answer = gpcc_resident && gpcc_in_scope;
+    if (answer) {
+        const Caller caller = suspend_caller();
+        Session *session = gpcc_serve(site, __builtin_frame_address(0));
+        if (action == GPCC_SLEEPS)
+            answer = has_threads || !is_main_thread() || has_handler();
+        else if (stream)
+            answer = is_observed(session, stream);
+        else
+            answer = action == GPCC_USES_STREAM && is_any_observed(session);
+        answer |= action == GPCC_CHANGES_FILES && has_threads;
+        resume_caller(caller);
+    }
+    if (action == GPCC_CHANGES_FILES)
+        FD_ZERO(&known.ordinary);
+    return answer;
+}
