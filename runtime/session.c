@@ -4,6 +4,7 @@
 #include "objects/objects.h"
 #include "support/message.h"
 #include "support/settings.h"
+#include "views.h"
 
 #include <errno.h>
 #include <pthread.h>
@@ -21,8 +22,8 @@ static void end_session(void *argument)
 {
     Session *session = argument;
     if (session->device && session->device->operations->is_usable(session->device)) {
-        /* Only arrays that no other code can reach are left, and they die with the thread. */
-        gpcc_discard_mirrors(session, ALL_MEMORY);
+        /* A cancelled thread leaves its results behind, but its frames are gone. */
+        gpcc_discard_mirrors(session, gpcc_live_stack());
         gpcc_go_home(session);
         gpcc_free_status(session);
         gpcc_free_ahead(session);
@@ -34,6 +35,7 @@ static void end_session(void *argument)
     gpcc_free_footprint(&session->footprint);
     gpcc_forget_reaches(&session->reaches, ALL_MEMORY);
     gpcc_free_mappings();
+    gpcc_free_views();
     gpcc_ranges_free_spares();
     free(session->retired.items);
     free(session);

@@ -2,13 +2,16 @@
 #include "launch/job.h"
 #include "launch/open.h"
 #include "reports/verify.h"
+#include "support/caller.h"
 #include "support/message.h"
 #include "support/settings.h"
+#include "views.h"
 
-#include <errno.h>
+#include <fcntl.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 enum {
     SMALL_RESULT_BYTES = 256,
@@ -55,12 +58,22 @@ static DeviceStatus load_loop(Job *job)
     return DEVICE_OK;
 }
 
+static bool has_free_descriptor(void)
+{
+    const int descriptor = open("/", O_PATH | O_CLOEXEC);
+    return descriptor >= 0 && close(descriptor) == 0;
+}
+
 static bool reach_device(Job *job)
 {
     static atomic_bool has_warned;
     DeviceStatus status = load_loop(job);
     if (status == DEVICE_OK)
         return true;
+    if (!has_free_descriptor()) {
+        job->reason = "no file descriptor is free to open the device with";
+        return false;
+    }
     if (is_forced())
         gpcc_fatal(job->call->site, "cannot run this loop on the device that GP_DEVICE names: %s",
                    gpcc_device_message());
@@ -87,6 +100,11 @@ static void report_no_memory(Job *job)
 
 static bool has_conflict(Job *job)
 {
+    const char *suspicion = gpcc_check_views(&job->session->footprint, job->text, sizeof job->text);
+    if (suspicion) {
+        job->reason = suspicion;
+        return true;
+    }
     Conflict conflict = gpcc_find_conflict(&job->session->footprint, job->call, !job->loop->needs_extent);
     if (!conflict.first)
         return false;
@@ -229,10 +247,11 @@ static Job new_job(Session *session, struct gpcc_call *call)
 
 int gpcc_offload(struct gpcc_call *call)
 {
-    int saved_errno = errno;
+    const Caller caller = suspend_caller();
     Session *session = gpcc_serve(call->site, __builtin_frame_address(0));
     if (gpcc_verifying) {
         gpcc_note_nested_loop(session, call->site);
+        resume_caller(caller);
         return 0;
     }
     Job job = new_job(session, call);
@@ -246,7 +265,7 @@ int gpcc_offload(struct gpcc_call *call)
         gpcc_end_stay(&session->account);
     if (gpcc_settings.measures)
         gpcc_record_run(job.loop, ran, job.reason);
-    errno = saved_errno;
+    resume_caller(caller);
     return has_run;
 }
 
@@ -281,7 +300,7 @@ static bool run_stage(Job *job)
 
 int gpcc_offload_stage(struct gpcc_call *call)
 {
-    int saved_errno = errno;
+    const Caller caller = suspend_caller();
     Session *session = gpcc_serve(call->site, __builtin_frame_address(0));
     bool has_run = false;
     if (may_run_ahead(call)) {
@@ -292,6 +311,6 @@ int gpcc_offload_stage(struct gpcc_call *call)
         gpcc_forget_reaches(&session->reaches, ALL_MEMORY);
         gpcc_forget_extents();
     }
-    errno = saved_errno;
+    resume_caller(caller);
     return has_run;
 }
