@@ -14,9 +14,12 @@
 #include <stdatomic.h>
 #include <stdio.h>
 #include <stdlib.h>
-#include <sys/select.h>
 #include <sys/stat.h>
 #include <unistd.h>
+
+enum {
+    REMEMBERED_STREAMS = 16
+};
 
 /* glibc's list of open streams, which fflush(NULL) goes through. */
 extern FILE *first_stream __asm__("_IO_list_all");
@@ -26,7 +29,8 @@ void unlock_streams(void) __asm__("_IO_list_unlock");
 static atomic_bool has_threads, cancels_threads, has_reading_handler;
 
 static __thread struct {
-    fd_set ordinary; /* descriptors that lead to no other thread */
+    const FILE *ordinary[REMEMBERED_STREAMS]; /* recent streams that lead to no code of this process */
+    size_t ordinary_count;
     bool has_no_handler;
 } known;
 
@@ -49,7 +53,7 @@ bool gpcc_is_always_observed(void)
 
 void gpcc_forget_observers(void)
 {
-    FD_ZERO(&known.ordinary);
+    known.ordinary_count = 0;
     known.has_no_handler = false;
 }
 
@@ -110,37 +114,61 @@ static bool may_lead_to_thread(int descriptor)
     return !is_standard && !S_ISREG(status.st_mode) && !S_ISCHR(status.st_mode);
 }
 
+static bool is_ordinary(const FILE *stream)
+{
+    for (size_t i = 0; i < known.ordinary_count && i < REMEMBERED_STREAMS; i++) {
+        if (known.ordinary[i] == stream)
+            return true;
+    }
+    return false;
+}
+
+/* setvbuf may have made it one of the program's arrays. */
+static Range buffer_of(const FILE *stream)
+{
+    return (Range){(uintptr_t)stream->_IO_buf_base, (uintptr_t)stream->_IO_buf_end};
+}
+
+/* Quick enough for a loop of fputc. */
+static bool is_settled(const FILE *stream)
+{
+    return is_ordinary(stream) && !gpcc_ranges_meet(&gpcc_session()->mirrors.ranges, buffer_of(stream));
+}
+
 /* A stream of fmemopen, open_memstream or fopencookie has no descriptor. A thread that is cancelled in any
    stream's function runs its cleanup handlers. */
 static bool is_observed(Session *session, FILE *stream)
 {
-    const int descriptor = fileno(stream);
-    if (descriptor < 0 || (cancels_threads && !is_main_thread()))
-        return true;
-    /* setvbuf may have made an array its buffer. */
-    const Range buffer = {(uintptr_t)stream->_IO_buf_base, (uintptr_t)stream->_IO_buf_end};
-    if (gpcc_ranges_meet(&session->mirrors.ranges, buffer))
-        gpcc_evict_mirrors(session, buffer);
-    if (descriptor < FD_SETSIZE && FD_ISSET(descriptor, &known.ordinary))
-        return false;
-    if (may_lead_to_thread(descriptor))
-        return true;
-    if (descriptor < FD_SETSIZE)
-        FD_SET(descriptor, &known.ordinary);
+    if (!is_ordinary(stream)) {
+        const int descriptor = fileno(stream);
+        if (descriptor < 0 || (cancels_threads && !is_main_thread()) || may_lead_to_thread(descriptor))
+            return true;
+        known.ordinary[known.ordinary_count++ % REMEMBERED_STREAMS] = stream;
+    }
+    gpcc_evict_mirrors(session, buffer_of(stream));
     return false;
 }
 
 /* A closed one has no descriptor, and no buffer either. */
-static bool is_observed_if_used(Session *session, FILE *stream)
+static bool is_closed(const FILE *stream)
 {
-    const bool is_closed = !stream || (stream->_fileno == -1 && !stream->_IO_buf_base);
-    return !is_closed && is_observed(session, stream);
+    return !stream || (stream->_fileno == -1 && !stream->_IO_buf_base);
+}
+
+bool gpcc_are_standard_streams_settled(void)
+{
+    return (is_settled(stdout) || is_closed(stdout)) && (is_settled(stderr) || is_closed(stderr)) &&
+           (is_settled(stdin) || is_closed(stdin));
 }
 
 bool gpcc_are_standard_streams_observed(Session *session)
 {
-    return is_observed_if_used(session, stdout) || is_observed_if_used(session, stderr) ||
-           is_observed_if_used(session, stdin);
+    FILE *const streams[] = {stdin, stdout, stderr};
+    for (size_t i = 0; i < sizeof streams / sizeof *streams; i++) {
+        if (!is_closed(streams[i]) && is_observed(session, streams[i]))
+            return true;
+    }
+    return false;
 }
 
 static bool is_any_observed(Session *session)
@@ -156,7 +184,7 @@ static bool is_any_observed(Session *session)
 int gpcc_is_observed(struct gpcc_site *site, long action, void *stream)
 {
     /* Outside a scope, only what no other code can reach is left. */
-    bool answer = gpcc_resident && gpcc_in_scope;
+    bool answer = gpcc_resident && gpcc_in_scope && !(action == GPCC_USES_STREAM && is_settled(stream));
     if (answer) {
         const Caller caller = suspend_caller();
         Session *session = gpcc_serve(site, __builtin_frame_address(0));
@@ -170,6 +198,6 @@ int gpcc_is_observed(struct gpcc_site *site, long action, void *stream)
         resume_caller(caller);
     }
     if (action == GPCC_CHANGES_FILES)
-        FD_ZERO(&known.ordinary);
+        known.ordinary_count = 0;
     return answer;
 }

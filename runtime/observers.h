@@ -6,6 +6,8 @@
 
 /* Whether a signal handler may read arrays at any moment. */
 bool gpcc_is_always_observed(void);
+/* A quick test that the next has nothing to do. */
+bool gpcc_are_standard_streams_settled(void);
 /* Whether using stdin, stdout or stderr may run or wake such code. Gives up device copies of their buffers.
  */
 bool gpcc_are_standard_streams_observed(Session *session);

@@ -58,7 +58,8 @@ static void list_shared(void)
 void gpcc_share(struct gpcc_site *site)
 {
     /* Outside a scope, only what was spared is left. */
-    if (!gpcc_resident || !gpcc_in_scope)
+    if (!gpcc_resident || !gpcc_in_scope ||
+        (knows_shared && shared.count == 0 && gpcc_are_standard_streams_settled()))
         return;
     const Caller caller = suspend_caller();
     Session *session = gpcc_serve(site, __builtin_frame_address(0));

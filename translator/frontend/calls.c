@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "frontend/lowering.h"
+#include "ir/library.h"
 #include "ir/walk.h"
 
 /* A null cursor unless the expression is a function's name, however it is dressed. */
@@ -103,6 +104,16 @@ static Expr *lower_indirect_call(Lowering *lowering, CXCursor cursor)
     return whole;
 }
 
+/* As sqrtl, which is no more than an operator on a type that the IR lacks. */
+static bool is_pure_in_long_double(const Function *function)
+{
+    const size_t length = strlen(function->name);
+    Function plain = *function;
+    plain.name = copy_string(function->name, length - 1);
+    const LibraryFunction *library = function->name[length - 1] == 'l' ? find_library_function(&plain) : NULL;
+    return library && library->kind == LIBRARY_PURE && strcmp(library->name, "lgamma") != 0;
+}
+
 Expr *lower_call(Lowering *lowering, CXCursor cursor)
 {
     const Cursors children = children_of(cursor);
@@ -119,6 +130,8 @@ Expr *lower_call(Lowering *lowering, CXCursor cursor)
     const Symbol *symbol = function_symbol(lowering, declaration);
     Function *function = symbol->function;
     const Type *type = type_of_value(lowering, cursor);
+    if (type->kind == TYPE_UNSUPPORTED && is_pure_in_long_double(function))
+        return new_unsupported(unsupported_type_reason(type), type, &arguments);
     const char *problem = NULL;
     if (symbol->is_weak)
         problem = "which is weak, so that another file may replace it";

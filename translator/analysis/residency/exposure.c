@@ -495,6 +495,12 @@ List spared_variables(const Exposure *exposure, const Function *function, int of
         if (expr->kind == EXPR_VARIABLE && expr->type->kind == TYPE_ARRAY && expr->type->size > 0 &&
             is_in_scope(expr->variable, function, offset))
             list_add_unique(&candidates, expr->variable);
+    /* Those that only its helpers name. */
+    FOR_EACH (const Variable, variable, function->unit->variables)
+        if (variable->storage == STORAGE_INTERNAL && variable->type->kind == TYPE_ARRAY &&
+            variable->type->size > 0 && !variable->is_const && is_seen_on_device(exposure, variable) &&
+            variable->location.token < function->unit->text + function->span.begin)
+            list_add_unique(&candidates, variable);
 
     const List reached = with_callees(code);
     List spared = {0};

@@ -5,6 +5,7 @@
 #include "analysis/isolate.h"
 #include "analysis/residency/callbacks.h"
 #include "analysis/residency/lifetimes.h"
+#include "analysis/residency/long_doubles.h"
 #include "analysis/residency/mpi_calls.h"
 #include "analysis/residency/special_calls.h"
 #include "analysis/trace/trace.h"
@@ -262,6 +263,16 @@ bool opens_scope(const Roles *roles, const Function *function)
     return count > 1;
 }
 
+List expressions_in(const Nest *nest)
+{
+    List expressions = nodes_of_stmt(nest->root).expressions;
+    FOR_EACH (const Function, function, nest->functions) {
+        const Nodes nodes = nodes_of_stmt(function->body);
+        list_extend(&expressions, &nodes.expressions);
+    }
+    return expressions;
+}
+
 /* The strings in a 'va_list' were fetched when it was made, and a loop may have changed them since. */
 static void refuse_argument_lists(Nest *nest, const Stmt *statement)
 {
@@ -269,11 +280,6 @@ static void refuse_argument_lists(Nest *nest, const Stmt *statement)
     FOR_EACH (const Expr, expr, nodes.expressions)
         if (expr->kind == EXPR_CALL && takes_argument_list(expr->function))
             refuse(&nest->refusal, "it calls '%s', whose effects are not known", expr->function->name);
-}
-
-static bool is_long_double(const Type *type)
-{
-    return type->kind == TYPE_UNSUPPORTED && strcmp(type->name, "long double") == 0;
 }
 
 bool is_local_arithmetic(const Nodes *nodes)
@@ -285,10 +291,23 @@ bool is_local_arithmetic(const Nodes *nodes)
             return false;
         if (variable && (variable->storage != STORAGE_AUTOMATIC || variable->is_addressed))
             return false;
-        if (expr->kind == EXPR_UNSUPPORTED && !strstr(expr->reason, "of type 'long double'"))
+        if (expr->kind == EXPR_UNSUPPORTED && !is_long_double_operation(expr))
             return false;
     }
     return true;
+}
+
+/* The trace takes lgamma to be pure, so it would take 'signgam' to keep the value that it had before. */
+static void refuse_signs_of_gamma(Nest *nest)
+{
+    const List expressions = expressions_in(nest);
+    bool sets = false, reads = false;
+    FOR_EACH (const Expr, expr, expressions) {
+        sets |= expr->kind == EXPR_CALL && is_one_of(expr->function, "lgamma lgammaf ");
+        reads |= expr->kind == EXPR_VARIABLE && strcmp(expr->variable->name, "signgam") == 0;
+    }
+    if (sets && reads)
+        refuse(&nest->refusal, "it both calls 'lgamma' and reads 'signgam'");
 }
 
 /* By name, since a nest has copies of its callees. */
@@ -304,7 +323,7 @@ Nest *summarise(const Roles *roles, const Function *function, Stmt *statement)
 {
     forget_symbols();
     Nest *nest = NEW(Nest);
-    *nest = (Nest){.original = statement,
+    *nest = (Nest){.original = without_long_doubles(statement),
                    .function = (Function *)function,
                    .is_for_host = true,
                    .wraps = roles->wraps,
@@ -323,6 +342,7 @@ Nest *summarise(const Roles *roles, const Function *function, Stmt *statement)
         if (leaves_host(roles, &nodes) || is_allocator(roles, callee))
             refuse(&nest->refusal, "it calls '%s', whose effects are not known", callee->name);
     }
+    refuse_signs_of_gamma(nest);
     if (!nest->refusal.reason)
         trace(nest);
     return nest;

@@ -38,6 +38,8 @@ bool may_offload(const Roles *roles, const Nodes *nodes);
 bool leaves_host(const Roles *roles, const Nodes *nodes);
 /* Whether it only computes with local numbers. That touches nothing, even in types that the IR lacks. */
 bool is_local_arithmetic(const Nodes *nodes);
+/* Of Expr: those of an isolated nest, and of its callees. */
+List expressions_in(const Nest *nest);
 /* The accesses of host code, unless the nest has a refusal. */
 Nest *summarise(const Roles *roles, const Function *function, Stmt *statement);
 

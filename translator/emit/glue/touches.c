@@ -11,7 +11,8 @@
 #include "support/intern.h"
 
 enum {
-    REMARKABLE_BYTES = 256
+    REMARKABLE_BYTES = 256,
+    SCATTERED_BYTES = 64 << 10 /* fetching less takes no longer than fetching a few elements one by one */
 };
 
 /* Its boxes are only right if the guards hold. */
@@ -55,6 +56,14 @@ static void mark_texts(const Offload *offload)
                 box->flags |= GPCC_TEXT;
 }
 
+static Polynomial bytes_in(const Box *box)
+{
+    Polynomial bytes = constant(box->size);
+    for (int i = 0; i < box->rank; i++)
+        bytes = product_of(bytes, box->counts[i]);
+    return bytes;
+}
+
 /* NULL if it is too little to speak of. */
 static const char *amount_of(const Array *array)
 {
@@ -62,15 +71,17 @@ static const char *amount_of(const Array *array)
         return "all of it";
     Polynomial bytes = constant(0);
     FOR_EACH (const Box, box, array->boxes) {
-        Polynomial own = constant(box->size);
-        for (int i = 0; i < box->rank; i++)
-            own = product_of(own, box->counts[i]);
+        const Polynomial own = bytes_in(box);
         const bool is_counted = !array->is_written || (box->flags & GPCC_WRITE);
         if (is_counted && (!is_constant(own) || constant_term(own) > 0))
             bytes = add(bytes, own);
     }
     if (is_constant(bytes) && constant_term(bytes) < REMARKABLE_BYTES)
         return NULL;
+    const Variable *variable = array->region->variable;
+    if (variable && variable->type->size > 0 && is_constant(bytes) &&
+        constant_term(bytes) >= variable->type->size)
+        return "all of it";
     const Expr *amount = host_long(bytes);
     const Nodes nodes = nodes_of_expr(amount);
     FOR_EACH (const Expr, expr, nodes.expressions)
@@ -108,13 +119,40 @@ static bool has_unbounded_array(const Offload *offload)
     return false;
 }
 
+/* A test of its range bounds such an access, but the bounds say little of where it goes. */
+static bool goes_where_data_says(const Access *access)
+{
+    const List symbols = varying_symbols(access->offset);
+    bool has_data = false;
+    FOR_EACH (const Symbol, symbol, symbols)
+        has_data |= symbol->kind != SYMBOL_COUNTER;
+    if (!has_data || !access->level || !access->level->loop)
+        return false;
+    const Box box = footprint(access, NULL);
+    const Polynomial bytes = bytes_in(&box);
+    return !is_constant(bytes) || constant_term(bytes) > SCATTERED_BYTES;
+}
+
+/* Whether an announcement of the accesses (of Access) may cover far more than they touch. */
+static bool is_scattered(const Offload *offload, const List *accesses)
+{
+    FOR_EACH (const Access, access, *accesses)
+        if (goes_where_data_says(access))
+            return true;
+    return has_unbounded_array(offload);
+}
+
 /* The loop, if it is known how long it is but not where in some array it goes; else NULL. */
-static const Level *scattered_loop(const Offload *offload, const Nest *nest)
+static const Level *scattered_loop(const Offload *offload, const Nest *nest, const List *accesses)
 {
     const Level *level = level_of(nest, nest->root);
-    if (!level || nest->levels.count != 1 || !level->is_counted || !level->has_fixed_count)
+    if (!level || !level->is_counted || !level->has_fixed_count)
         return NULL;
-    return has_unbounded_array(offload) ? level : NULL;
+    /* A string that is printed is a level too. */
+    FOR_EACH (const Level, other, nest->levels)
+        if (other != level && other->loop)
+            return NULL;
+    return is_scattered(offload, accesses) ? level : NULL;
 }
 
 /* Of Access. */
@@ -140,22 +178,17 @@ bool is_coarse(const Nest *nest, const Exposure *exposure)
     FOR_EACH (const Array, array, offload.arrays)
         if (array->region->kind == REGION_REACHED && array->boxes.count > 1 && nest->levels.count > 1)
             return true;
-    return has_unbounded_array(&offload);
+    return is_scattered(&offload, &accesses);
 }
 
 /* Of Expr: the calls in the nest, and in its callees. */
 static List calls_in(const Nest *nest)
 {
-    List bodies = {0}, calls = {0};
-    list_append(&bodies, nest->root);
-    FOR_EACH (const Function, function, nest->functions)
-        list_append(&bodies, function->body);
-    FOR_EACH (const Stmt, body, bodies) {
-        const Nodes nodes = nodes_of_stmt(body);
-        FOR_EACH (const Expr, expr, nodes.expressions)
-            if (expr->kind == EXPR_CALL)
-                list_append(&calls, expr);
-    }
+    const List expressions = expressions_in(nest);
+    List calls = {0};
+    FOR_EACH (const Expr, expr, expressions)
+        if (expr->kind == EXPR_CALL)
+            list_append(&calls, expr);
     return calls;
 }
 
@@ -190,7 +223,7 @@ Touches write_touches(Glue *glue, const Nest *nest, const Exposure *exposure, To
     if (offload.arrays.count == 0)
         return (Touches){"", first, false};
     mark_texts(&offload);
-    const Level *scattered = options.may_decline ? scattered_loop(&offload, nest) : NULL;
+    const Level *scattered = options.may_decline ? scattered_loop(&offload, nest, &kept) : NULL;
     const bool is_always_short =
         scattered && is_constant(scattered->count) && constant_term(scattered->count) <= GPCC_FEW_PLACES;
     if (scattered && is_constant(scattered->count) && constant_term(scattered->count) > GPCC_MANY_PLACES)
