@@ -70,9 +70,12 @@ static void initialise_copy(Lowering *lowering, const Array *array, Variable *ow
         const Type *byte = integer_type(1, false);
         Stmt *loop = append_counting_loop(lowering->prologue, "byte", new_long(0),
                                           copies_member(lowering, array, "size"), new_long(1));
+        Expr *original = element_at(lowering, array, argument_reference(lowering, ARGUMENT_DEVICE, array),
+                                    byte, loop->variable);
+        /* The last iteration may be writing there, but only bytes that the others write before they read. */
+        original->is_volatile = true;
         append_assign(loop->body, element_at(lowering, array, new_reference(own), byte, loop->variable),
-                      element_at(lowering, array, argument_reference(lowering, ARGUMENT_DEVICE, array), byte,
-                                 loop->variable));
+                      original);
     }
 }
 
