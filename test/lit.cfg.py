@@ -45,6 +45,7 @@ config.test_exec_root = str(build / "test")
 
 config.environment["PATH"] = os.pathsep.join([os.environ["PATH"], LLVM_TOOLS])
 config.environment["LC_ALL"] = "C"
+config.environment["GPCC_SIM_CHECKS"] = "1"
 config.environment["PYTHONDONTWRITEBYTECODE"] = "1"
 for name in ("HOME", "GPCC_CC", "GPCC_CXX", "CUDA_VISIBLE_DEVICES"):
     if name in os.environ:

@@ -64,6 +64,11 @@ static Image *simulated_image(int number)
     ADD_WORDS(&image->command, chosen && *chosen ? chosen : "g++", "-std=c++17", "-O1", "-w", "-pipe",
               "-fPIC", "-ffp-contract=off", "-fno-strict-aliasing", "-fno-math-errno", "-fno-exceptions",
               "-fno-rtti", "-fno-threadsafe-statics", "-fstack-clash-protection");
+    /* shim.h turns these into a check of races and alignment. */
+    const char *checks = getenv("GPCC_SIM_CHECKS");
+    if (checks && strcmp(checks, "1") == 0)
+        ADD_WORDS(&image->command, "-fsanitize=thread", "--param=tsan-distinguish-volatile=1",
+                  "--param=tsan-instrument-func-entry-exit=0");
     ADD_WORDS(&image->command, "-include", installed_path("share/gpcc/shim.h"),
               translated_path(number, ".cc"));
     /* Naming the libraries leaves out the C++ one, which takes long to read. */

@@ -203,6 +203,7 @@ DeviceStatus gpcc_sim_launch(DeviceStream *stream, const DeviceKernel *kernel, c
 
     DEVICE_TRY(gpcc_sim_lock());
     const SimLaunch launch = {
+        .name = sim->name,
         .state = sim->module->state,
         .kernel = sim->entry,
         .shape = shape,
@@ -210,6 +211,7 @@ DeviceStatus gpcc_sim_launch(DeviceStream *stream, const DeviceKernel *kernel, c
         .shared = shared,
         .shared_size = sim->module->shared_size,
         .stack_size = stack_size,
+        .race = ((SimStream *)stream)->race,
     };
     /* Kernels call the host's libm, but must leave errno alone. */
     int saved_errno = errno;

@@ -4,6 +4,8 @@
    runs until it ends or must wait for others. Only then does the next one need another fiber, so a kernel
    without barriers or warp functions runs on a single one. */
 #include "fiber.h"
+#include "order.h"
+#include "races.h"
 #include "sim_device.h"
 
 #include <signal.h>
@@ -63,6 +65,7 @@ static void try_barrier(void)
     for (unsigned i = 0; i < block.barrier_count; i++)
         wake(block.at_barrier[i], block.votes);
     block.barrier_count = block.votes = 0;
+    gpcc_order_pass_barrier();
 }
 
 static unsigned lowest_lane(unsigned lanes)
@@ -99,6 +102,8 @@ static void try_exchange(unsigned number)
     for (unsigned rest = members; rest; rest &= rest - 1)
         wake(first + lowest_lane(rest), answer_exchange(lanes, members, &lanes[lowest_lane(rest)]));
     warp->waiting &= ~members;
+    if (thread->kind == GPCC_SIM_WARP_BARRIER)
+        gpcc_order_pass_warp_barrier(number / WARP_SIZE, members);
 }
 
 static void end_thread(unsigned number)
@@ -121,6 +126,12 @@ FIBER_MAY_ABANDON static void trap(const char *reason)
     gpcc_fiber_pause();
 }
 
+FIBER_MAY_ABANDON static void exit_thread(void)
+{
+    gpcc_races_finish_store();
+    gpcc_fiber_pause();
+}
+
 static unsigned long wait_for_answer(void)
 {
     block.current_waits = true;
@@ -130,6 +141,7 @@ static unsigned long wait_for_answer(void)
 
 static int barrier(int vote)
 {
+    gpcc_races_finish_store();
     block.at_barrier[block.barrier_count++] = block.current;
     block.votes += vote != 0;
     try_barrier();
@@ -142,6 +154,7 @@ static unsigned long exchange(enum gpcc_sim_exchange kind, unsigned mask, unsign
     unsigned own_bit = 1U << block.current % WARP_SIZE;
     if (!(mask & own_bit))
         trap("a thread is not in the mask of its warp function");
+    gpcc_races_finish_store();
     Thread *thread = &block.threads[block.current];
     thread->kind = kind;
     thread->mask = mask;
@@ -155,6 +168,7 @@ static unsigned long exchange(enum gpcc_sim_exchange kind, unsigned mask, unsign
 FIBER_MAY_ABANDON static void run_kernel(void)
 {
     launch->kernel->run(launch->parameters);
+    gpcc_races_finish_store();
 }
 
 /* A kernel's crash becomes a fault of the device, as on a card. */
@@ -215,6 +229,7 @@ static void run_thread(unsigned number)
     launch->state->stack_end = thread->fiber->stack_end;
     block.current = number;
     block.current_waits = false;
+    gpcc_order_switch_to(number);
 
     is_in_kernel = true;
     if (has_started)
@@ -229,6 +244,7 @@ static void run_thread(unsigned number)
 static void run_block(void)
 {
     gpcc_sim_poison(launch->shared, launch->shared_size);
+    gpcc_order_begin_block();
     block.alive = block.ready_count = block.size;
     for (unsigned number = 0; number < block.size; number++) {
         block.ready[number] = number;
@@ -284,12 +300,16 @@ const char *gpcc_sim_run_grid(const SimLaunch *new_launch)
     state->grid_size = (struct gpcc_sim_index){shape->grid[0], shape->grid[1], shape->grid[2]};
     state->barrier = barrier;
     state->exchange = exchange;
-    state->exit_thread = gpcc_fiber_pause;
+    state->exit_thread = exit_thread;
     state->trap = trap;
+    state->access = gpcc_races_access;
+    state->fence = gpcc_races_fence;
     block.size = shape->block[0] * shape->block[1] * shape->block[2];
     for (unsigned number = 0; number < block.size; number++)
         block.threads[number].index = split_index(number, shape->block);
 
+    gpcc_order_begin_launch();
+    gpcc_races_watch(launch);
     catch_crashes();
     run_blocks(shape->grid);
     stop_catching_crashes();

@@ -6,6 +6,12 @@
            -fno-exceptions -fno-rtti -fno-threadsafe-statics -fstack-clash-protection
            -Wl,--as-needed -Wl,-z,defs -s -include shim.h kernels.cu -o kernels.so
 
+   For a check of races and alignment, add the flags below. They make g++ call a function before each load and
+   store, which this file defines in place of ThreadSanitizer.
+
+       -fsanitize=thread --param=tsan-distinguish-volatile=1 --param=tsan-instrument-func-entry-exit=0
+           -nodefaultlibs -lm -lc -lgcc
+
    The result is a GPCC_IMAGE_SIM. It needs only libc and libm. No header is included, and every name
    declared here is reserved, starts with gpcc_, or is one that NVRTC declares too. The simulator runs one
    thread at a time and changes threads only at barriers and warp functions. */
@@ -15,13 +21,25 @@
 /* What a module and the simulator share. The runtime includes this part as C. */
 
 enum {
-    GPCC_SIM_FORMAT = 2,
+    GPCC_SIM_FORMAT = 3,
     GPCC_SIM_WARP_SIZE = 32
 };
 
 enum gpcc_sim_exchange {
     GPCC_SIM_SHUFFLE,
-    GPCC_SIM_BALLOT /* gives the lanes that hold a value other than zero */
+    GPCC_SIM_BALLOT, /* gives the lanes that hold a value other than zero */
+    GPCC_SIM_WARP_BARRIER
+};
+
+enum gpcc_sim_access {
+    GPCC_SIM_LOAD,
+    GPCC_SIM_STORE,
+    GPCC_SIM_SILENT_STORE, /* of the value that is there; only the simulator can tell */
+    GPCC_SIM_ATOMIC,
+    GPCC_SIM_IMPROVEMENT, /* an atomic minimum or maximum, or a swap, which may be one; others may read
+                             meanwhile */
+    GPCC_SIM_VOLATILE_LOAD,
+    GPCC_SIM_VOLATILE_STORE
 };
 
 struct gpcc_sim_index {
@@ -39,6 +57,9 @@ struct gpcc_sim_module {
                               unsigned source_lane);
     void (*exit_thread)(void);
     void (*trap)(const char *reason);
+    /* Only kernels with checks call these two. An access is reported before it is made. */
+    void (*access)(const void *address, unsigned long size, enum gpcc_sim_access kind);
+    void (*fence)(void);
 };
 
 /* Exported as gpcc_sim_kernel_NAME. */
@@ -51,6 +72,7 @@ struct gpcc_sim_kernel {
 
 #define GPCC_SIM 1
 #define GPCC_SIM_EXPORT __attribute__((visibility("default")))
+#define GPCC_SIM_UNCHECKED __attribute__((no_sanitize("thread")))
 
 /* The text is C at heart, where these are free for users. */
 #undef linux
@@ -134,8 +156,6 @@ GPCC_SIM_DECLARE_MATH(float, f)
 int abs(int) noexcept;
 long labs(long) noexcept;
 long long llabs(long long) noexcept;
-void *memcpy(void *, const void *, size_t) noexcept;
-void *memset(void *, int, size_t) noexcept;
 int printf(const char *, ...);
 }
 
@@ -189,67 +209,128 @@ inline unsigned __byte_perm(unsigned x, unsigned y, unsigned selector)
 
 /* Memory */
 
-inline unsigned __isLocal(const void *address)
+GPCC_SIM_UNCHECKED inline unsigned __isLocal(const void *address)
 {
     return address >= gpcc_sim_state.stack_begin && address < gpcc_sim_state.stack_end;
 }
 
-template <class T>
-inline T *gpcc_sim_aligned(T *address)
+#ifdef __SANITIZE_THREAD__
+constexpr bool gpcc_sim_has_checks = true;
+#else
+constexpr bool gpcc_sim_has_checks = false;
+#endif
+
+GPCC_SIM_UNCHECKED inline void gpcc_sim_touch(const void *address, size_t size, size_t alignment,
+                                              gpcc_sim_access kind)
 {
-    if ((size_t)address % alignof(T))
+    if ((size_t)address & (alignment - 1))
         gpcc_sim_state.trap("misaligned address");
-    return address;
+    if (gpcc_sim_has_checks && !__isLocal(address) &&
+        (size_t)address - (size_t)&gpcc_sim_state >= sizeof gpcc_sim_state)
+        gpcc_sim_state.access(address, size, kind);
 }
 
 template <class T>
-inline T *gpcc_sim_atomic(T *address)
+GPCC_SIM_UNCHECKED inline T gpcc_sim_begin_atomic(T *address, gpcc_sim_access kind)
 {
     if (__isLocal(address))
         gpcc_sim_state.trap("atomic operation on a thread's own memory");
-    return gpcc_sim_aligned(address);
+    gpcc_sim_touch(address, sizeof(T), alignof(T), kind);
+    return *address;
+}
+
+/* g++ makes loads and stores of a copy this small, and reports those itself. */
+#define GPCC_SIM_IS_WORD(size) (__builtin_constant_p(size) && (size) <= 8 && !((size) & ((size) - 1)))
+
+__attribute__((always_inline)) inline void *memcpy(void *to, const void *from, size_t size)
+{
+    if (gpcc_sim_has_checks && !GPCC_SIM_IS_WORD(size)) {
+        gpcc_sim_touch(from, size, 1, GPCC_SIM_LOAD);
+        gpcc_sim_touch(to, size, 1, GPCC_SIM_STORE);
+    }
+    return __builtin_memcpy(to, from, size);
+}
+
+__attribute__((always_inline)) inline void *memset(void *to, int byte, size_t size)
+{
+    if (gpcc_sim_has_checks)
+        gpcc_sim_touch(to, size, 1, GPCC_SIM_STORE);
+    return __builtin_memset(to, byte, size);
+}
+
+inline void __threadfence()
+{
+    if (gpcc_sim_has_checks)
+        gpcc_sim_state.fence();
 }
 
 // clang-format off
-inline void __threadfence() {}
+#ifdef __SANITIZE_THREAD__
+#define GPCC_SIM_HOOK(name, size, kind) \
+    GPCC_SIM_UNCHECKED void __tsan_##name##size(void *address) \
+    { \
+        gpcc_sim_touch(address, size, size < 8 ? size : 8, kind); \
+    }
+#define GPCC_SIM_HOOKS(name, kind) \
+    GPCC_SIM_HOOK(name, 1, kind) GPCC_SIM_HOOK(name, 2, kind) GPCC_SIM_HOOK(name, 4, kind) \
+    GPCC_SIM_HOOK(name, 8, kind) GPCC_SIM_HOOK(name, 16, kind)
+#define GPCC_SIM_RANGE_HOOK(name, kind) \
+    GPCC_SIM_UNCHECKED void __tsan_##name##_range(void *address, size_t size) \
+    { \
+        gpcc_sim_touch(address, size, 1, kind); \
+    }
+
+extern "C" {
+GPCC_SIM_HOOKS(read, GPCC_SIM_LOAD)
+GPCC_SIM_HOOKS(write, GPCC_SIM_STORE)
+GPCC_SIM_HOOKS(volatile_read, GPCC_SIM_VOLATILE_LOAD)
+GPCC_SIM_HOOKS(volatile_write, GPCC_SIM_VOLATILE_STORE)
+GPCC_SIM_RANGE_HOOK(read, GPCC_SIM_LOAD)
+GPCC_SIM_RANGE_HOOK(write, GPCC_SIM_STORE)
+void __tsan_init() {}
+}
+#endif
+
+/* A GPU's atomic addition of floats in global memory has no subnormals. */
+inline float gpcc_sim_flush(float x) { return fabsf(x) < __FLT_MIN__ ? copysignf(0, x) : x; }
 
 /* Exactly CUDA's overloads, so that text that builds here builds there. */
-#define GPCC_SIM_ATOMIC(name, T, updated) \
-    inline T name(T *address, T value) \
+#define GPCC_SIM_UPDATE(name, T, kind, updated) \
+    GPCC_SIM_UNCHECKED inline T name(T *address, T value) \
     { \
-        T old = *gpcc_sim_atomic(address); \
+        T old = gpcc_sim_begin_atomic(address, GPCC_SIM_##kind); \
         *address = updated; \
         return old; \
     }
-#define GPCC_SIM_INTEGER_ATOMIC(name, updated) \
-    GPCC_SIM_ATOMIC(name, int, updated) \
-    GPCC_SIM_ATOMIC(name, unsigned, updated) \
-    GPCC_SIM_ATOMIC(name, unsigned long long, updated)
+#define GPCC_SIM_INTEGER_UPDATE(name, kind, updated) \
+    GPCC_SIM_UPDATE(name, int, kind, updated) \
+    GPCC_SIM_UPDATE(name, unsigned, kind, updated) \
+    GPCC_SIM_UPDATE(name, unsigned long long, kind, updated)
 #define GPCC_SIM_COMPARE_AND_SWAP(T) \
-    inline T atomicCAS(T *address, T expected, T value) \
+    GPCC_SIM_UNCHECKED inline T atomicCAS(T *address, T expected, T value) \
     { \
-        T old = *gpcc_sim_atomic(address); \
+        T old = gpcc_sim_begin_atomic(address, GPCC_SIM_IMPROVEMENT); \
         if (old == expected) \
             *address = value; \
         return old; \
     }
 
-GPCC_SIM_INTEGER_ATOMIC(atomicAdd, old + value)
-GPCC_SIM_ATOMIC(atomicAdd, float, old + value)
-GPCC_SIM_ATOMIC(atomicAdd, double, old + value)
-GPCC_SIM_INTEGER_ATOMIC(atomicMin, min(old, value))
-GPCC_SIM_ATOMIC(atomicMin, long long, min(old, value))
-GPCC_SIM_INTEGER_ATOMIC(atomicMax, max(old, value))
-GPCC_SIM_ATOMIC(atomicMax, long long, max(old, value))
-GPCC_SIM_INTEGER_ATOMIC(atomicAnd, old & value)
-GPCC_SIM_ATOMIC(atomicAnd, long long, old & value)
-GPCC_SIM_INTEGER_ATOMIC(atomicOr, old | value)
-GPCC_SIM_ATOMIC(atomicOr, long long, old | value)
-GPCC_SIM_INTEGER_ATOMIC(atomicXor, old ^ value)
-GPCC_SIM_ATOMIC(atomicXor, long long, old ^ value)
-GPCC_SIM_INTEGER_ATOMIC(atomicExch, value)
-GPCC_SIM_ATOMIC(atomicExch, float, value)
-GPCC_SIM_ATOMIC(atomicInc, unsigned, old >= value ? 0 : old + 1)
+GPCC_SIM_INTEGER_UPDATE(atomicAdd, ATOMIC, old + value)
+GPCC_SIM_UPDATE(atomicAdd, float, ATOMIC, gpcc_sim_flush(gpcc_sim_flush(old) + gpcc_sim_flush(value)))
+GPCC_SIM_UPDATE(atomicAdd, double, ATOMIC, old + value)
+GPCC_SIM_INTEGER_UPDATE(atomicMin, IMPROVEMENT, min(old, value))
+GPCC_SIM_UPDATE(atomicMin, long long, IMPROVEMENT, min(old, value))
+GPCC_SIM_INTEGER_UPDATE(atomicMax, IMPROVEMENT, max(old, value))
+GPCC_SIM_UPDATE(atomicMax, long long, IMPROVEMENT, max(old, value))
+GPCC_SIM_INTEGER_UPDATE(atomicAnd, ATOMIC, old & value)
+GPCC_SIM_UPDATE(atomicAnd, long long, ATOMIC, old & value)
+GPCC_SIM_INTEGER_UPDATE(atomicOr, ATOMIC, old | value)
+GPCC_SIM_UPDATE(atomicOr, long long, ATOMIC, old | value)
+GPCC_SIM_INTEGER_UPDATE(atomicXor, ATOMIC, old ^ value)
+GPCC_SIM_UPDATE(atomicXor, long long, ATOMIC, old ^ value)
+GPCC_SIM_INTEGER_UPDATE(atomicExch, ATOMIC, value)
+GPCC_SIM_UPDATE(atomicExch, float, ATOMIC, value)
+GPCC_SIM_UPDATE(atomicInc, unsigned, ATOMIC, old >= value ? 0 : old + 1)
 GPCC_SIM_COMPARE_AND_SWAP(int)
 GPCC_SIM_COMPARE_AND_SWAP(unsigned)
 GPCC_SIM_COMPARE_AND_SWAP(unsigned short)
@@ -265,7 +346,7 @@ inline unsigned __ballot_sync(unsigned mask, int vote)
 {
     return gpcc_sim_state.exchange(GPCC_SIM_BALLOT, mask, vote != 0, 0);
 }
-inline void __syncwarp(unsigned mask = ~0u) { __ballot_sync(mask, 0); }
+inline void __syncwarp(unsigned mask = ~0u) { gpcc_sim_state.exchange(GPCC_SIM_WARP_BARRIER, mask, 0, 0); }
 // clang-format on
 
 template <class T>
@@ -323,12 +404,12 @@ struct gpcc_sim_entry<kernel, void (*)(Parameter...)> {
     static constexpr unsigned long sizes[] = {sizeof(Parameter)..., 0};
 
     /* Braces evaluate their arguments in order, which a call does not. */
-    gpcc_sim_entry(Parameter... values)
+    GPCC_SIM_UNCHECKED gpcc_sim_entry(Parameter... values)
     {
         kernel(values...);
     }
 
-    static void run(void **parameters)
+    GPCC_SIM_UNCHECKED static void run(void **parameters)
     {
         gpcc_sim_entry{*static_cast<Parameter *>(*parameters++)...};
     }

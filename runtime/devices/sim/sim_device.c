@@ -4,6 +4,7 @@
 #include <pthread.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 #include <time.h>
 #include <unistd.h>
 
@@ -96,11 +97,22 @@ static bool is_usable(const Device *device)
 static DeviceStatus create_stream(Device *device, DeviceStream **stream)
 {
     DEVICE_TRY(check_health());
-    *stream = malloc(sizeof **stream);
-    if (!*stream)
+    SimStream *created = malloc(sizeof *created);
+    if (!created)
         return gpcc_device_out_of_host_memory();
-    **stream = (DeviceStream){.device = device};
+    *created = (SimStream){.base.device = device};
+    *stream = &created->base;
     return DEVICE_OK;
+}
+
+static const char *take_race(DeviceStream *stream)
+{
+    SimStream *own = (SimStream *)stream;
+    if (!*own->race)
+        return NULL;
+    memcpy(own->taken_race, own->race, sizeof own->race);
+    *own->race = '\0';
+    return own->taken_race;
 }
 
 static DeviceStatus destroy_stream(DeviceStream *stream)
@@ -177,6 +189,7 @@ const DeviceOperations gpcc_sim_operations = {
     .occupancy = gpcc_sim_occupancy,
     .reserve_stack = gpcc_sim_reserve_stack,
     .launch = gpcc_sim_launch,
+    .take_race = take_race,
     .available_memory = gpcc_sim_available_memory,
     .allocate = gpcc_sim_allocate,
     .release = gpcc_sim_release,

@@ -9,8 +9,15 @@
 #include "shim.h"
 
 enum {
-    SIM_MAX_BLOCK_THREADS = 1024
+    SIM_MAX_BLOCK_THREADS = 1024,
+    SIM_RACE_BYTES = 400
 };
+
+typedef struct {
+    DeviceStream base;
+    char race[SIM_RACE_BYTES]; /* the first that has not been taken, or empty */
+    char taken_race[SIM_RACE_BYTES];
+} SimStream;
 
 /* What memory holds before it is written: a NaN as float and as double, and huge as an integer. */
 #define SIM_POISON 0x7ff5a5a57ff5a5a5UL
@@ -25,6 +32,7 @@ void gpcc_sim_break(const char *kernel, const char *reason);
 /* scheduler.c */
 
 typedef struct {
+    const char *name;
     struct gpcc_sim_module *state;
     const struct gpcc_sim_kernel *kernel;
     const LaunchShape *shape;
@@ -32,6 +40,7 @@ typedef struct {
     void *shared; /* the module's __shared__ variables */
     size_t shared_size;
     size_t stack_size;
+    char *race; /* the stream's */
 } SimLaunch;
 
 /* Under the lock: runs all the threads of a launch. Returns null, or what went wrong. */
