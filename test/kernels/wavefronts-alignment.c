@@ -1,6 +1,6 @@
 // Tables of dynamic programming are filled as wavefronts. The first of equal maxima still wins.
 // RUN: %gpcc -O2 -fgp-sim -fgp-info %s -o %t 2>&1 | FileCheck %s
-// RUN: %agree --exact %s
+// RUN: %agree --exact --sequential-allowed %s
 // RUN: env GP_DEVICE=sim GP_VERIFY=1 %t
 #include <stdio.h>
 

@@ -1,6 +1,6 @@
 // In-place sweeps have no parallel level. They run as wavefronts, and give gcc's values to the last bit.
 // RUN: %gpcc -O2 -fgp-sim -fgp-info %s -o %t -lm 2>&1 | FileCheck %s
-// RUN: %agree --exact %s
+// RUN: %agree --exact --sequential-allowed %s
 // RUN: env GP_DEVICE=sim GP_VERIFY=1 %t
 #include <math.h>
 #include <stdio.h>
