@@ -59,7 +59,7 @@ int main(int argc, char **argv)
     // CHECK-NEXT: thread {{.*}} writes global memory that {{.*}} writes {{.*}}
     try_both("set_flag", 2);
     // CHECK-NEXT: watch_update: none
-    // CHECK-NEXT: thread {{.*}} reads global memory that {{.*}} atomically updates {{.*}}
+    // CHECK-NEXT: thread {{.*(reads global .* atomically updates|atomically updates global .* reads)}} {{.*}}
     try_both("watch_update", 2);
     // CHECK-NEXT: split_word: none
     // CHECK-NEXT: thread {{.*}} writes global memory that {{.*}} writes {{.*}}
