@@ -246,11 +246,23 @@ struct gpcc_call {
     void *earlier;                 /* set by the runtime: the results of the stages before it */
     /* Operations besides 'work' that one thread does alone, as in a scan of reals. */
     double serial_task_work, serial_kernel_work;
+    /* A scheduled loop has no kernels or tasks. This calls gpcc_run_step for each of its steps, in order.
+       Its temporary arrays are in 'totals'. */
+    void (*steps)(struct gpcc_call *call, void **parameters);
+    void **step_parameters;
+    void *stepper; /* the runtime's */
 };
 
 /* Returns 1 if the loop ran. Returns 0 if the caller must run the original loop, with host memory
    current and device copies void. Leaves gpcc_in_scope as it is. */
 int gpcc_offload(struct gpcc_call *call);
+
+/* The same for a scheduled loop. If it has another plan, it runs only on the device; where it does not, the
+   result is -1, and nothing has happened. */
+int gpcc_offload_steps(struct gpcc_call *call, int has_other_plan);
+/* The bases of the step's arrays are addresses where it runs. 'sources' has for each of them the number of
+   the whole loop's array, or -1 for a temporary one. */
+void gpcc_run_step(struct gpcc_call *whole, struct gpcc_call *step, const long *sources);
 
 /* Reads host memory for a launch function, fetching it from the device if need be. With GPCC_AT_MOST
    the address may be invalid; then the bytes read as zero. */

@@ -66,7 +66,7 @@ static bool prepare_kernels(Job *job, Window window)
 {
     if ((job->flags & GPCC_USES_COPIES) && !prepare_copies(job, window))
         return false;
-    if (job->flags & GPCC_SCANS) {
+    if (job->call->totals_size > 0) {
         if (!gpcc_make_room(job->session, (size_t)job->call->totals_size, &job->totals))
             return false;
         job->call->totals = job->totals.memory;
@@ -137,7 +137,9 @@ static void launch_kernels(Job *job, Window window)
 
 void gpcc_launch_window(Job *job, Window window)
 {
-    if (!(job->flags & GPCC_IN_WAVES))
+    if (job->call->steps)
+        gpcc_run_steps(job, 0);
+    else if (!(job->flags & GPCC_IN_WAVES))
         launch_kernels(job, window);
     else
         for (long wave = 0; wave < job->call->kernel_waves; wave++)

@@ -33,7 +33,7 @@ bool gpcc_set_up_tasks(Job *job, int threads, HostSetup *setup)
     call->window_end = call->iterations;
 
     *setup = (HostSetup){.threads = threads};
-    if (job->flags & GPCC_SCANS) {
+    if (call->totals_size > 0) {
         call->totals = setup->copies = malloc((size_t)call->totals_size);
         return setup->copies;
     }
@@ -69,7 +69,9 @@ Outcome gpcc_run_on_host(Job *job, int threads)
     if (gpcc_resident)
         gpcc_host_touches(session, &session->footprint);
     double start = gpcc_profile_clock();
-    for (long i = 0; i < call->task_count; i++)
+    if (call->steps)
+        gpcc_run_steps(job, threads);
+    for (long i = 0; i < call->task_count && !call->steps; i++)
         run_task(job, &call->tasks[i], call->tasks[i].flags & GPCC_USES_COPIES ? setup.threads : threads);
     gpcc_record_tasks(job->loop, start);
     free(setup.copies);

@@ -76,6 +76,9 @@ long gpcc_count_chunks(const Job *job);
 void gpcc_run_pipeline(Job *job, long chunks);
 void gpcc_free_pipeline(Session *session);
 
+/* steps.c: a scheduled loop whose arrays are in place, on the device if 'threads' is 0 */
+void gpcc_run_steps(Job *job, int threads);
+
 /* waves.c: both are true of a loop that is no wavefront */
 bool gpcc_waves_suit_device(const Job *job);
 bool gpcc_waves_suit_threads(const Job *job);

@@ -150,9 +150,11 @@ typedef struct {
 
 typedef struct {
     Stmt *original;
-    Function *function;   /* that holds the original */
-    bool is_for_host;     /* it stays on the host, and only its effects are wanted */
-    bool wraps;           /* -fwrapv */
+    Function *function; /* that holds the original */
+    bool is_for_host;   /* it stays on the host, and only its effects are wanted */
+    bool wraps;         /* -fwrapv */
+    bool is_step;       /* of a schedule: its arrays are on the device, so the host loads nothing from them */
+    bool keeps_order;   /* no sum of reals in it may be regrouped */
     const Map *announces; /* of Function: those that announce their own accesses, and so are not followed */
     Stmt *root;           /* a copy, in which each call has its own copy of the function called */
     List functions;       /* of Function: those copies */

@@ -135,9 +135,11 @@ static const Value *read_aggregate(Tracer *tracer, Access *read, LoadKind kind)
     return value;
 }
 
-static bool can_hoist(const Access *read, const Place *place)
+static bool can_hoist(const Nest *nest, const Access *read, const Place *place)
 {
     const RegionKind kind = read->region->kind;
+    if (nest->is_step && kind == REGION_POINTEE)
+        return false;
     const bool has_value = is_scalar(read->type) || scalar_members(read->type, NULL).count > 0;
     return (kind == REGION_VARIABLE || kind == REGION_POINTEE) && is_invariant(read->offset) && has_value &&
            !read->is_ambiguous && place->node && !place->bit_field;
@@ -173,8 +175,8 @@ const Value *load(Tracer *tracer, Place place)
         if (both(tracer->state.domain, target->when) == never())
             continue;
         Access *read = record(tracer, &place, target, false);
-        read->is_hoisted =
-            (kind == LOAD_INVARIANT || precedes_all_writes(tracer, read)) && can_hoist(read, &place);
+        read->is_hoisted = (kind == LOAD_INVARIANT || precedes_all_writes(tracer, read)) &&
+                           can_hoist(tracer->nest, read, &place);
         read->value =
             is_scalar(place.type) ? read_scalar(tracer, read, kind) : read_aggregate(tracer, read, kind);
         if (read->is_hoisted && is_certain(tracer, read) && as_symbol(read->value->number))

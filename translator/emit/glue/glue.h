@@ -73,6 +73,10 @@ void write_table(Writer *writer, const char *declaration, const List *rows);
 int write_descriptors(Writer *writer, const Offload *offload);
 
 /* launch.c */
+/* Returns the tasks' names, and last that of the function that combines results. */
+List print_routines(Glue *glue, const Offload *offload);
+/* Declares 'gpcc_call', and fills it in. 'names' come from print_routines. */
+void write_call(Writer *writer, const Offload *offload, const List *names);
 /* 'offloads' (of Offload) are the alternatives for one loop. */
 void write_launch(Glue *glue, const char *name, const Directive *directive, const List *offloads);
 

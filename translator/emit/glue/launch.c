@@ -161,7 +161,7 @@ static List outcome_lines(Writer *writer, const Offload *offload)
     return lines;
 }
 
-static void write_call(Writer *writer, const Offload *offload, const List *names)
+void write_call(Writer *writer, const Offload *offload, const List *names)
 {
     HostPrinter *printer = writer->glue->printer;
     Text *body = &writer->body;
@@ -220,8 +220,7 @@ static void write_offload(Writer *writer, const Offload *offload, const Directiv
     text_line(body, "return gpcc_has_run;");
 }
 
-/* The tasks' names, and last that of the function that combines results. */
-static List print_routines(Glue *glue, const Offload *offload)
+List print_routines(Glue *glue, const Offload *offload)
 {
     List names = {0};
     FOR_EACH (const Routine, task, offload->tasks)
