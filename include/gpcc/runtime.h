@@ -257,9 +257,9 @@ struct gpcc_call {
    current and device copies void. Leaves gpcc_in_scope as it is. */
 int gpcc_offload(struct gpcc_call *call);
 
-/* The same for a scheduled loop. If it has another plan, it runs only on the device; where it does not, the
-   result is -1, and nothing has happened. */
-int gpcc_offload_steps(struct gpcc_call *call, int has_other_plan);
+/* The same for a scheduled loop. Where 'fewest_threads' is not 0 the loop has another plan, and this one runs
+   only on the device, with that many threads in the mean. Otherwise the result is -1, with nothing done. */
+int gpcc_offload_steps(struct gpcc_call *call, int fewest_threads);
 /* The bases of the step's arrays are addresses where it runs. 'sources' has for each of them the number of
    the whole loop's array, or -1 for a temporary one. */
 void gpcc_run_step(struct gpcc_call *whole, struct gpcc_call *step, const long *sources);

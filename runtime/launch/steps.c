@@ -89,7 +89,7 @@ static bool suits_device(Session *session, struct gpcc_call *call)
     return gpcc_open_device(&device) == DEVICE_OK && fits_device(session, call);
 }
 
-int gpcc_offload_steps(struct gpcc_call *call, int has_other_plan)
+int gpcc_offload_steps(struct gpcc_call *call, int fewest_threads)
 {
     int saved_errno = errno;
     Session *session = gpcc_serve(call->site, __builtin_frame_address(0));
@@ -98,7 +98,7 @@ int gpcc_offload_steps(struct gpcc_call *call, int has_other_plan)
                               !gpcc_settings.verifies && gpcc_rule_out(&session->account, call, 0);
     if (!call->obstacle && !is_too_small)
         summarise(call, &stepper);
-    const bool declines = has_other_plan && !suits_device(session, call);
+    const bool declines = fewest_threads > 0 && (stepper.kernel.extents[0] < fewest_threads || !suits_device(session, call));
     errno = saved_errno;
     const int has_run = declines ? -1 : gpcc_offload(call);
     call->stepper = NULL;

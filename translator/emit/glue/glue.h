@@ -77,6 +77,10 @@ int write_descriptors(Writer *writer, const Offload *offload);
 List print_routines(Glue *glue, const Offload *offload);
 /* Declares 'gpcc_call', and fills it in. 'names' come from print_routines. */
 void write_call(Writer *writer, const Offload *offload, const List *names);
+void write_obstacle(Writer *writer, const char *holds, const char *failure);
+void write_clauses(Writer *writer, const Offload *offload, const Directive *directive);
+/* Of char *: the statements that store what the loop leaves. */
+List outcome_lines(Writer *writer, const Offload *offload);
 /* 'offloads' (of Offload) are the alternatives for one loop. */
 void write_launch(Glue *glue, const char *name, const Directive *directive, const List *offloads);
 

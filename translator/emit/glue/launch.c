@@ -98,13 +98,13 @@ static void choose_kernels(Writer *writer, const Offload *offload)
     text_line(&writer->body, "}");
 }
 
-static void write_obstacle(Writer *writer, const char *holds, const char *failure)
+void write_obstacle(Writer *writer, const char *holds, const char *failure)
 {
     text_line(&writer->body, "if (!%s)", holds);
     text_line(&writer->body, "    gpcc_call.obstacle = %s;", quote_string(failure));
 }
 
-static void write_clauses(Writer *writer, const Offload *offload, const Directive *directive)
+void write_clauses(Writer *writer, const Offload *offload, const Directive *directive)
 {
     for (size_t axis = 0; axis < sizeof directive->block / sizeof directive->block[0]; axis++)
         if (directive->block[axis] && !offload->needs_own_shape)
@@ -139,7 +139,7 @@ static void write_doubt(Writer *writer, const Offload *offload)
 }
 
 /* Under GP_VERIFY the original loop is yet to run, and these are what it is expected to leave. */
-static List outcome_lines(Writer *writer, const Offload *offload)
+List outcome_lines(Writer *writer, const Offload *offload)
 {
     HostPrinter *printer = writer->glue->printer;
     List lines = {0};

@@ -400,7 +400,7 @@ static Expr *work_of(const Nest *nest, const Level *level)
     return new_binary(OP_MULTIPLY, count, each);
 }
 
-static Offload *begin_offload(Plan *plan, const char *name)
+Offload *begin_offload(Plan *plan, const char *name)
 {
     Offload *offload = NEW(Offload);
     *offload = (Offload){.plan = plan, .name = name};

@@ -98,6 +98,8 @@ typedef struct {
 
 /* Returns NULL after filling in the nest's refusal. */
 Offload *lower_plan(Plan *plan, const char *name);
+/* The same with no routines: its arrays, its work and what it leaves. */
+Offload *begin_offload(Plan *plan, const char *name);
 /* The same with no tasks, for a plan that is neither a scan nor a wavefront. */
 Offload *lower_for_device(Plan *plan, const char *name);
 /* What a later kernel finds in a reduced variable, given its value before and the place of the record among
