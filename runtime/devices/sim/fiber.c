@@ -11,6 +11,7 @@ enum {
 };
 
 static Fiber *idle, *running;
+static size_t idle_count, idle_stack_size;
 static void (*running_body)(void);
 static void *caller[5];
 
@@ -65,24 +66,44 @@ static Fiber *create_fiber(size_t stack_size)
     return fiber;
 }
 
-Fiber *gpcc_fiber_take(size_t stack_size)
+static void destroy_idle_fibers(void)
 {
     while (idle) {
-        Fiber *fiber = idle;
-        idle = fiber->next_idle;
-        size_t size = (size_t)(fiber->stack_end - fiber->stack_begin);
-        if (size >= stack_size)
-            return fiber;
-        munmap(fiber->stack_begin - GUARD_SIZE, GUARD_SIZE + size);
+        Fiber *fiber = gpcc_fiber_take();
+        munmap(fiber->stack_begin - GUARD_SIZE, GUARD_SIZE + idle_stack_size);
         free(fiber);
     }
-    return create_fiber(stack_size);
+}
+
+bool gpcc_fiber_reserve(size_t count, size_t stack_size)
+{
+    if (stack_size != idle_stack_size)
+        destroy_idle_fibers();
+    idle_stack_size = stack_size;
+    while (idle_count < count) {
+        Fiber *fiber = create_fiber(stack_size);
+        if (!fiber) {
+            destroy_idle_fibers();
+            return false;
+        }
+        gpcc_fiber_give_back(fiber);
+    }
+    return true;
+}
+
+Fiber *gpcc_fiber_take(void)
+{
+    Fiber *fiber = idle;
+    idle = fiber->next_idle;
+    idle_count--;
+    return fiber;
 }
 
 void gpcc_fiber_give_back(Fiber *fiber)
 {
     fiber->next_idle = idle;
     idle = fiber;
+    idle_count++;
 }
 
 void gpcc_fiber_start(Fiber *fiber, void (*body)(void))

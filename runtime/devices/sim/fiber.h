@@ -2,6 +2,7 @@
 #ifndef GPCC_DEVICES_SIM_FIBER_H
 #define GPCC_DEVICES_SIM_FIBER_H
 
+#include <stdbool.h>
 #include <stddef.h>
 
 /* For a function that may be left by a jump and never return, which the sanitizers cannot follow. */
@@ -13,8 +14,10 @@ typedef struct Fiber {
     struct Fiber *next_idle;
 } Fiber;
 
-/* An idle fiber with at least this much stack, or null if there is no memory for one. */
-Fiber *gpcc_fiber_take(size_t stack_size);
+/* While none is taken: makes sure of this many idle fibers. False if there is no memory for them. */
+bool gpcc_fiber_reserve(size_t count, size_t stack_size);
+/* One of those. */
+Fiber *gpcc_fiber_take(void);
 /* Whatever it was running is abandoned. */
 void gpcc_fiber_give_back(Fiber *fiber);
 

@@ -1,4 +1,5 @@
 /* Loads kernels that were built against shim.h, straight from memory, and launches them. */
+#include "fiber.h"
 #include "sim_device.h"
 
 #include <dlfcn.h>
@@ -202,6 +203,9 @@ DeviceStatus gpcc_sim_launch(DeviceStream *stream, const DeviceKernel *kernel, c
         return gpcc_device_fail(DEVICE_FAILED, "cannot find the shared memory of %s", sim->name);
 
     DEVICE_TRY(gpcc_sim_lock());
+    if (!gpcc_fiber_reserve((size_t)shape->block[0] * shape->block[1] * shape->block[2], stack_size))
+        return gpcc_sim_unlock(
+            gpcc_device_fail(DEVICE_OUT_OF_MEMORY, "out of host memory for the threads' stacks"));
     const SimLaunch launch = {
         .name = sim->name,
         .state = sim->module->state,
@@ -210,7 +214,6 @@ DeviceStatus gpcc_sim_launch(DeviceStream *stream, const DeviceKernel *kernel, c
         .parameters = parameters,
         .shared = shared,
         .shared_size = sim->module->shared_size,
-        .stack_size = stack_size,
         .race = ((SimStream *)stream)->race,
     };
     /* Kernels call the host's libm, but must leave errno alone. */

@@ -218,11 +218,7 @@ static void run_thread(unsigned number)
     Thread *thread = &block.threads[number];
     bool has_started = thread->fiber != NULL;
     if (!has_started)
-        thread->fiber = gpcc_fiber_take(launch->stack_size);
-    if (!thread->fiber) {
-        fault = "out of host memory for the threads' stacks";
-        return;
-    }
+        thread->fiber = gpcc_fiber_take();
     launch->state->thread = thread->index;
     launch->state->lane = number % WARP_SIZE;
     launch->state->stack_begin = thread->fiber->stack_begin;

@@ -39,11 +39,11 @@ typedef struct {
     void **parameters;
     void *shared; /* the module's __shared__ variables */
     size_t shared_size;
-    size_t stack_size;
     char *race; /* the stream's */
 } SimLaunch;
 
-/* Under the lock: runs all the threads of a launch. Returns null, or what went wrong. */
+/* Under the lock: runs all the threads of a launch, given a fiber for each of a block. Returns null, or what
+ * went wrong. */
 const char *gpcc_sim_run_grid(const SimLaunch *launch);
 
 /* kernels.c */
