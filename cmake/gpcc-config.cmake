@@ -10,6 +10,6 @@ if(NOT TARGET gpcc::runtime)
   set_target_properties(gpcc::runtime PROPERTIES
     IMPORTED_LOCATION "${gpcc_prefix}/lib/libgpcc.a"
     INTERFACE_INCLUDE_DIRECTORIES "${gpcc_prefix}/include"
-    INTERFACE_LINK_LIBRARIES "gomp;m;dl;pthread")
+    INTERFACE_LINK_LIBRARIES "m;dl;pthread")
   unset(gpcc_prefix)
 endif()

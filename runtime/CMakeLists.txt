@@ -1,5 +1,4 @@
 # The library that programs link: libgpcc.a.
-find_package(OpenMP REQUIRED COMPONENTS C)
 find_package(Threads REQUIRED)
 
 file(GLOB_RECURSE runtime_sources CONFIGURE_DEPENDS *.c)
@@ -10,7 +9,8 @@ set_target_properties(gpcc_runtime PROPERTIES
   POSITION_INDEPENDENT_CODE ON
   C_VISIBILITY_PRESET hidden)
 target_include_directories(gpcc_runtime PUBLIC ${PROJECT_SOURCE_DIR}/include PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
-target_link_libraries(gpcc_runtime PUBLIC OpenMP::OpenMP_C Threads::Threads ${CMAKE_DL_LIBS})
+target_compile_options(gpcc_runtime PRIVATE -fopenmp-simd)
+target_link_libraries(gpcc_runtime PUBLIC Threads::Threads m ${CMAKE_DL_LIBS} PRIVATE cuda_headers)
 # Sanitizers find the caller of malloc by frame pointers.
 set_source_files_properties(objects/malloc_hooks.c PROPERTIES COMPILE_OPTIONS -fno-omit-frame-pointer)
 sanitize_runtime(gpcc_runtime)

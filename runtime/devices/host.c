@@ -1,21 +1,23 @@
-/* The host as a device: runs tasks on OpenMP threads. */
-#include "device.h"
+/* The host as a device: runs tasks on the thread pool.
 
-#include <dlfcn.h>
-#include <limits.h>
+   A task's iterations are cut into pieces, and the pieces are dealt into shares, which the task knows as its
+   threads. Neither depends on how many real threads turn up, so results do not. */
+#include "cores.h"
+#include "device.h"
+#include "thread_pool.h"
+
+#include <errno.h>
+#include <fenv.h>
+#include <locale.h>
 #include <pthread.h>
 #include <stdatomic.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
-/* From omp.h, which only gcc itself can parse. */
-int omp_get_num_procs(void);
-int omp_get_max_threads(void);
-int omp_in_parallel(void);
-
 enum {
     CACHE_LINE = 64,
+    MAX_THREADS = 1024,
     /* A large task is cut finer than one piece per thread, to even out unequal iterations. A small one is
        not, so that each thread finds the same data in its cache at the next time step. */
     WORK_PER_PIECE = 1000000,
@@ -24,29 +26,15 @@ enum {
     LOCAL_RESULT_BYTES = 4096
 };
 
-static atomic_int core_limit = INT_MAX;
 static bool is_forked_child;
-
-void gpcc_limit_cores(int count)
-{
-    core_limit = count < 1 ? 1 : count;
-}
-
-int gpcc_core_count(void)
-{
-    static atomic_int cores; /* asking is a system call */
-    if (cores == 0)
-        cores = omp_get_num_procs();
-    return cores < core_limit ? cores : core_limit;
-}
+static _Thread_local bool is_sharing_task;
 
 static void note_fork(void)
 {
     is_forked_child = true;
 }
 
-/* OpenMP's threads do not survive a fork, and a child that asks for them hangs. The program may have
-   started them itself, so forks count from before its own constructors. */
+/* A program that forks shares out the cores by itself, often before its first marked loop. */
 __attribute__((constructor(101))) static void watch_forks(void)
 {
     pthread_atfork(NULL, NULL, note_fork);
@@ -54,13 +42,16 @@ __attribute__((constructor(101))) static void watch_forks(void)
 
 static int task_threads(void)
 {
-    if (is_forked_child || omp_in_parallel())
-        return 1;
-    int threads = omp_get_max_threads();
-    if (threads > core_limit && !getenv("OMP_NUM_THREADS"))
-        return core_limit;
-    return threads;
+    int threads = is_forked_child || is_sharing_task ? 1 : gpcc_wanted_threads();
+    return threads < MAX_THREADS ? threads : MAX_THREADS;
 }
+
+/* What the C library keeps for each thread, and iterations obey. */
+typedef struct {
+    femode_t modes; /* rounding, flushing to zero and traps */
+    int exceptions; /* the flags that are already raised */
+    locale_t locale;
+} Environment;
 
 typedef struct {
     const struct gpcc_task *task;
@@ -70,7 +61,12 @@ typedef struct {
     char *results; /* one for each piece, if the task reduces */
     size_t result_size, result_stride;
     const void *identity;
-    atomic_long next_piece;
+    Environment callers;
+    atomic_bool *is_taken; /* for each share */
+
+    _Alignas(CACHE_LINE) atomic_long next_piece;
+    atomic_int exceptions;  /* further flags that helpers have raised */
+    atomic_long last_error; /* the last piece that set errno in the high half, and the value in the low */
 } Division;
 
 static long piece_begin(const Division *division, long piece)
@@ -79,15 +75,25 @@ static long piece_begin(const Division *division, long piece)
     return division->count / division->pieces * piece + (piece < longer_pieces ? piece : longer_pieces);
 }
 
-static void run_piece(const Division *division, long piece, long thread)
+static void note_error(Division *division, long piece, int error)
+{
+    long mine = piece << 32 | (unsigned)error, last = division->last_error;
+    while (last < mine && !atomic_compare_exchange_weak(&division->last_error, &last, mine))
+        continue;
+}
+
+static void run_piece(Division *division, long piece, long thread)
 {
     void *result = NULL;
     if (division->results) {
         result = division->results + (size_t)piece * division->result_stride;
         memcpy(result, division->identity, division->result_size);
     }
+    errno = 0;
     division->task->run(division->task->parameters, piece_begin(division, piece),
                         piece_begin(division, piece + 1), thread, result);
+    if (errno != 0)
+        note_error(division, piece, errno);
 }
 
 static void run_share(Division *division, long thread)
@@ -100,52 +106,96 @@ static void run_share(Division *division, long thread)
     }
 }
 
-/* OpenMP's threads wait inside its library for ever, so dlclose must not unmap that along with us. */
-static void keep_openmp_loaded(void)
+/* A thread takes the share of its own number first, whose data it has in its cache from the last time step.
+   Then it takes those that no one has come for. */
+static void take_shares(Division *division, int member)
 {
-    (void)dlopen("libgomp.so.1", RTLD_LAZY | RTLD_NOLOAD | RTLD_NODELETE);
+    is_sharing_task = true;
+    if (member < division->threads && !atomic_exchange(&division->is_taken[member], true))
+        run_share(division, member);
+    for (long share = 1; share < division->threads; share++)
+        if (!division->is_taken[share] && !atomic_exchange(&division->is_taken[share], true))
+            run_share(division, share);
+    is_sharing_task = false;
 }
 
-/* ThreadSanitizer cannot see how OpenMP's threads wait for each other, so it is told, if it is there. */
-void sanitizer_release(void *token) __asm__("__tsan_release") __attribute__((weak));
-void sanitizer_acquire(void *token) __asm__("__tsan_acquire") __attribute__((weak));
-
-static void tell_sanitizer(void (*step)(void *), void *token)
+/* Clearing flags is slow, so a helper keeps those that the caller has anyway. */
+static void stand_in_for_caller(Division *division, int member)
 {
-    if (step)
-        step(token);
+    const Environment *callers = &division->callers;
+    if (fetestexcept(FE_ALL_EXCEPT & ~callers->exceptions))
+        feclearexcept(FE_ALL_EXCEPT);
+    fesetmode(&callers->modes);
+    uselocale(callers->locale);
+    take_shares(division, member);
+    int raised = fetestexcept(FE_ALL_EXCEPT & ~callers->exceptions);
+    if (raised)
+        division->exceptions |= raised;
+    uselocale(LC_GLOBAL_LOCALE);
+    fesetmode(FE_DFL_MODE);
 }
 
-__attribute__((no_sanitize("thread"))) static void run_shares(Division *division, int team_size)
+static void join_task(void *division, int member)
 {
-    if (division->threads == 1) {
+    if (member == 0)
+        take_shares(division, 0);
+    else
+        stand_in_for_caller(division, member);
+}
+
+static void run_on_pool(Division *division)
+{
+    _Alignas(CACHE_LINE) atomic_bool is_taken[MAX_THREADS];
+    for (long share = 0; share < division->threads; share++)
+        atomic_init(&is_taken[share], false);
+    division->is_taken = is_taken;
+    fegetmode(&division->callers.modes);
+    division->callers.exceptions = fetestexcept(FE_ALL_EXCEPT);
+    division->callers.locale = uselocale(NULL);
+    gpcc_compute_together(join_task, division, (int)division->threads);
+    division->is_taken = NULL;
+    if (division->exceptions)
+        fesetexcept(division->exceptions);
+}
+
+static void run_shares(Division *division)
+{
+    if (division->threads == 1)
         run_share(division, 0);
-        return;
-    }
-    static pthread_once_t once = PTHREAD_ONCE_INIT;
-    pthread_once(&once, keep_openmp_loaded);
-    char start, end;
-    tell_sanitizer(sanitizer_release, &start);
-    /* OpenMP may give fewer threads than asked for; then some run several shares. Asking for fewer than
-       last time would end threads that the next task has to start again. */
-#pragma omp parallel for schedule(static, 1) num_threads(team_size)
-    for (long thread = 0; thread < division->threads; thread++) {
-        tell_sanitizer(sanitizer_acquire, &start);
-        run_share(division, thread);
-        tell_sanitizer(sanitizer_release, &end);
-    }
-    tell_sanitizer(sanitizer_acquire, &end);
+    else
+        run_on_pool(division);
 }
 
+/* It does not divide reals, which would raise a flag that the program can see. */
 static long count_pieces(long iterations, double work, int threads)
 {
     if (threads <= 1)
         return 1;
-    double wanted = work / threads / WORK_PER_PIECE;
     long per_thread = 1;
-    if (wanted > 1)
-        per_thread = wanted < MAX_PIECES_PER_THREAD ? (long)wanted : MAX_PIECES_PER_THREAD;
+    while (per_thread < MAX_PIECES_PER_THREAD &&
+           work >= (double)((per_thread + 1) * threads * WORK_PER_PIECE))
+        per_thread++;
     return per_thread * threads < iterations ? per_thread * threads : iterations;
+}
+
+static DeviceStatus run_and_reduce(Division *division, const struct gpcc_call *call, const void *identity)
+{
+    _Alignas(CACHE_LINE) char local_results[LOCAL_RESULT_BYTES];
+    division->identity = identity;
+    division->result_size = (size_t)call->result_size;
+    division->result_stride = (division->result_size + CACHE_LINE - 1) / CACHE_LINE * CACHE_LINE;
+    size_t bytes = division->result_stride * (size_t)division->pieces;
+    char *results = bytes <= sizeof local_results ? local_results : aligned_alloc(CACHE_LINE, bytes);
+    if (!results)
+        return gpcc_device_out_of_host_memory();
+    division->results = results;
+    run_shares(division);
+    division->results = NULL;
+    for (long piece = 0; piece < division->pieces; piece++)
+        call->combine(call->result, results + (size_t)piece * division->result_stride);
+    if (results != local_results)
+        free(results);
+    return DEVICE_OK;
 }
 
 static DeviceStatus run_task(const struct gpcc_task *task, const struct gpcc_call *call, const void *identity,
@@ -158,25 +208,15 @@ static DeviceStatus run_task(const struct gpcc_task *task, const struct gpcc_cal
     division.pieces = count_pieces(division.count, task->flags & GPCC_USES_COPIES ? 0 : call->work, threads);
     division.threads = threads > 1 && threads < division.pieces ? threads : division.pieces;
     division.next_piece = division.threads;
-    if (!(task->flags & GPCC_REDUCES)) {
-        run_shares(&division, threads);
-        return DEVICE_OK;
-    }
 
-    _Alignas(CACHE_LINE) char local_results[LOCAL_RESULT_BYTES];
-    division.identity = identity;
-    division.result_size = (size_t)call->result_size;
-    division.result_stride = (division.result_size + CACHE_LINE - 1) / CACHE_LINE * CACHE_LINE;
-    size_t bytes = division.result_stride * (size_t)division.pieces;
-    division.results = bytes <= sizeof local_results ? local_results : aligned_alloc(CACHE_LINE, bytes);
-    if (!division.results)
-        return gpcc_device_out_of_host_memory();
-    run_shares(&division, threads);
-    for (long piece = 0; piece < division.pieces; piece++)
-        call->combine(call->result, division.results + (size_t)piece * division.result_stride);
-    if (division.results != local_results)
-        free(division.results);
-    return DEVICE_OK;
+    int saved_errno = errno;
+    DeviceStatus status = DEVICE_OK;
+    if (task->flags & GPCC_REDUCES)
+        status = run_and_reduce(&division, call, identity);
+    else
+        run_shares(&division);
+    errno = division.last_error ? (int)division.last_error : saved_errno;
+    return status;
 }
 
 static DeviceStatus count_devices(int *count)

@@ -147,12 +147,12 @@ static void read_memory_limit(void)
     gpcc_settings.memory_limit = (size_t)bytes;
 }
 
-/* Slurm writes a count as in "4(x2)". */
+/* Slurm writes a count as in "4(x2)", and OpenMP allows " 4,2". */
 static int number_in(const char *name)
 {
     char *rest;
     const char *value = variable(name);
-    return value ? leading_number(value, &rest) : -1;
+    return value ? leading_number(value + strspn(value, " \t"), &rest) : -1;
 }
 
 static void read_rank(void)
@@ -218,6 +218,8 @@ static void read_all(void)
     read_verify();
     read_memory_limit();
     read_rank();
+    gpcc_settings.threads = number_in("OMP_NUM_THREADS");
+    gpcc_settings.thread_limit = number_in("OMP_THREAD_LIMIT");
 }
 
 void gpcc_read_settings(void)

@@ -1,4 +1,4 @@
-/* The environment: GP_* variables, and the process's place in an MPI job. */
+/* The environment: GP_* variables, the number of threads, and the process's place in an MPI job. */
 #ifndef GPCC_SUPPORT_SETTINGS_H
 #define GPCC_SUPPORT_SETTINGS_H
 
@@ -25,6 +25,7 @@ typedef struct {
     int rank;            /* -1 outside an MPI job */
     int local_rank;      /* among the 'local_size' ranks on this machine */
     int local_size;
+    int threads, thread_limit; /* OMP_NUM_THREADS and OMP_THREAD_LIMIT, if positive */
 } Settings;
 
 extern Settings gpcc_settings;

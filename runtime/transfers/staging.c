@@ -1,5 +1,5 @@
 #include "staging.h"
-#include "../devices/team.h"
+#include "../devices/thread_pool.h"
 #include "buffers.h"
 #include "host_copies.h"
 
@@ -122,8 +122,9 @@ static DeviceStatus download_batch(const Progress *progress, const Batch *batch,
 }
 
 /* All threads queue on the caller's stream, which keeps the transfer in order with its other work. */
-static void move_batches(void *argument)
+static void move_batches(void *argument, int member)
 {
+    (void)member;
     Progress *progress = argument;
     const Staging *staging = progress->staging;
     Device *device = staging->stream->device;

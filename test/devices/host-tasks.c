@@ -1,7 +1,7 @@
 // A task's pieces cover its iterations and fold in order: also inside a parallel region and after a fork.
 // RUN: %gcc -O2 %s %runtime -o %t
 // RUN: env OMP_NUM_THREADS=5 %t
-// RUN: env OMP_NUM_THREADS=5 OMP_THREAD_LIMIT=2 %t
+// RUN: env OMP_NUM_THREADS=9 OMP_THREAD_LIMIT=5 %t
 #include "Inputs/harness.h"
 
 #include <sys/wait.h>

@@ -27,7 +27,7 @@ static List runtime_inputs(const List *command)
 {
     List words = {0};
     ADD_WORDS(&words, "--push-state", "--no-whole-archive", installed_path("lib/libgpcc.a"));
-    ADD_WORDS(&words, "--as-needed", "-lgomp", "-lm", "-ldl", "-lpthread");
+    ADD_WORDS(&words, "--as-needed", "-lm", "-ldl", "-lpthread");
     if (!ends_with_c_library(command))
         ADD_WORDS(&words, "-lgcc", "-lc");
     ADD_WORDS(&words, "--pop-state");
