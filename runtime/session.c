@@ -49,18 +49,9 @@ static void prepare_fork(void)
         gpcc_go_home(current);
 }
 
-/* Ranks that the launcher did not bind to cores all see the whole machine. */
-static void share_cores(void)
-{
-    int cores = gpcc_core_count();
-    if (gpcc_settings.local_size > 1 && cores >= sysconf(_SC_NPROCESSORS_ONLN))
-        gpcc_limit_cores(cores / gpcc_settings.local_size);
-}
-
 static void start_process(void)
 {
     gpcc_read_settings();
-    share_cores();
     has_key = pthread_key_create(&key, end_session) == 0;
     pthread_atfork(prepare_fork, NULL, NULL);
 }

@@ -109,11 +109,6 @@ int gpcc_core_count(void)
     return core_count;
 }
 
-void gpcc_limit_cores(int count)
-{
-    core_count = smaller(gpcc_core_count(), count < 1 ? 1 : count);
-}
-
 void gpcc_allow_all_cores(pthread_attr_t *attributes)
 {
     survey_once();

@@ -127,7 +127,8 @@ struct DeviceOperations {
     /* Runs a task to its end, as threads numbered from 0 to below 'threads'. With GPCC_REDUCES, each piece
        starts from a copy of 'identity', and the pieces are folded into call->result in iteration order.
        The pieces depend only on the task's count, call->work and 'threads'. With GPCC_USES_COPIES, each
-       thread gets one. */
+       thread gets one. Pieces run in the caller's floating-point modes and locale. The caller gets the
+       exception flags that they raise, and the errno of the last piece to set it; else its errno stays. */
     DeviceStatus (*run_task)(const struct gpcc_task *task, const struct gpcc_call *call, const void *identity,
                              int threads);
 
@@ -193,9 +194,7 @@ extern const DeviceOperations gpcc_cuda_operations, gpcc_sim_operations, gpcc_ho
 /* The calling thread's own stream on a device: made at first need, destroyed when the thread ends. */
 DeviceStatus gpcc_thread_stream(Device *device, DeviceStream **stream);
 
-/* The cores that host and staging threads may use: those of the affinity mask, up to the limit. */
+/* How many threads are worth running: the process's cores, less what other ranks and a CPU quota take. */
 int gpcc_core_count(void);
-/* For a process that shares its cores with others. OMP_NUM_THREADS still decides for tasks, if set. */
-void gpcc_limit_cores(int count);
 
 #endif

@@ -3,13 +3,13 @@
 #include "launch/job.h"
 
 #include "devices/pages.h"
+#include "devices/threads.h"
 #include "memory/moves.h"
 #include "support/message.h"
 
 #include <errno.h>
 #include <pthread.h>
 #include <semaphore.h>
-#include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -122,14 +122,7 @@ static bool start_downloads(Session *session, Downloads *downloads, pthread_t *t
         if (is_untouched && box->rank == 0 && extent <= MAX_TOUCHED_BYTES)
             downloads->untouched = gpcc_box_hull(box);
     }
-    /* The program's signals belong to the program's threads. */
-    sigset_t all, old;
-    sigfillset(&all);
-    sigdelset(&all, SIGSEGV);
-    pthread_sigmask(SIG_SETMASK, &all, &old);
-    bool has_started = pthread_create(thread, NULL, download_chunks, downloads) == 0;
-    pthread_sigmask(SIG_SETMASK, &old, NULL);
-    return has_started;
+    return gpcc_start_thread(thread, download_chunks, downloads, NULL);
 }
 
 /* 'placed' are the hulls of the whole loop. */
