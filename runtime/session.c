@@ -34,6 +34,8 @@ static void end_session(void *argument)
     gpcc_free_mirrors(&session->mirrors);
     gpcc_free_footprint(&session->footprint);
     gpcc_forget_reaches(&session->reaches, ALL_MEMORY);
+    gpcc_free_verdicts(&session->reaches.verdicts);
+    gpcc_free_saved(&session->host_backup);
     gpcc_free_mappings();
     gpcc_free_views();
     gpcc_ranges_free_spares();
@@ -79,11 +81,11 @@ Session *gpcc_session(void)
 
 Session *gpcc_serve(const struct gpcc_site *site, const void *frame)
 {
-    if (site && site->format > GPCC_FORMAT)
+    if (site && site->format != GPCC_FORMAT)
         gpcc_fatal(NULL,
                    "this program has code in format %ld, but its runtime knows only format %d" NOTE
-                   "link it with the newest gpcc that compiled any of its files",
-                   site->format, GPCC_FORMAT);
+                   "recompile '%s'",
+                   site->format, GPCC_FORMAT, site->file);
     Session *session = gpcc_session();
     session->site = site;
     gpcc_set_stack_floor(frame);

@@ -24,6 +24,7 @@ struct Session {
     Footprint footprint;
     Reaches reaches;
     Status status;
+    Saved host_backup; /* kept for the sake of its pages */
     Ahead ahead;
     Account account;
     Timings timings;

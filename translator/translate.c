@@ -74,14 +74,20 @@ static const char *launch_name(const Unit *unit, const Stmt *loop, bool is_open)
     return format("gpcc_loop_%d_%d", loop->location.line, loop->span.begin);
 }
 
+static void add_kernel(Job *job, const Routine *kernel)
+{
+    list_append(&job->kernels, kernel->function);
+    list_append(&job->translation->kernel_names, kernel->function->name);
+    if (job->options->dump_ir)
+        (void)fputs(dump_function(kernel->function), stdout);
+}
+
 static void add_kernels(Job *job, const Offload *offload)
 {
-    FOR_EACH (const Routine, kernel, offload->kernels) {
-        list_append(&job->kernels, kernel->function);
-        list_append(&job->translation->kernel_names, kernel->function->name);
-        if (job->options->dump_ir)
-            (void)fputs(dump_function(kernel->function), stdout);
-    }
+    if (offload->device_trial.routine)
+        add_kernel(job, offload->device_trial.routine);
+    FOR_EACH (const Routine, kernel, offload->kernels)
+        add_kernel(job, kernel);
 }
 
 static bool generate(Job *job, const Marked *marked)

@@ -7,7 +7,7 @@
 #define GPCC_RUNTIME_H
 
 enum {
-    GPCC_FORMAT = 2,
+    GPCC_FORMAT = 3,
     GPCC_MAX_RANK = 6
 };
 
@@ -75,18 +75,52 @@ struct gpcc_copies {
 };
 
 enum {
-    GPCC_FAULT_RANGE = 1, /* 'value' is the array's number */
-    GPCC_FAULT_EXIT = 2,  /* 'value' is the status */
-    GPCC_FAULT_ABORT = 3
+    GPCC_FAULT_RANGE = 1,    /* 'value' is the array's number */
+    GPCC_FAULT_CONFLICT = 2, /* likewise */
+    GPCC_FAULT_STOP = 3,     /* an iteration would end the program */
+    GPCC_FAULT_DEPTH = 4,    /* a recursion would overflow the stack */
+    GPCC_FAULT_STALE = 5     /* a speculative trial has most likely read a value too early */
 };
 
 /* The first thread to stop fills this in. */
 struct gpcc_fault {
     long kind, value;
+    long has_duplicates; /* no fault: a trial has found iterations that only store to one place */
 };
 
-/* What kernels print: records of 8-byte words. A record is its own size in bytes, the stream
-   (1 or 2), the format, then the arguments. An integer is a long, a real is a double, and a string
+/* Shadow memory. A cell stands for 1 << granule_bits bytes. It holds the flags of all marks made there, and
+   above them the number of an iteration: the last that only stored, or else the first. SHARED is added once
+   a second iteration comes. A cell with all three flags is a conflict. */
+enum {
+    GPCC_MARK_READ = 1,
+    GPCC_MARK_WRITE = 2,
+    GPCC_MARK_SHARED = 4,
+    GPCC_MARK_BITS = 3,
+    /* The pointer is into a thread's copy, whose cells hold the iteration that wrote last. Unless that is
+       this one, the mark goes to the array itself, 'shift' bytes further on. */
+    GPCC_MARK_OWN = 8
+};
+
+struct gpcc_shadow {
+    unsigned long begin, end; /* the addresses that it stands for; others need no mark */
+    long granule_bits;
+    unsigned *cells;
+};
+
+/* After the trial, 'count' is zero unless there are duplicates. */
+struct gpcc_marks {
+    const struct gpcc_shadow *shadows; /* sorted */
+    long count;
+};
+
+enum {
+    GPCC_STDOUT = 1,
+    GPCC_STDERR = 2,
+    GPCC_FLUSH = 4
+};
+
+/* What kernels print: records of 8-byte words. A record is its own size in bytes, the status's 'now', the
+   stream, the format, then the arguments. An integer is a long, a real is a double, and a string
    is its bytes, with the NUL, padded to whole words. 'used' goes on counting when the log is full. */
 struct gpcc_log {
     unsigned long used, capacity;
@@ -100,7 +134,20 @@ struct gpcc_status {
     unsigned *blocks_done; /* zero at launch; the last block leaves it zero again */
     void *result;
     void *echo; /* if not null, it gets a copy of the result */
+    long now;   /* the thread's own: larger in later iterations */
 };
+
+/* What tasks call, for what kernels do themselves. A fault does not return. */
+void gpcc_fault(const struct gpcc_status *status, int kind) __attribute__((noreturn));
+int gpcc_has_faulted(const struct gpcc_status *status);
+void *gpcc_checked(const void *pointer, long size, const struct gpcc_bounds *bounds,
+                   const struct gpcc_status *status);
+void *gpcc_found(const void *pointer, long size, const struct gpcc_map *map, long array,
+                 const struct gpcc_status *status);
+void *gpcc_mark(const void *pointer, long size, int kind, int array, long iteration, long shift,
+                const struct gpcc_marks *marks, const struct gpcc_status *status);
+int gpcc_is_last_store(const void *pointer, long iteration, const struct gpcc_marks *marks);
+int gpcc_print(const struct gpcc_status *status, int stream, const char *format, ...);
 
 /* What a loop touches */
 
@@ -116,10 +163,15 @@ enum {
     GPCC_STAMPED = 8,
     /* The array is the loop's own variable-length local: it has copies, but no host memory. */
     GPCC_LOCAL = 16,
-    /* Reached and written: the analysis took the pointers that lead here to be all different. */
+    /* Reached and written: the rows that its pointers lead to must be apart. If their bounds are not, and it
+       is marked, the trial decides. */
     GPCC_DISTINCT = 32,
     /* Iterations update it atomically, so the rounding of its elements follows their order. */
-    GPCC_SUMMED = 64
+    GPCC_SUMMED = 64,
+    /* The trial marks its accesses: on every run if it is also GPCC_ASSUMED, for its rows' sake if it is
+       GPCC_DISTINCT, and under GP_VERIFY. */
+    GPCC_MARKED = 128,
+    GPCC_ASSUMED = 256
 };
 
 enum {
@@ -139,6 +191,7 @@ struct gpcc_array {
      */
     long record_size;
     const char *padding;
+    long granule; /* with GPCC_MARKED: a power of two that divides the places and sizes of the marks */
     /* Set by the runtime, for kernel parameters to point at. On the host, 'device' is 'base'. */
     void *device; /* null only if 'base' is */
     struct gpcc_bounds bounds;
@@ -186,12 +239,12 @@ struct gpcc_alias {
 
 enum {
     GPCC_REDUCES = 1,   /* it leaves a result */
-    GPCC_MAY_FAULT = 2, /* it checks ranges, or may stop the program */
+    GPCC_MAY_FAULT = 2, /* it has checks */
     GPCC_PRINTS = 4,
     GPCC_USES_COPIES = 8, /* its grid may have at most as many threads as there are copies */
     GPCC_FINISHES = 16,   /* it folds the copies into their array: once, after all iterations */
-    GPCC_RECURSES = 32,   /* it needs a deep stack */
-    GPCC_STOPS = 64,      /* with GPCC_MAY_FAULT: it may call exit or abort, so the host must not run ahead */
+    GPCC_RECURSES = 32,   /* it may run out of stack */
+    GPCC_STOPS = 64,      /* with GPCC_MAY_FAULT: an iteration may end the program */
     GPCC_IN_WAVES = 128,  /* it runs once for each wave, in order, with the wave's number in 'window_begin' */
     GPCC_SCANS = 256      /* it is one of two passes, of which the first leaves 'totals' for the second */
 };
@@ -202,6 +255,7 @@ struct gpcc_kernel {
     long extents[3];   /* the most iterations that each axis shares out; 1 for an unused axis */
     long window_axis;  /* the axis that walks the window, or -1 */
     void **parameters; /* as for cuLaunchKernel */
+    long stack_bytes;  /* that it needs for recursion */
 };
 
 /* The same work for host threads. */
@@ -213,9 +267,22 @@ struct gpcc_task {
     void **parameters;
 };
 
+/* The part of a loop that works out the addresses in doubt, and marks or checks them. It runs first, and
+   what it writes is undone. It has a kernel or a task. */
+struct gpcc_trial {
+    struct gpcc_kernel kernel;
+    struct gpcc_task task;
+    long parameter_count;
+    const long *value_sizes; /* for each parameter: 0 if the runtime sets it */
+    const long *touches;     /* for each array: GPCC_READ and GPCC_WRITE */
+    long iterations;         /* the largest number that a mark gives one */
+    double marks;            /* a rough count */
+};
+
 struct gpcc_call {
     struct gpcc_site *site;
-    /* If set: why the original loop must run, as in "the if clause is false". */
+    long is_declined; /* by the if clause */
+    /* If set: why the original loop must run, as in "a subscript runs past the end of its row". */
     const char *obstacle;
     long iterations; /* of the level that the window walks; at least 1 unless there is an obstacle */
     double work;     /* a rough count of operations */
@@ -235,9 +302,13 @@ struct gpcc_call {
     void *result;
     long result_size;
     void (*combine)(void *into, void *from);
+    /* If not null: whether the result may depend on the order of the iterations by more than rounding. */
+    int (*is_doubtful)(void *result);
+    const struct gpcc_trial *device_trial, *host_trial; /* or null */
     /* Set by the runtime, for kernel parameters to point at. */
     long window_begin, window_end; /* the iterations to run in this launch */
     struct gpcc_map map;
+    struct gpcc_marks marks;
     struct gpcc_status status;
     long kernel_waves, task_waves; /* with GPCC_IN_WAVES */
     long totals_size;              /* with GPCC_SCANS */
@@ -280,9 +351,6 @@ unsigned long gpcc_rand48_addend(void);
 /* Stores a value that the loop leaves. While gpcc_verifying, keeps it to compare with what is there later. */
 void gpcc_leave_value(struct gpcc_site *site, const char *name, void *address, const void *value, long size,
                       long element_kind, long element_size);
-/* A value such as NaN has made a selection depend on the order of the iterations. Returns whether the
-   original loop must run, with host memory current. If it cannot run again, the user is warned. */
-int gpcc_doubt(struct gpcc_site *site, int can_rerun);
 /* Stands in for a launch function that gpcc's link step has not made. Warns, and returns 0. */
 int gpcc_unfinished(const char *file, int line);
 

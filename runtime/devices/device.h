@@ -53,7 +53,8 @@ typedef struct {
     int threads_per_multiprocessor;
     int max_block[3];
     int max_grid[3];
-    size_t memory; /* in all, in bytes */
+    size_t memory;     /* in all, in bytes */
+    bool has_watchdog; /* it ends a long kernel, for the sake of a display */
 } DeviceProperties;
 
 typedef struct {

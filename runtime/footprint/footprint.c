@@ -142,6 +142,9 @@ static void add_use(Footprint *footprint, const struct gpcc_array *array, const 
     Use *use = &footprint->uses.items[count];
     gpcc_resolve_access(use, array->base, array->object_size, access);
     use->is_windowed = depends_on_window(access);
+    if ((use->flags & GPCC_UNBOUNDED) &&
+        (use->kind != EXTENT_OBJECT || use->box.begin != (uintptr_t)array->base))
+        footprint->guessed_extents += use->box.begin + use->box.size + 1;
     if (use->box.size == 0)
         return;
     for (size_t i = 0; (use->flags & GPCC_WRITE) && i < count; i++) {
@@ -185,7 +188,8 @@ void gpcc_trace_uses(Footprint *footprint, const struct gpcc_call *call, const W
 {
     footprint->arrays = call->arrays;
     footprint->uses.count = 0;
-    footprint->is_narrowed = footprint->is_doubtful = false;
+    footprint->is_narrowed = false;
+    footprint->guessed_extents = 0;
     footprint->hulls.count = (size_t)call->array_count;
     footprint->hulls.items = gpcc_reserve(footprint->hulls.items, &footprint->hulls.capacity,
                                           footprint->hulls.count, sizeof(Hull));
@@ -212,6 +216,30 @@ void gpcc_trace_footprint(Session *session, const struct gpcc_call *call, const 
 {
     session->footprint.reach = gpcc_follow_pointers(session, call);
     gpcc_trace_uses(&session->footprint, call, window);
+}
+
+bool gpcc_may_write(const Footprint *footprint, const Ranges *set)
+{
+    for (size_t i = 0; i < footprint->hulls.count; i++) {
+        if (gpcc_ranges_meet(set, footprint->hulls.items[i].written))
+            return true;
+    }
+    const Reach *reach = footprint->reach;
+    return reach &&
+           (gpcc_ranges_share(set, &reach->sure_writes) || gpcc_ranges_share(set, &reach->vague_writes));
+}
+
+bool gpcc_may_read(const Footprint *footprint, Range range)
+{
+    for (size_t i = 0; i < footprint->uses.count; i++) {
+        const Use *use = &footprint->uses.items[i];
+        if (is_copied(use) && (use->flags & (GPCC_READ | GPCC_AFTER_WRITE)) == GPCC_READ &&
+            overlap(gpcc_box_hull(&use->box), range))
+            return true;
+    }
+    const Reach *reach = footprint->reach;
+    return reach &&
+           (gpcc_ranges_meet(&reach->sure_reads, range) || gpcc_ranges_meet(&reach->vague_reads, range));
 }
 
 void gpcc_free_footprint(Footprint *footprint)

@@ -39,8 +39,11 @@ typedef struct {
     } hulls;
     Reach *reach; /* null if no pointers are followed; the session's cache owns it */
     /* An unbounded use was cut short of an array that it conflicts with. Only a range check can tell whether
-       that was right. Doubtful means that there is reason to think not. */
-    bool is_narrowed, is_doubtful;
+       that was right. */
+    bool is_narrowed;
+    /* Likewise where a pointer starts no object, and may have been shifted out of its own. This sums up the
+       extents that were taken for those, or is zero. */
+    uintptr_t guessed_extents;
 } Footprint;
 
 static inline bool is_vague(const Use *use)
@@ -66,7 +69,12 @@ void gpcc_trace_uses(Footprint *footprint, const struct gpcc_call *call, const W
 void gpcc_measure_hulls(Footprint *footprint);
 void gpcc_free_footprint(Footprint *footprint);
 
-/* Drops the answers that rest on pointers which the footprint may write; perhaps its own. */
+/* Whether the statement may write any of these bytes. */
+bool gpcc_may_write(const Footprint *footprint, const Ranges *set);
+/* Whether it reads any bytes of the range that it has not surely written first. */
+bool gpcc_may_read(const Footprint *footprint, Range range);
+
+/* Drops the answers that rest on memory which the footprint may write; perhaps its own. */
 void gpcc_forget_overwritten_reaches(Reaches *reaches, const Footprint *footprint);
 
 /* Two arrays, which may be the same, that overlap where one is written. */

@@ -1,10 +1,5 @@
-/* The analysis takes different arrays to be apart. This checks that, wherever one of two is written. */
+/* The analysis assumes that different arrays are apart. This checks that, wherever one of two is written. */
 #include "footprint/footprint.h"
-
-enum {
-    /* An array with less room than this is more likely a shifted view of its neighbour. */
-    PLAUSIBLE_SIZE = 64
-};
 
 static bool is_reached(const struct gpcc_call *call, long array)
 {
@@ -30,7 +25,12 @@ static void cut(Footprint *footprint, Use *use, Range kept)
     kept = intersect(kept, gpcc_box_hull(&use->box));
     use->box = box_of_range(kept);
     footprint->is_narrowed = true;
-    footprint->is_doubtful |= use->kind == EXTENT_OBJECT || kept.end < use->anchor + PLAUSIBLE_SIZE;
+}
+
+/* The map, unlike an array's own bounds, would let a kernel reach the neighbour too. */
+static bool can_narrow(const Footprint *footprint, const Use *use)
+{
+    return (use->flags & GPCC_UNBOUNDED) && !(footprint->arrays[use->array].flags & GPCC_MAPPED);
 }
 
 /* An extent may hold several arrays: a stack does, and so does a workspace that the program carves up. An
@@ -39,7 +39,11 @@ static bool narrow(Footprint *footprint, Use *use, Use *other)
 {
     if (!(use->flags & GPCC_UNBOUNDED))
         return (other->flags & GPCC_UNBOUNDED) && narrow(footprint, other, use);
+    if (!can_narrow(footprint, use))
+        return false;
     if (other->flags & GPCC_UNBOUNDED) {
+        if (!can_narrow(footprint, other))
+            return false;
         if (use->anchor >= other->anchor)
             return use->anchor != other->anchor && narrow(footprint, other, use);
         cut(footprint, use, (Range){0, other->anchor});
@@ -78,8 +82,6 @@ static bool direct_arrays_conflict(Footprint *footprint, long a, long b, bool ma
 
 static bool use_meets(const Use *use, const Ranges *set)
 {
-    if ((use->flags & GPCC_UNBOUNDED) && use->kind != EXTENT_OBJECT)
-        return gpcc_ranges_meet(set, (Range){use->anchor, use->anchor + 1});
     Range hull = gpcc_box_hull(&use->box);
     for (size_t i = gpcc_ranges_find(set, hull.begin); i < set->count && overlap(set->items[i], hull); i++) {
         if (gpcc_box_meets(&use->box, set->items[i]))
@@ -88,12 +90,25 @@ static bool use_meets(const Use *use, const Ranges *set)
     return false;
 }
 
-static bool conflicts_with_reached(const Footprint *footprint, long array, const Reached *reached)
+/* Keeps the use to the gap of the set in which its pointer lies. */
+static bool narrow_to_gap(Footprint *footprint, Use *use, const Ranges *set)
+{
+    const size_t next = gpcc_ranges_find(set, use->anchor);
+    if (!can_narrow(footprint, use) || (next < set->count && holds(set->items[next], use->anchor)))
+        return false;
+    cut(footprint, use,
+        (Range){next > 0 ? set->items[next - 1].end : 0,
+                next < set->count ? set->items[next].begin : ADDRESS_LIMIT});
+    return true;
+}
+
+static bool conflicts_with_reached(Footprint *footprint, long array, const Reached *reached, bool may_narrow)
 {
     for (size_t i = 0; i < footprint->uses.count; i++) {
-        const Use *use = &footprint->uses.items[i];
-        if (use->array == array && (use->flags & (GPCC_READ | GPCC_WRITE)) &&
-            use_meets(use, use->flags & GPCC_WRITE ? &reached->touched : &reached->written))
+        Use *use = &footprint->uses.items[i];
+        const Ranges *set = use->flags & GPCC_WRITE ? &reached->touched : &reached->written;
+        if (use->array == array && (use->flags & (GPCC_READ | GPCC_WRITE)) && use_meets(use, set) &&
+            !(may_narrow && narrow_to_gap(footprint, use, set)))
             return true;
     }
     return false;
@@ -112,9 +127,9 @@ static bool arrays_conflict(Footprint *footprint, const struct gpcc_call *call, 
         return false;
     const Reached *left = &footprint->reach->arrays[a], *right = &footprint->reach->arrays[b];
     if (!is_reached(call, a))
-        return conflicts_with_reached(footprint, a, right);
+        return conflicts_with_reached(footprint, a, right, may_narrow);
     if (!is_reached(call, b))
-        return conflicts_with_reached(footprint, b, left);
+        return conflicts_with_reached(footprint, b, left, may_narrow);
     return !footprint->reach->is_tested && (gpcc_ranges_share(&left->written, &right->touched) ||
                                             gpcc_ranges_share(&left->touched, &right->written));
 }
@@ -123,7 +138,8 @@ Conflict gpcc_find_conflict(Footprint *footprint, const struct gpcc_call *call, 
 {
     for (long a = 0; a < call->array_count; a++) {
         const struct gpcc_array *array = &call->arrays[a];
-        if ((array->flags & GPCC_DISTINCT) && footprint->reach && footprint->reach->arrays[a].overlaps_itself)
+        if ((array->flags & (GPCC_DISTINCT | GPCC_MARKED)) == GPCC_DISTINCT && footprint->reach &&
+            footprint->reach->arrays[a].overlaps_itself)
             return (Conflict){array->name, array->name};
         for (long b = a + 1; b < call->array_count; b++) {
             if (arrays_conflict(footprint, call, a, b, may_narrow))

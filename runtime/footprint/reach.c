@@ -26,7 +26,7 @@ typedef struct {
     } visits;
     uint32_t *table; /* of visits, each counted from 1, by open addressing */
     size_t table_size;
-    Ranges *rows;      /* for each array: what each pointer leads to within bounds */
+    Ranges *rows;      /* for each array: what each pointer leads to */
     Ranges *scanned;   /* for each unbounded access: the objects whose pointers it has loaded */
     Range last_object; /* rows often share one */
 } Walk;
@@ -150,12 +150,10 @@ static void add_use(Reach *reach, Use *use)
 {
     bool writes = use->flags & GPCC_WRITE,
          is_rough = use->kind == EXTENT_MAPPING || use->kind == EXTENT_STACK;
-    Range hull = gpcc_box_hull(&use->box), tested = hull;
-    if (is_rough && (use->flags & GPCC_UNBOUNDED))
-        tested = (Range){use->anchor, use->anchor + 1};
-    add_range(&reach->arrays[use->array].touched, tested);
+    Range hull = gpcc_box_hull(&use->box);
+    add_range(&reach->arrays[use->array].touched, hull);
     if (writes)
-        add_range(&reach->arrays[use->array].written, tested);
+        add_range(&reach->arrays[use->array].written, hull);
     if (use->flags & GPCC_ON_HOST)
         return;
     if (is_rough)
@@ -201,8 +199,7 @@ static void follow(Walk *walk, Visit visit)
             continue;
         if ((access.flags & GPCC_UNBOUNDED) && use.kind == EXTENT_OBJECT)
             walk->last_object = gpcc_box_hull(&use.box);
-        if (!(access.flags & GPCC_UNBOUNDED))
-            row = join(row, gpcc_box_hull(&use.box));
+        row = join(row, gpcc_box_hull(&use.box));
         if (access.target >= 0)
             load_pointers(walk, &use, &call->accesses[i]);
         add_use(walk->reach, &use);
@@ -211,26 +208,14 @@ static void follow(Walk *walk, Visit visit)
         APPEND(&walk->rows[visit.array], row);
 }
 
-static bool has_exact_rows(const struct gpcc_call *call, long array)
+static bool rows_overlap(Ranges *rows)
 {
-    for (long i = 0; i < call->access_count; i++) {
-        if (call->accesses[i].array == array && (call->accesses[i].flags & GPCC_AT_MOST))
-            return false;
-    }
-    return true;
-}
-
-/* The bounds of ragged rows, packed end to end, overlap though the rows do not. Evenly spaced ones do. */
-static bool rows_overlap(Ranges *rows, bool are_exact)
-{
-    bool has_overlap = false, is_even = true;
     gpcc_ranges_sort(rows);
-    const Range *row = rows->items;
     for (size_t i = 1; i < rows->count; i++) {
-        has_overlap |= row[i].begin < row[i - 1].end;
-        is_even &= row[i].begin - row[i - 1].begin == row[1].begin - row[0].begin;
+        if (rows->items[i].begin < rows->items[i - 1].end)
+            return true;
     }
-    return has_overlap && (are_exact || is_even);
+    return false;
 }
 
 static void finish(Walk *walk)
@@ -239,7 +224,7 @@ static void finish(Walk *walk)
     for (long i = 0; i < reach->array_count; i++) {
         gpcc_ranges_normalize(&reach->arrays[i].touched);
         gpcc_ranges_normalize(&reach->arrays[i].written);
-        reach->arrays[i].overlaps_itself |= rows_overlap(&walk->rows[i], has_exact_rows(walk->call, i));
+        reach->arrays[i].overlaps_itself |= rows_overlap(&walk->rows[i]);
         gpcc_ranges_free(&walk->rows[i]);
     }
     Ranges *const lists[] = {&reach->slots,       &reach->sure_reads,   &reach->vague_reads,

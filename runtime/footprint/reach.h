@@ -2,13 +2,14 @@
 #ifndef GPCC_FOOTPRINT_REACH_H
 #define GPCC_FOOTPRINT_REACH_H
 
+#include "footprint/verdicts.h"
 #include "memory/mirror.h"
 
 /* What the pointers that lead to one array point at. */
 typedef struct {
-    Ranges touched, written; /* for the test for overlap: where a use is rough, only its first byte */
+    Ranges touched, written; /* for the test for overlap */
     unsigned long signature; /* of the pointers, in order */
-    bool overlaps_itself;    /* two of the pointers lead to the same bytes */
+    bool overlaps_itself;    /* two of the pointers may lead to the same bytes */
 } Reached;
 
 typedef struct {
@@ -43,13 +44,14 @@ enum {
 typedef struct {
     Reach *items[CACHED_REACHES]; /* the newest last */
     size_t count;
+    Verdicts verdicts; /* which rest on the contents of memory too */
 } Reaches;
 
 /* Null if the call follows no pointers. Fetches those that are not current on the host. */
 Reach *gpcc_follow_pointers(Session *session, const struct gpcc_call *call);
 /* Works out what a device needs. */
 void gpcc_plan_reach(Reach *reach);
-/* Drops the answers that rest on pointers in this range. */
+/* Drops the answers that rest on memory in this range. */
 void gpcc_forget_reaches(Reaches *reaches, Range range);
 
 /* The mirrors have given up these bytes. */

@@ -43,6 +43,7 @@ static void drop(Reaches *reaches, size_t index)
 
 void gpcc_forget_reaches(Reaches *reaches, Range range)
 {
+    gpcc_forget_verdicts(&reaches->verdicts, range);
     for (size_t i = reaches->count; i-- > 0;) {
         if (range.end == ADDRESS_LIMIT || gpcc_ranges_meet(&reaches->items[i]->slots, range))
             drop(reaches, i);
@@ -55,23 +56,17 @@ void gpcc_note_forgotten(Reaches *reaches, Range range)
         reaches->items[i]->has_run &= !gpcc_ranges_meet(&reaches->items[i]->clusters, range);
 }
 
-static bool is_overwritten(const Reach *reach, const Footprint *footprint)
-{
-    for (size_t i = 0; i < footprint->hulls.count; i++) {
-        if (gpcc_ranges_meet(&reach->slots, footprint->hulls.items[i].written))
-            return true;
-    }
-    const Reach *own = footprint->reach;
-    return own && (gpcc_ranges_share(&reach->slots, &own->sure_writes) ||
-                   gpcc_ranges_share(&reach->slots, &own->vague_writes));
-}
-
 void gpcc_forget_overwritten_reaches(Reaches *reaches, const Footprint *footprint)
 {
     bool is_dropped[CACHED_REACHES];
     size_t count = reaches->count;
     for (size_t i = 0; i < count; i++)
-        is_dropped[i] = is_overwritten(reaches->items[i], footprint);
+        is_dropped[i] = gpcc_may_write(footprint, &reaches->items[i]->slots);
+    Verdicts *verdicts = &reaches->verdicts;
+    for (size_t i = verdicts->count; i-- > 0;) {
+        if (verdicts->items[i]->is_on_device && gpcc_may_write(footprint, &verdicts->items[i]->inputs.set))
+            gpcc_drop_verdict(verdicts, i);
+    }
     while (count-- > 0) {
         if (is_dropped[count])
             drop(reaches, count);

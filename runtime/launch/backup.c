@@ -10,55 +10,65 @@ static size_t count_targets(const Footprint *footprint)
     return footprint->hulls.count + (footprint->reach ? footprint->reach->clusters.count : 0);
 }
 
-/* The part of a target that may be written and holds anything. */
-static Range endangered(const Session *session, size_t target, const Mirror **mirror)
+/* The part of an array, or of a cluster that pointers lead to, that may be written. */
+static Range endangered(const Footprint *footprint, size_t target)
 {
-    const Footprint *footprint = &session->footprint;
-    Range range;
-    if (target < footprint->hulls.count) {
-        range = intersect(footprint->hulls.items[target].written, footprint->hulls.items[target].copied);
-    } else {
-        const Reach *reach = footprint->reach;
-        range = intersect(reach->clusters.items[target - footprint->hulls.count],
-                          join(ranges_hull(&reach->sure_writes), ranges_hull(&reach->vague_writes)));
-    }
-    *mirror = is_empty(range) ? NULL : gpcc_find_mirror(&session->mirrors, range);
-    return *mirror && gpcc_ranges_meet(&(*mirror)->valid, range) ? range : (Range){0};
+    if (target < footprint->hulls.count)
+        return intersect(footprint->hulls.items[target].written, footprint->hulls.items[target].copied);
+    const Reach *reach = footprint->reach;
+    const Range cluster = reach->clusters.items[target - footprint->hulls.count];
+    if (!gpcc_ranges_meet(&reach->sure_writes, cluster) && !gpcc_ranges_meet(&reach->vague_writes, cluster))
+        return (Range){0};
+    return intersect(cluster, join(ranges_hull(&reach->sure_writes), ranges_hull(&reach->vague_writes)));
 }
 
-bool gpcc_back_up(Job *job)
+bool gpcc_works_in_place(const Footprint *footprint)
+{
+    for (size_t i = 0; i < count_targets(footprint); i++) {
+        if (gpcc_may_read(footprint, endangered(footprint, i)))
+            return true;
+    }
+    return false;
+}
+
+bool gpcc_back_up(Job *job, Backups *backups, Undo undo, bool stays)
 {
     Session *session = job->session;
-    for (size_t i = 0; i < count_targets(&session->footprint); i++) {
-        const Mirror *mirror;
-        Range range = endangered(session, i, &mirror);
-        Block backup = {0};
-        if (!is_empty(range)) {
-            if (!gpcc_make_room(session, range_size(range), &backup))
+    for (size_t i = 0; undo != UNDO_NOTHING && i < count_targets(&session->footprint); i++) {
+        Backup backup = {.range = endangered(&session->footprint, i)};
+        if (is_empty(backup.range) ||
+            (undo == UNDO_INPUTS && !gpcc_may_read(&session->footprint, backup.range)))
+            continue;
+        const Mirror *mirror = gpcc_find_mirror(&session->mirrors, backup.range);
+        if (stays ? gpcc_ranges_meet(&mirror->valid, backup.range) : gpcc_is_ahead(mirror, backup.range)) {
+            if (!gpcc_make_room(session, range_size(backup.range), &backup.block))
                 return false;
+            gpcc_begin_timing(session, job->loop);
             session->is_busy = true;
-            ON_STREAM(session, copy, COPY_WITHIN_DEVICE, backup.memory, device_address(mirror, range.begin),
-                      range_size(range));
+            ON_STREAM(session, copy, COPY_WITHIN_DEVICE, backup.block.memory,
+                      device_address(mirror, backup.range.begin), range_size(backup.range));
+            gpcc_end_timing(session);
         }
-        APPEND(&job->backups, backup);
+        APPEND(backups, backup);
     }
     return true;
 }
 
-void gpcc_end_backup(Job *job, bool restores)
+void gpcc_end_backup(Job *job, Backups *backups, bool restores)
 {
     Session *session = job->session;
-    for (size_t i = 0; i < job->backups.count; i++) {
-        Block *backup = &job->backups.items[i];
-        const Mirror *mirror;
-        Range range = endangered(session, i, &mirror);
-        if (restores && backup->memory && mirror) {
+    for (size_t i = 0; i < backups->count; i++) {
+        Backup *backup = &backups->items[i];
+        Mirror *mirror = restores ? gpcc_find_mirror(&session->mirrors, backup->range) : NULL;
+        if (mirror && backup->block.memory) {
             session->is_busy = true;
-            ON_STREAM(session, copy, COPY_WITHIN_DEVICE, device_address(mirror, range.begin), backup->memory,
-                      range_size(range));
+            ON_STREAM(session, copy, COPY_WITHIN_DEVICE, device_address(mirror, backup->range.begin),
+                      backup->block.memory, range_size(backup->range));
+        } else if (mirror) {
+            gpcc_forget(session, mirror, backup->range);
         }
-        gpcc_retire_block(session, backup);
+        gpcc_retire_block(session, &backup->block);
     }
-    free(job->backups.items);
-    job->backups = (Blocks){0};
+    free(backups->items);
+    *backups = (Backups){0};
 }

@@ -11,6 +11,7 @@ static const double POINTER_SECONDS = 200e-9;           /* to follow one */
 static const double CACHE_BYTES_PER_CORE = 2e6;
 static const double CORE_BYTES_PER_SECOND = 10e9, HOST_BYTES_PER_SECOND = 90e9;
 static const double THREAD_START_SECONDS = 60e-6, THREAD_JOIN_SECONDS = 6e-6;
+static const double MARK_SECONDS = 8e-9;
 static const double DEVICE_START_SECONDS = 0.3; /* and to shut it down */
 static const double LAUNCH_SECONDS = 4.5e-6, WAIT_SECONDS = 7e-6;
 static const double LANE_OPERATION_SECONDS = 10e-9, DEVICE_LANES = 100e3;
@@ -20,7 +21,8 @@ static const double COPY_SECONDS = 10e-6, LINK_BYTES_PER_SECOND = 25e9;
 static const char TOO_SMALL[] = "it is too small to share among threads";
 
 enum {
-    MAX_LOSSES = 20
+    MAX_LOSSES = 20,
+    FEW_CORES = 4
 };
 
 typedef struct {
@@ -48,6 +50,24 @@ static double copy_seconds(double bytes)
 void gpcc_charge_copy(Account *account, size_t bytes)
 {
     account->balance -= copy_seconds((double)bytes);
+}
+
+double gpcc_threads_would_save(const struct gpcc_call *call)
+{
+    if (call->work * VECTOR_OPERATION_SECONDS < THREAD_JOIN_SECONDS)
+        return 0;
+    return call->work * OPERATION_SECONDS * (FEW_CORES - 1) / FEW_CORES;
+}
+
+bool gpcc_repays_threads(double savings)
+{
+    return savings >= FEW_CORES * THREAD_START_SECONDS;
+}
+
+double gpcc_trial_seconds(const struct gpcc_call *call, bool is_speculative, int threads)
+{
+    return (call->host_trial->marks * MARK_SECONDS + (is_speculative ? call->work * OPERATION_SECONDS : 0)) /
+           threads;
 }
 
 /* Those that the loop loads directly. More may lie behind them. */

@@ -35,6 +35,11 @@ const char *gpcc_rule_out(Account *account, const struct gpcc_call *call, size_t
 Choice gpcc_choose_place(Session *session, const struct gpcc_call *call, bool may_use_device);
 /* How long the kernels would take once launched, to go through this many bytes. */
 double gpcc_busy_seconds(const struct gpcc_call *call, double bytes);
+/* In seconds, on a machine with a few cores. */
+double gpcc_threads_would_save(const struct gpcc_call *call);
+bool gpcc_repays_threads(double savings);
+/* How long the host's trial would take. */
+double gpcc_trial_seconds(const struct gpcc_call *call, bool is_speculative, int threads);
 void gpcc_charge_copy(Account *account, size_t bytes);
 void gpcc_end_stay(Account *account);
 

@@ -8,9 +8,7 @@
 #include <string.h>
 
 enum {
-    COPY_BUDGET = 192 << 20,
-    /* The device reserves this for every thread that it can hold. */
-    RECURSION_STACK_BYTES = 16 << 10
+    COPY_BUDGET = 192 << 20
 };
 
 /* Launching a kernel this short takes longer than running it. */
@@ -31,6 +29,16 @@ static long blocks_of(LaunchShape shape)
 static long threads_of(LaunchShape shape)
 {
     return blocks_of(shape) * shape.block[0] * shape.block[1] * shape.block[2];
+}
+
+static long threads_with_work(const struct gpcc_kernel *kernel, LaunchShape shape)
+{
+    long threads = 1;
+    for (int axis = 0; axis < 3; axis++) {
+        const long launched = (long)shape.grid[axis] * shape.block[axis];
+        threads *= kernel->extents[axis] < launched ? kernel->extents[axis] : launched;
+    }
+    return threads;
 }
 
 static bool starts_copies(const struct gpcc_kernel *kernel)
@@ -73,8 +81,6 @@ static bool prepare_kernels(Job *job, Window window)
     }
     if (job->call->stage > 0 && !gpcc_prepare_stage(job->session, job->call))
         return false;
-    if (job->flags & GPCC_RECURSES)
-        ON_DEVICE(job->session, reserve_stack, RECURSION_STACK_BYTES);
     long blocks = 0;
     for (long i = 0; i < job->call->kernel_count; i++) {
         const struct gpcc_kernel *kernel = &job->call->kernels[i];
@@ -102,37 +108,58 @@ static bool is_reducing_stage(const struct gpcc_call *call)
     return call->stage > 0 && call->result_size > 0;
 }
 
-static void launch_kernels(Job *job, Window window)
+/* Until one of the run's kernels has started, the host can take over. */
+static void check_launch(Session *session, DeviceStatus status)
+{
+    const bool may_give_up = !session->status.has_launched &&
+                             session->device->operations->is_usable(session->device) &&
+                             (status == DEVICE_OUT_OF_MEMORY || gpcc_settings.device == WANT_AUTO);
+    if (status != DEVICE_OK && may_give_up)
+        session->status.failure = status;
+    else
+        gpcc_check(session, status);
+}
+
+void gpcc_launch_kernel(Job *job, const struct gpcc_kernel *kernel, Window window)
 {
     Session *session = job->session;
     struct gpcc_call *call = job->call;
+    const DeviceOperations *operations = session->device->operations;
+    if (kernel->stack_bytes > 0)
+        check_launch(session, operations->reserve_stack(session->device, (size_t)kernel->stack_bytes));
+    if (session->status.failure != DEVICE_OK)
+        return;
     call->window_begin = window.begin;
     call->window_end = window.end;
-    bool is_brief = session->device->operations->launch_brief && gpcc_busy_seconds(call, 0) < BRIEF_SECONDS;
-    for (long i = 0; i < call->kernel_count; i++) {
-        const struct gpcc_kernel *kernel = &call->kernels[i];
-        Kernel *loaded = loaded_kernel(job, kernel);
-        LaunchShape shape = gpcc_choose_shape(job, kernel, loaded, window);
-        if ((kernel->flags & GPCC_REDUCES) && call->result_size > 0) {
-            fit_partials(job, &shape);
-            if (is_reducing_stage(call))
-                gpcc_expect_stage_result(session, call);
-            else
-                gpcc_expect_result(session, call);
-        }
-        if (starts_copies(kernel))
-            gpcc_set_copy_count(job, threads_of(shape));
-        gpcc_begin_timing(session, job->loop);
-        session->is_busy = true;
-        session->status.last_launched = call->site;
-        if (is_brief)
-            ON_STREAM(session, launch_brief, &loaded->loaded, &shape, kernel->parameters);
+    Kernel *loaded = loaded_kernel(job, kernel);
+    LaunchShape shape = gpcc_choose_shape(job, kernel, loaded, window);
+    if ((kernel->flags & GPCC_REDUCES) && call->result_size > 0) {
+        fit_partials(job, &shape);
+        if (is_reducing_stage(call))
+            gpcc_expect_stage_result(session, call);
         else
-            ON_STREAM(session, launch, &loaded->loaded, &shape, kernel->parameters);
-        gpcc_end_timing(session);
+            gpcc_expect_result(session, call);
     }
-    if (is_reducing_stage(call))
-        gpcc_note_stage_result(session);
+    if (starts_copies(kernel))
+        gpcc_set_copy_count(job, threads_of(shape));
+    const bool is_brief = operations->launch_brief && gpcc_busy_seconds(call, 0) < BRIEF_SECONDS;
+    gpcc_begin_timing(session, job->loop);
+    session->is_busy = true;
+    session->status.last_launched = call->site;
+    check_launch(session, (is_brief ? operations->launch_brief : operations->launch)(
+                              session->stream, &loaded->loaded, &shape, kernel->parameters));
+    session->status.has_launched |= session->status.failure == DEVICE_OK;
+    gpcc_end_timing(session);
+    if (gpcc_settings.measures)
+        gpcc_record_launch(job->loop, threads_with_work(kernel, shape));
+}
+
+static void launch_kernels(Job *job, Window window)
+{
+    for (long i = 0; i < job->call->kernel_count; i++)
+        gpcc_launch_kernel(job, &job->call->kernels[i], window);
+    if (is_reducing_stage(job->call))
+        gpcc_note_stage_result(job->session);
 }
 
 void gpcc_launch_window(Job *job, Window window)
@@ -146,114 +173,125 @@ void gpcc_launch_window(Job *job, Window window)
             launch_kernels(job, (Window){wave, wave + 1});
 }
 
-static bool checks_ranges(const struct gpcc_call *call)
+static Outcome give_up(Job *job)
 {
-    for (long i = 0; i < call->access_count; i++) {
-        if ((call->accesses[i].flags & GPCC_UNBOUNDED) || call->accesses[i].target >= 0)
-            return true;
-    }
-    return false;
+    if (!atomic_exchange(&job->loop->is_refused, true))
+        gpcc_warn(job->call->site, "this loop runs on the host: %s", gpcc_device_message());
+    job->reason = "the device failed to run it";
+    return RUN_REFUSED;
 }
 
-/* A range fault is an error whenever it is noticed. Text and exits must keep their place in the program. */
-static bool must_be_awaited(const Job *job)
+static bool is_host_current(const Mirrors *mirrors)
 {
-    return (job->flags & (GPCC_PRINTS | GPCC_STOPS)) || job->session->footprint.is_narrowed ||
-           ((job->flags & GPCC_MAY_FAULT) && !checks_ranges(job->call));
-}
-
-/* Returns whether the run stands. */
-static bool await_kernels(Job *job, bool is_tentative)
-{
-    Session *session = job->session;
-    struct gpcc_fault fault = gpcc_take_fault(session, job->call);
-    size_t size = 0;
-    bool has_overflowed = false;
-    char *records = job->flags & GPCC_PRINTS ? gpcc_read_log(session, &size, &has_overflowed) : NULL;
-    job->loop->is_quiet = !records;
-    bool has_strayed = fault.kind == GPCC_FAULT_RANGE && session->footprint.is_narrowed;
-    if (has_strayed || (has_overflowed && is_tentative)) {
-        job->loop->needs_extent |= has_strayed;
-        job->reason = has_strayed ? "an index leads from one of its arrays past another"
-                                  : "it prints more than the device can hold";
-        free(records);
-        return false;
+    for (size_t i = 0; i < mirrors->ranges.count; i++) {
+        if (gpcc_is_ahead(mirrors->items[i], mirrors->items[i]->range))
+            return false;
     }
-    /* Under GP_VERIFY the original loop is still to come. */
-    if (!session->verification || fault.kind)
-        gpcc_print_log(records, size);
-    free(records);
-    if (has_overflowed)
-        gpcc_fatal(job->call->site,
-                   "this loop printed more than the %zu bytes that the device can hold" NOTE
-                   "print from a loop on the host instead",
-                   size);
-    if (fault.kind)
-        gpcc_act_on_fault(session, job->call, fault);
     return true;
 }
 
-static const char *take_race(const Session *session)
+/* Under 'auto', the host redoes a run in which the device fails, if it still has all the data. That needs a
+   wait, which is made where it is free, the first time, and wherever a display's watchdog may strike. */
+static bool may_be_redone(const Job *job, long chunks)
 {
-    const DeviceOperations *operations = session->device->operations;
-    return operations->take_race ? operations->take_race(session->stream) : NULL;
+    const Session *session = job->session;
+    return gpcc_settings.device == WANT_AUTO && job->call->stage == 0 &&
+           (session->device->properties.has_watchdog ||
+            (chunks == 1 && (!gpcc_in_scope || !job->loop->has_run_on_device))) &&
+           is_host_current(&session->mirrors);
 }
 
-/* GP_VERIFY says more about a false claim than this can. */
-static void report_race(const Job *job)
-{
-    const char *race = take_race(job->session);
-    if (!race || gpcc_settings.verifies)
-        return;
-    gpcc_settle(job->session); /* a fault may be the cause */
-    gpcc_fatal(job->call->site, "two threads of this loop race: %s", race);
-}
-
-static void undo(Job *job)
+static Outcome await_kernels(Job *job, Undo undo, bool may_lose_device)
 {
     Session *session = job->session;
-    take_race(session); /* a run that does not stand may race */
-    gpcc_end_backup(job, true);
-    /* A block that stopped early has not counted itself. */
-    gpcc_retire_block(session, &session->status.counter);
-    session->status.result_count = 0;
-}
-
-static Outcome run_placed(Job *job, Window window, bool may_undo)
-{
-    bool is_tentative = may_undo && (job->session->footprint.is_narrowed ||
-                                     ((job->flags & GPCC_PRINTS) && !job->loop->is_quiet));
-    bool may_split = may_undo && !must_be_awaited(job) && !is_reducing_stage(job->call);
-    long chunks = may_split ? gpcc_count_chunks(job) : 1;
-    gpcc_provide_inputs(job, chunks > 1 ? USES_WHOLE : USES_ALL);
-    if (!gpcc_expose_outputs(job) || (is_tentative && !gpcc_back_up(job)))
-        return RUN_NO_MEMORY;
-    if (chunks > 1) {
-        gpcc_run_pipeline(job, chunks);
-    } else {
-        gpcc_launch_window(job, window);
-        if (must_be_awaited(job) && !await_kernels(job, is_tentative)) {
-            undo(job);
-            return RUN_UNDONE;
-        }
-        gpcc_commit_outputs(job);
+    const DeviceStatus status = session->device->operations->wait(session->stream);
+    if (status != DEVICE_OK && may_lose_device) {
+        gpcc_discard_mirrors(session, ALL_MEMORY);
+        session->is_busy = false;
+        session->timings.count = session->status.watched_count = 0;
+        return give_up(job);
     }
-    gpcc_fold_results(job->session, job->call);
-    return RUN_DONE;
+    gpcc_check(session, status);
+    const struct gpcc_fault fault = gpcc_take_fault(session, job->call);
+    if (fault.kind == GPCC_FAULT_RANGE && undo != UNDO_ALL)
+        gpcc_report_range_fault(job->call->site, job->call->arrays[fault.value].name);
+    if (fault.kind || !(job->flags & GPCC_PRINTS) || gpcc_read_log(session, job->printout))
+        return gpcc_judge_fault(job, fault);
+    job->reason = "it prints more than the device can hold";
+    return RUN_REFUSED;
 }
 
-Outcome gpcc_run_window(Job *job, Window window, bool may_undo)
+static Outcome run_kernels(Job *job, Window window, long chunks, Undo undo, bool may_lose_device)
 {
-    Outcome outcome = RUN_NO_MEMORY;
-    if (gpcc_place_arrays(job) && prepare_kernels(job, window))
-        outcome = run_placed(job, window, may_undo);
+    Session *session = job->session;
+    job->has_begun = true;
+    if (chunks > 1)
+        gpcc_run_pipeline(job, chunks);
+    else
+        gpcc_launch_window(job, window);
+    if (session->status.failure != DEVICE_OK)
+        return RUN_REFUSED;
+    const bool is_awaited =
+        may_lose_device || undo == UNDO_ALL || (job->flags & (GPCC_PRINTS | GPCC_RECURSES));
+    const Outcome outcome = is_awaited ? await_kernels(job, undo, may_lose_device) : RUN_DONE;
     if (outcome == RUN_DONE)
-        report_race(job);
-    if (job->backups.count > 0)
-        gpcc_end_backup(job, false);
-    gpcc_retire_block(job->session, &job->copies);
-    gpcc_retire_block(job->session, &job->map);
-    gpcc_retire_block(job->session, &job->totals);
+        gpcc_fold_results(session, job->call);
+    return outcome;
+}
+
+static Outcome run_placed(Job *job, Window window, bool is_whole)
+{
+    Session *session = job->session;
+    Undo undo = gpcc_undo_needed(job, true);
+    /* A pipeline's downloads cannot be taken back. */
+    const bool may_split =
+        is_whole && !is_reducing_stage(job->call) && !(job->flags & (GPCC_PRINTS | GPCC_RECURSES)) &&
+        (undo == UNDO_NOTHING || (undo == UNDO_INPUTS && !gpcc_works_in_place(&session->footprint)));
+    long chunks = may_split ? gpcc_count_chunks(job) : 1;
+    const bool may_lose_device = is_whole && may_be_redone(job, chunks);
+    chunks = may_lose_device ? 1 : chunks;
+    gpcc_provide_inputs(job, chunks > 1 ? USES_WHOLE : USES_ALL);
+    job->call->marks = (struct gpcc_marks){0};
+    Outcome outcome = gpcc_needs_trial(job, true) ? gpcc_try_on_device(job) : RUN_DONE;
+    if (outcome != RUN_DONE)
+        return outcome;
+
+    Backups backups = {0};
+    const bool backs_up = is_whole && (job->call->stage == 0 || undo == UNDO_ALL);
+    if (!gpcc_back_up(job, &backups, backs_up ? undo : UNDO_NOTHING, false) || !gpcc_expose_outputs(job)) {
+        gpcc_end_backup(job, &backups, false);
+        return RUN_NO_MEMORY;
+    }
+    outcome = run_kernels(job, window, chunks, undo, may_lose_device);
+    if (outcome == RUN_DONE && is_whole)
+        outcome = gpcc_judge_result(job);
+    gpcc_end_backup(job, &backups, outcome != RUN_DONE);
+    if (outcome == RUN_DONE && chunks == 1)
+        gpcc_commit_outputs(job);
+    return outcome;
+}
+
+Outcome gpcc_run_window(Job *job, Window window, bool is_whole)
+{
+    Session *session = job->session;
+    Outcome outcome = RUN_NO_MEMORY;
+    session->status.failure = DEVICE_OK;
+    session->status.has_launched = false;
+    if (gpcc_place_arrays(job) && prepare_kernels(job, window))
+        outcome = run_placed(job, window, is_whole);
+    if (session->status.failure != DEVICE_OK)
+        outcome = give_up(job);
+    if (outcome == RUN_DONE) {
+        gpcc_report_race(session, job->call->site);
+    } else {
+        gpcc_drop_race(session);
+        /* A block that stopped early has not counted itself. */
+        gpcc_retire_block(session, &session->status.counter);
+        session->status.result_count = 0;
+    }
+    gpcc_retire_block(session, &job->copies);
+    gpcc_retire_block(session, &job->map);
+    gpcc_retire_block(session, &job->totals);
     gpcc_evict_stack(job);
     return outcome;
 }
@@ -277,7 +315,11 @@ Outcome gpcc_run_on_device(Job *job)
         gpcc_evict_mirrors(session, ALL_MEMORY);
         outcome = gpcc_run_in_tiles(job);
     }
-    if (session->reaches.count > 0)
+    if (outcome == RUN_DONE && session->footprint.guessed_extents)
+        job->loop->proven_extents = session->footprint.guessed_extents;
+    if (outcome == RUN_DONE && !job->loop->has_run_on_device)
+        job->loop->has_run_on_device = true;
+    if (session->reaches.count + session->reaches.verdicts.count > 0)
         gpcc_forget_overwritten_reaches(&session->reaches, &session->footprint);
     return outcome;
 }

@@ -3,6 +3,7 @@
 
 #include "reports/verify.h"
 #include "residency.h"
+#include "support/message.h"
 
 #include <stdlib.h>
 
@@ -20,7 +21,7 @@ static long threads_for_copies(const Job *job, long threads)
     return gpcc_affordable_copies(job, threads, COPY_BUDGET);
 }
 
-bool gpcc_set_up_tasks(Job *job, int threads, HostSetup *setup)
+static bool set_up(Job *job, int threads, HostSetup *setup)
 {
     struct gpcc_call *call = job->call;
     for (long i = 0; i < call->array_count; i++) {
@@ -47,33 +48,129 @@ bool gpcc_set_up_tasks(Job *job, int threads, HostSetup *setup)
     return setup->copies;
 }
 
-static void run_task(const Job *job, const struct gpcc_task *task, int threads)
+bool gpcc_set_up_tasks(Job *job, int threads, HostSetup *setup)
+{
+    if (set_up(job, threads, setup))
+        return true;
+    job->reason = "there is no memory for each thread's copy of an array";
+    return false;
+}
+
+static void run_until_fault(void **parameters, long begin, long end, long thread, void *result)
+{
+    if (!gpcc_has_faulted(parameters[1]))
+        gpcc_run_piece(parameters[0], begin, end, thread, result);
+}
+
+void gpcc_run_task(const Job *job, const struct gpcc_task *task, int threads)
 {
     struct gpcc_call *call = job->call;
+    void *parameters[] = {(void *)task, &call->status};
+    const struct gpcc_task guarded = {run_until_fault, task->flags, task->count, parameters};
     long waves = task->flags & GPCC_IN_WAVES ? call->task_waves : 1;
     for (call->window_begin = 0; call->window_begin < waves; call->window_begin++)
-        gpcc_check(job->session, gpcc_host_operations.run_task(task, call, job->identity, threads));
+        gpcc_check(job->session, gpcc_host_operations.run_task(task->flags & GPCC_MAY_FAULT ? &guarded : task,
+                                                               call, job->identity, threads));
+}
+
+/* Fails if one reaches over a whole stack or mapping, where other things change too. */
+static bool list_outputs(Footprint *footprint, Undo undo, Ranges *list)
+{
+    for (size_t i = 0; i < footprint->uses.count; i++) {
+        Use *use = &footprint->uses.items[i];
+        if (!is_copied(use) || !(use->flags & GPCC_WRITE))
+            continue;
+        gpcc_refine_use(use);
+        const Range hull = gpcc_box_hull(&use->box);
+        if (undo == UNDO_INPUTS && !gpcc_may_read(footprint, hull))
+            continue;
+        if ((use->flags & GPCC_UNBOUNDED) && use->kind != EXTENT_OBJECT)
+            return false;
+        if (is_vague(use))
+            gpcc_readable_parts(hull, list);
+        else if (gpcc_box_is_fine_grained(&use->box))
+            APPEND(list, hull);
+        else
+            gpcc_box_list(&use->box, list);
+    }
+    const Reach *reach = footprint->reach;
+    for (long array = 0; reach && array < reach->array_count; array++) {
+        const Ranges *written = &reach->arrays[array].written;
+        if (gpcc_ranges_share(written, &reach->rough))
+            return false;
+        for (size_t i = 0; i < written->count; i++)
+            if (undo == UNDO_ALL || gpcc_may_read(footprint, written->items[i]))
+                gpcc_readable_parts(written->items[i], list);
+    }
+    return true;
+}
+
+bool gpcc_back_up_on_host(Job *job, Undo undo, int threads)
+{
+    Saved *backup = &job->session->host_backup;
+    backup->set.count = 0;
+    if (undo == UNDO_NOTHING)
+        return true;
+    const bool is_known = list_outputs(&job->session->footprint, undo, &backup->set);
+    gpcc_ranges_normalize(&backup->set);
+    if (is_known && gpcc_save(backup, threads))
+        return true;
+    gpcc_fail_check(job, "its run may have to be undone, and %s",
+                    is_known ? "there is no memory for a copy of what it writes"
+                             : "the extent of an array that it writes is not known");
+    return false;
+}
+
+/* A run that is undone leaves the outputs as they were, so the device's values must not be given up. */
+static void fetch_outputs(Session *session)
+{
+    const Footprint *footprint = &session->footprint;
+    for (size_t i = 0; i < footprint->uses.count; i++)
+        if (footprint->uses.items[i].flags & GPCC_WRITE)
+            gpcc_host_reads(session, &footprint->uses.items[i].box);
+    for (size_t i = 0; footprint->reach && i < footprint->reach->sure_writes.count; i++) {
+        const Box box = box_of_range(footprint->reach->sure_writes.items[i]);
+        gpcc_host_reads(session, &box);
+    }
+}
+
+static Outcome run_tasks(Job *job, int threads)
+{
+    struct gpcc_call *call = job->call;
+    HostSetup setup;
+    if (!gpcc_set_up_tasks(job, threads, &setup))
+        return RUN_UNDONE;
+    struct gpcc_fault fault = {0};
+    call->status = (struct gpcc_status){.fault = &fault, .log = (struct gpcc_log *)job->printout};
+    job->has_begun = true;
+    if (call->steps)
+        gpcc_run_steps(job, threads);
+    for (long i = 0; i < call->task_count && !call->steps; i++)
+        gpcc_run_task(job, &call->tasks[i],
+                      call->tasks[i].flags & GPCC_USES_COPIES ? setup.threads : threads);
+    free(setup.copies);
+    return fault.kind ? gpcc_judge_fault(job, fault) : gpcc_judge_result(job);
 }
 
 Outcome gpcc_run_on_host(Job *job, int threads)
 {
     Session *session = job->session;
-    struct gpcc_call *call = job->call;
     if (gpcc_stand_in_for_tasks(job, threads))
         return RUN_DONE;
-    HostSetup setup;
-    if (!gpcc_set_up_tasks(job, threads, &setup)) {
-        job->reason = "there is no memory for each thread's copy of an array";
-        return RUN_UNDONE;
-    }
+    const Undo undo = gpcc_undo_needed(job, false);
+    const bool needs_trial = gpcc_needs_trial(job, false);
+    if (gpcc_resident && (undo == UNDO_ALL || needs_trial))
+        fetch_outputs(session);
     if (gpcc_resident)
         gpcc_host_touches(session, &session->footprint);
-    double start = gpcc_profile_clock();
-    if (call->steps)
-        gpcc_run_steps(job, threads);
-    for (long i = 0; i < call->task_count && !call->steps; i++)
-        run_task(job, &call->tasks[i], call->tasks[i].flags & GPCC_USES_COPIES ? setup.threads : threads);
+    const double start = gpcc_profile_clock();
+    job->call->marks = (struct gpcc_marks){0};
+    if ((needs_trial && gpcc_try_on_host(job, threads) != RUN_DONE) ||
+        !gpcc_back_up_on_host(job, undo, threads))
+        return RUN_UNDONE;
+    const Outcome outcome = run_tasks(job, threads);
+    if (outcome != RUN_DONE)
+        gpcc_restore(&session->host_backup, threads);
     gpcc_record_tasks(job->loop, start);
-    free(setup.copies);
-    return RUN_DONE;
+    return outcome;
 }

@@ -9,7 +9,11 @@ typedef struct {
     int threads;  /* that have copies */
 } HostSetup;
 
-/* Fails for lack of memory. */
+/* Fails for lack of memory, and says so in the job. */
 bool gpcc_set_up_tasks(Job *job, int threads, HostSetup *setup);
+/* A fault goes to call->status, and ends the task early. */
+void gpcc_run_task(const Job *job, const struct gpcc_task *task, int threads);
+/* task_calls.c: the same for some iterations, on this thread. */
+void gpcc_run_piece(const struct gpcc_task *task, long begin, long end, long thread, void *result);
 
 #endif

@@ -1,7 +1,10 @@
 /* Formats the records that kernels print, with the host's own printf. */
-#include "launch/status.h"
+#include "launch/printout.h"
+
+#include "support/message.h"
 
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 
 enum {
@@ -83,11 +86,9 @@ static void print_conversion(FILE *stream, const char *specification, char lette
         fprintf(stream, specification, (int)take_integer(words));
 }
 
-static void print_record(Words words)
+static void print_record(FILE *stream, Words words)
 {
-    FILE *stream = take_integer(&words) == 2 ? stderr : stdout;
     const char *format = take_string(&words);
-    flockfile(stream);
     for (;;) {
         size_t plain = strcspn(format, "%");
         fwrite(format, 1, plain, stream);
@@ -99,18 +100,28 @@ static void print_record(Words words)
             break;
         print_conversion(stream, specification, *format++, &words);
     }
-    funlockfile(stream);
 }
 
-void gpcc_print_log(const char *records, size_t size)
+void gpcc_add_log(Printout *printout, const char *records, size_t size)
 {
+    char *text = NULL;
+    size_t text_size = 0;
+    FILE *buffer = open_memstream(&text, &text_size);
+    if (!buffer)
+        gpcc_fatal(NULL, "out of host memory");
     for (size_t offset = 0; offset < size;) {
         Words words = {records + offset, records + size};
         size_t length = (size_t)take_integer(&words);
         if (length < WORD || length % WORD != 0 || length > size - offset)
-            return;
+            break;
         offset += length;
         words.end = records + offset;
-        print_record(words);
+        const long now = take_integer(&words), stream = take_integer(&words);
+        rewind(buffer);
+        print_record(buffer, words);
+        fflush(buffer);
+        gpcc_add_text(printout, now, stream, text, text_size);
     }
+    fclose(buffer);
+    free(text);
 }

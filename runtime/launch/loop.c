@@ -53,11 +53,6 @@ static DeviceStatus load_kernel(Device *device, Loop *loop, const char *name, Ke
     struct gpcc_module *module = loop->site->module;
     if (!module)
         return gpcc_device_fail(DEVICE_UNSUPPORTED, "this loop was built without kernels");
-    if (module->format > GPCC_FORMAT)
-        return gpcc_device_fail(DEVICE_UNSUPPORTED,
-                                "the kernels are in format %ld, but the runtime knows only format %d; link "
-                                "with the newest gpcc that compiled any of the program's files",
-                                module->format, GPCC_FORMAT);
     if (!module->state) {
         DeviceModule *loaded = NULL;
         DEVICE_TRY(device->operations->load_module(device, module, &loaded));

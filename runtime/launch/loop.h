@@ -23,10 +23,16 @@ struct Loop {
     _Atomic(Kernel *) kernels;
     atomic_bool is_refused;   /* under 'auto': the device cannot run it, and the user has been told */
     atomic_bool needs_extent; /* it has left a narrowed extent */
-    atomic_bool is_quiet;     /* it can print, but did not last time */
-    atomic_bool is_crowded;   /* the stage that it begins has not found room on the device */
+    atomic_bool has_run_on_device;
+    atomic_bool is_crowded; /* the stage that it begins has not found room on the device */
     atomic_bool has_warned;
-    atomic_size_t pointer_count; /* that it followed last time */
+    _Atomic(uintptr_t) proven_extents; /* the guessed ones with which it has passed its range checks */
+    atomic_long host_trials;
+    /* For 'auto', in seconds. */
+    _Atomic(double) trial_credit;      /* what threads would have saved since its last trial on the host */
+    _Atomic(double) sequential_loss;   /* what failed checks have cost */
+    atomic_int failures, runs_to_skip; /* of its checks, in a row */
+    atomic_size_t pointer_count;       /* that it followed last time */
     LoopProfile profile;
 };
 

@@ -3,12 +3,12 @@
 #include "launch/open.h"
 #include "reports/verify.h"
 #include "support/caller.h"
+#include "support/environment.h"
 #include "support/message.h"
 #include "support/settings.h"
 #include "views.h"
 
 #include <fcntl.h>
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
@@ -31,12 +31,19 @@ static Choice choose_by_costs(const Job *job)
     return is_too_narrow ? (Choice){choice.place, "its wavefront is too narrow for the GPU"} : choice;
 }
 
+/* A GPU always rounds to nearest. */
 static Choice choose(const Job *job)
 {
+    if (!gpcc_rounds_to_nearest())
+        return (Choice){is_forced() ? ON_ALL_THREADS
+                                    : gpcc_choose_place(job->session, job->call, false).place,
+                        "the program has changed the rounding mode"};
     if (!is_forced())
         return choose_by_costs(job);
     if (gpcc_settings.device == WANT_HOST)
         return (Choice){ON_ALL_THREADS, "GP_DEVICE says so"};
+    if (job->loop->is_refused)
+        return (Choice){ON_ALL_THREADS, "the device cannot run it"};
     if (gpcc_opened_device() && !gpcc_may_have_device())
         return (Choice){ON_ALL_THREADS, "the device is out of reach after a fork, and late in exit"};
     return (Choice){ON_THE_DEVICE, "GP_DEVICE says so"};
@@ -103,16 +110,16 @@ static bool has_conflict(Job *job)
     const char *suspicion = gpcc_check_views(&job->session->footprint, job->text, sizeof job->text);
     if (suspicion) {
         job->reason = suspicion;
+        job->has_failed_check = true;
         return true;
     }
     Conflict conflict = gpcc_find_conflict(&job->session->footprint, job->call, !job->loop->needs_extent);
     if (!conflict.first)
         return false;
     if (conflict.first == conflict.second)
-        snprintf(job->text, sizeof job->text, "two pointers lead to the same '%s'", conflict.first);
+        gpcc_fail_check(job, "two pointers lead to the same '%s'", conflict.first);
     else
-        snprintf(job->text, sizeof job->text, "'%s' and '%s' overlap", conflict.first, conflict.second);
-    job->reason = job->text;
+        gpcc_fail_check(job, "'%s' and '%s' overlap", conflict.first, conflict.second);
     return true;
 }
 
@@ -131,13 +138,13 @@ static bool has_rough_copies(const Job *job)
 
 static Ran run_on_host(Job *job, Place place)
 {
-    /* Tasks do not check ranges, so they cannot make good on a narrowed extent. */
-    if (job->session->footprint.is_doubtful) {
-        job->reason = "an array with computed indices shares its allocation with one that is written";
+    /* Tasks do not check ranges, so only a trial can make good on a narrowed extent. */
+    if (job->session->footprint.is_narrowed && !job->call->host_trial) {
+        gpcc_fail_check(job, "an array with computed indices shares its memory with one that is written");
         return RAN_SEQUENTIALLY;
     }
     if (has_rough_copies(job)) {
-        job->reason = "the extent of an array that it reduces into is not known";
+        gpcc_fail_check(job, "the extent of an array that it reduces into is not known");
         return RAN_SEQUENTIALLY;
     }
     if (place == ON_ALL_THREADS && !gpcc_waves_suit_threads(job)) {
@@ -165,9 +172,14 @@ static Ran run_in_parallel(Job *job, Place place)
     if (gpcc_settings.measures && job->session->mirrors.ranges.count == 0)
         gpcc_record_cold_start(job->loop, job->call);
     Outcome outcome = gpcc_run_on_device(job);
-    if (outcome != RUN_NO_MEMORY)
+    if (outcome == RUN_DONE || outcome == RUN_UNDONE)
         return outcome == RUN_DONE ? RAN_ON_DEVICE : RAN_SEQUENTIALLY;
-    report_no_memory(job);
+    if (outcome == RUN_NO_MEMORY)
+        report_no_memory(job);
+    if (job->printout)
+        gpcc_clear_printout(job->printout);
+    if (job->call->result_size > 0)
+        memcpy(job->call->result, job->identity, (size_t)job->call->result_size);
     gpcc_go_home(job->session);
     gpcc_trace_footprint(job->session, job->call, NULL);
     return has_conflict(job) ? RAN_SEQUENTIALLY : run_on_host(job, ON_ALL_THREADS);
@@ -186,6 +198,8 @@ static bool begin_verification(Job *job)
 
 static Ran run_and_verify(Job *job, Place place)
 {
+    if (gpcc_needs_trial(job, false) && gpcc_try_on_host(job, 1) != RUN_DONE)
+        return RAN_SEQUENTIALLY;
     if (!begin_verification(job))
         return run_in_parallel(job, place);
     Ran ran = run_in_parallel(job, place);
@@ -198,9 +212,15 @@ static Ran run(Job *job)
 {
     Session *session = job->session;
     struct gpcc_call *call = job->call;
-    job->reason = call->obstacle;
-    if (call->obstacle)
+    job->reason = call->is_declined ? "the if clause is false" : call->obstacle;
+    job->has_failed_check = call->obstacle && !call->is_declined;
+    if (job->reason || gpcc_skips_checks(job))
         return RAN_SEQUENTIALLY;
+    /* Which iteration traps first, and what a handler then sees, depend on the order. */
+    if (gpcc_has_traps()) {
+        job->reason = "the program has turned floating-point traps on";
+        return RAN_SEQUENTIALLY;
+    }
     if (gpcc_settings.verifies) {
         gpcc_go_home(session);
     } else if (!is_forced() && !gpcc_resident) {
@@ -229,7 +249,10 @@ static Ran run_with_identity(Job *job)
     if (size > 0)
         memcpy(identity, job->call->result, size);
     job->identity = identity;
+    job->printout = job->flags & GPCC_PRINTS ? gpcc_new_printout() : NULL;
     Ran ran = run(job);
+    if (job->spent_verdict)
+        gpcc_free_verdict(job->spent_verdict);
     job->identity = NULL;
     if (identity != small)
         free(identity);
@@ -259,6 +282,11 @@ int gpcc_offload(struct gpcc_call *call)
     bool has_run = ran != RAN_SEQUENTIALLY && !gpcc_verifying;
     if (gpcc_resident ? !has_run || !gpcc_in_scope : session->reaches.count > 0)
         gpcc_go_home(session);
+    if (job.printout && has_run)
+        gpcc_write_printout(job.printout);
+    if (job.printout)
+        gpcc_free_printout(job.printout);
+    gpcc_account_for_checks(&job, ran);
     if (!gpcc_resident)
         gpcc_forget_extents();
     if (!gpcc_in_scope || (!gpcc_resident && session->account.has_moved))
@@ -280,7 +308,8 @@ static bool run_stage(Job *job)
 {
     Session *session = job->session;
     gpcc_trace_footprint(session, job->call, NULL);
-    if (has_conflict(job) || session->footprint.is_narrowed)
+    if (has_conflict(job) || session->footprint.is_narrowed || gpcc_needs_trial(job, true) ||
+        gpcc_has_traps())
         return false;
     const Choice choice = choose(job);
     if (choice.place != ON_THE_DEVICE || !reach_device(job))

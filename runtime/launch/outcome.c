@@ -18,20 +18,6 @@ void gpcc_leave_value(struct gpcc_site *site, const char *name, void *address, c
     memcpy(address, value, (size_t)size);
 }
 
-int gpcc_doubt(struct gpcc_site *site, int can_rerun)
-{
-    static atomic_flag has_warned = ATOMIC_FLAG_INIT;
-    if (can_rerun) {
-        gpcc_escape(site, NULL, 0);
-        return 1;
-    }
-    if (!atomic_flag_test_and_set(&has_warned))
-        gpcc_warn(site, "a NaN, or a value too large for its variable, reached a maximum or minimum; the "
-                        "result then depends on the order of the iterations, and may differ from gcc's" NOTE
-                        "write it as 'if (x > best) best = x;', with both of one type");
-    return 0;
-}
-
 int gpcc_unfinished(const char *file, int line)
 {
     static atomic_flag has_warned = ATOMIC_FLAG_INIT;

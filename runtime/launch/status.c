@@ -6,10 +6,8 @@
 #include "transfers/transfer.h"
 
 #include <stdatomic.h>
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
 
 enum {
     RESULT_ALIGNMENT = 64,
@@ -165,7 +163,6 @@ struct gpcc_fault gpcc_take_fault(Session *session, const struct gpcc_call *call
 {
     struct gpcc_fault fault = {0};
     if (call->status.fault) {
-        gpcc_check(session, session->device->operations->wait(session->stream));
         fault = *call->status.fault;
         *call->status.fault = (struct gpcc_fault){0};
     }
@@ -173,22 +170,16 @@ struct gpcc_fault gpcc_take_fault(Session *session, const struct gpcc_call *call
     return fault;
 }
 
-static _Noreturn void stop(const struct gpcc_site *site, const char *array, struct gpcc_fault fault)
+void gpcc_report_range_fault(const struct gpcc_site *site, const char *array)
 {
-    if (fault.kind == GPCC_FAULT_RANGE && array)
+    if (array)
         gpcc_fatal(site,
                    "this loop reaches outside the memory that was found for '%s'" NOTE
                    "if an index is wrong, a build with -fno-gp -fsanitize=address will show where" NOTE
                    "if it is right, give the range in a clause, as in 'in(%s[start:count])' or 'inout(...)'",
                    array, array);
-    if (fault.kind == GPCC_FAULT_RANGE)
-        gpcc_fatal(site, "this loop reaches outside the memory that was found for its arrays" NOTE
-                         "give their ranges in a clause, as in 'in(a[start:count])'");
-    fflush(NULL);
-    if (fault.kind == GPCC_FAULT_EXIT)
-        _exit((int)fault.value);
-    fprintf(stderr, "%s:%ld: error: an iteration of this loop aborted\n", site->file, site->line);
-    abort();
+    gpcc_fatal(site, "this loop reaches outside the memory that was found for its arrays" NOTE
+                     "give their ranges in a clause, as in 'in(a[start:count])'");
 }
 
 void gpcc_report_faults(Session *session)
@@ -198,35 +189,44 @@ void gpcc_report_faults(Session *session)
         struct gpcc_fault fault = faults(status)[i];
         bool is_named = fault.value >= 0 && fault.value < MAX_NAMED_ARRAYS;
         if (fault.kind)
-            stop(status->watched[i].site, is_named ? status->watched[i].names[fault.value] : NULL, fault);
+            gpcc_report_range_fault(status->watched[i].site,
+                                    is_named ? status->watched[i].names[fault.value] : NULL);
     }
 }
 
-void gpcc_act_on_fault(Session *session, const struct gpcc_call *call, struct gpcc_fault fault)
-{
-    if (fault.kind == GPCC_FAULT_EXIT) {
-        /* Exit handlers are code that was not analysed. */
-        session->status.result_count = 0;
-        gpcc_go_home(session);
-        gpcc_in_scope = 0;
-        exit((int)fault.value);
-    }
-    bool is_named = fault.value >= 0 && fault.value < call->array_count;
-    stop(call->site, is_named ? call->arrays[fault.value].name : NULL, fault);
-}
-
-char *gpcc_read_log(Session *session, size_t *size, bool *has_overflowed)
+bool gpcc_read_log(Session *session, Printout *printout)
 {
     struct gpcc_log log;
     gpcc_check(session,
                gpcc_transfer(session->stream, TRANSFER_DOWN, &log, session->status.log.memory, sizeof log));
-    *has_overflowed = log.used > log.capacity;
-    *size = *has_overflowed ? log.capacity : log.used;
-    if (*size == 0)
-        return NULL;
-    char *records = gpcc_allocate(*size);
-    gpcc_check(session, gpcc_transfer(session->stream, TRANSFER_DOWN, records, log.bytes, *size));
-    return records;
+    if (log.used == 0 || log.used > log.capacity)
+        return log.used == 0;
+    char *records = gpcc_allocate(log.used);
+    gpcc_check(session, gpcc_transfer(session->stream, TRANSFER_DOWN, records, log.bytes, log.used));
+    gpcc_add_log(printout, records, log.used);
+    free(records);
+    return true;
+}
+
+static const char *take_race(const Session *session)
+{
+    const DeviceOperations *operations = session->device->operations;
+    return operations->take_race ? operations->take_race(session->stream) : NULL;
+}
+
+void gpcc_drop_race(const Session *session)
+{
+    (void)take_race(session);
+}
+
+/* GP_VERIFY says more about a false claim than this can. */
+void gpcc_report_race(Session *session, const struct gpcc_site *site)
+{
+    const char *race = take_race(session);
+    if (!race || gpcc_settings.verifies)
+        return;
+    gpcc_settle(session); /* a fault may be the cause */
+    gpcc_fatal(site, "two threads of this loop race: %s", race);
 }
 
 void gpcc_free_status(Session *session)

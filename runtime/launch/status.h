@@ -2,6 +2,8 @@
 #ifndef GPCC_LAUNCH_STATUS_H
 #define GPCC_LAUNCH_STATUS_H
 
+#include "devices/device.h"
+#include "launch/printout.h"
 #include "memory/pool.h"
 
 #include <gpcc/runtime.h>
@@ -26,6 +28,9 @@ typedef struct {
     size_t result_count; /* that have not been folded */
     Block counter, partials, log;
     const struct gpcc_site *last_launched;
+    /* Of the run at hand: how its first launch failed, after which it launches nothing. */
+    DeviceStatus failure;
+    bool has_launched;
 } Status;
 
 /* Fills in call->status for kernels with these flags, of at most this many blocks. Fails for lack of
@@ -35,16 +40,18 @@ bool gpcc_prepare_status(Session *session, struct gpcc_call *call, long flags, s
 void gpcc_expect_result(Session *session, struct gpcc_call *call);
 /* Waits, if there are results, and folds them into the call's. */
 void gpcc_fold_results(Session *session, struct gpcc_call *call);
-/* Waits, and takes over the call's fault from gpcc_report_faults. */
+/* After a wait: takes over the call's fault from gpcc_report_faults. */
 struct gpcc_fault gpcc_take_fault(Session *session, const struct gpcc_call *call);
 /* Ends the program if a kernel that has finished has faulted. */
 void gpcc_report_faults(Session *session);
-/* Ends the program as the fault asks. */
-_Noreturn void gpcc_act_on_fault(Session *session, const struct gpcc_call *call, struct gpcc_fault fault);
+_Noreturn void gpcc_report_range_fault(const struct gpcc_site *site, const char *array);
 
-/* Waits, and returns what the call's kernels printed, for free; null if nothing. */
-char *gpcc_read_log(Session *session, size_t *size, bool *has_overflowed);
-void gpcc_print_log(const char *records, size_t size);
+/* Waits, and adds what the kernels printed. Returns false if the log has overflowed. */
+bool gpcc_read_log(Session *session, Printout *printout);
+/* A run that does not stand may race. */
+void gpcc_drop_race(const Session *session);
+/* Ends the program if the device has noticed a race. */
+void gpcc_report_race(Session *session, const struct gpcc_site *site);
 
 size_t gpcc_status_pinned_bytes(void);
 void gpcc_free_status(Session *session);

@@ -63,6 +63,26 @@ static void evict_windowed(Job *job)
     }
 }
 
+static Outcome run_each_tile(Job *job, long length)
+{
+    for (long number = 0; number * length < job->call->iterations; number++) {
+        Window window = nth_window(job->call->iterations, length, number);
+        trace_tile(job, window);
+        Outcome outcome = gpcc_run_window(job, window, false);
+        if (outcome == RUN_NO_MEMORY) {
+            gpcc_evict_mirrors(job->session, ALL_MEMORY);
+            outcome = gpcc_run_window(job, window, false);
+        }
+        if (number > 0 && (outcome == RUN_NO_MEMORY || job->session->status.failure != DEVICE_OK))
+            gpcc_fatal(job->call->site, "the device ran out of memory halfway through this loop" NOTE
+                                        "if other threads or programs use it, set a lower GP_MEMORY_LIMIT");
+        if (outcome != RUN_DONE)
+            return outcome;
+        evict_windowed(job);
+    }
+    return RUN_DONE;
+}
+
 Outcome gpcc_run_in_tiles(Job *job)
 {
     if (!has_window(job))
@@ -76,22 +96,21 @@ Outcome gpcc_run_in_tiles(Job *job)
         length -= (length + 3) / 4;
     } while (!tiles_fit(job, length, budget));
 
-    for (long number = 0; number * length < iterations; number++) {
-        Window window = nth_window(iterations, length, number);
-        trace_tile(job, window);
-        Outcome outcome = gpcc_run_window(job, window, false);
-        if (outcome != RUN_DONE) {
-            gpcc_evict_mirrors(job->session, ALL_MEMORY);
-            outcome = gpcc_run_window(job, window, false);
-        }
-        if (outcome != RUN_DONE && number == 0)
-            return outcome;
-        if (outcome != RUN_DONE)
-            gpcc_fatal(job->call->site, "the device ran out of memory halfway through this loop" NOTE
-                                        "if other threads or programs use it, set a lower GP_MEMORY_LIMIT");
-        evict_windowed(job);
-    }
+    /* Earlier tiles are back on the host by the time that a later one fails a check. */
     gpcc_trace_uses(&job->session->footprint, job->call, NULL);
-    job->reason = "its data exceeds device memory, so it is streamed through in tiles";
-    return RUN_DONE;
+    const Undo undo = gpcc_undo_needed(job, true);
+    const int threads = gpcc_host_operations.task_threads();
+    if (!gpcc_back_up_on_host(job, undo, threads))
+        return RUN_NO_MEMORY;
+    Outcome outcome = run_each_tile(job, length);
+    gpcc_trace_uses(&job->session->footprint, job->call, NULL);
+    if (outcome == RUN_DONE) {
+        job->reason = "its data exceeds device memory, so it is streamed through in tiles";
+        outcome = gpcc_judge_result(job);
+    }
+    if (outcome != RUN_DONE) {
+        gpcc_evict_mirrors(job->session, ALL_MEMORY);
+        gpcc_restore(&job->session->host_backup, threads);
+    }
+    return outcome;
 }

@@ -100,6 +100,8 @@ static void write_loop(FILE *file, const Loop *loop)
     fprintf(file, "\"device_runs\": %ld, \"host_runs\": %ld, \"sequential_runs\": %ld,\n     ",
             figures->runs[RAN_ON_DEVICE], figures->runs[RAN_ON_THREADS] + figures->runs[RAN_SEQUENTIALLY],
             figures->runs[RAN_SEQUENTIALLY]);
+    fprintf(file, "\"launches\": %ld, \"threads\": %ld, \"trials\": %ld,\n     ", figures->launches,
+            figures->threads, figures->trials);
     write_text(file, "device_reason", figures->reasons[RAN_ON_DEVICE]);
     write_text(file, "threads_reason", figures->reasons[RAN_ON_THREADS]);
     write_text(file, "sequential_reason", figures->reasons[RAN_SEQUENTIALLY]);

@@ -119,6 +119,24 @@ void gpcc_record_run(Loop *loop, Ran ran, const char *reason)
     release_lock();
 }
 
+void gpcc_record_launch(Loop *loop, long threads)
+{
+    take_lock();
+    loop->profile.launches++;
+    if (threads > loop->profile.threads)
+        loop->profile.threads = threads;
+    release_lock();
+}
+
+void gpcc_record_trial(Loop *loop)
+{
+    if (!gpcc_settings.measures)
+        return;
+    take_lock();
+    loop->profile.trials++;
+    release_lock();
+}
+
 void gpcc_record_tasks(Loop *loop, double start)
 {
     if (!gpcc_settings.measures)

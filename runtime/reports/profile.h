@@ -20,6 +20,8 @@ enum {
 typedef struct {
     long runs[RAN_KINDS];
     char reasons[RAN_KINDS][REASON_SIZE]; /* the latest of each kind */
+    long launches, trials;
+    long threads; /* the most that had work in one launch */
     double kernel_seconds, host_seconds, copy_seconds;
     size_t bytes_to_device, bytes_to_host;
     double bytes_touched; /* by all its runs */
@@ -68,6 +70,8 @@ void gpcc_record_start(double start);
 void gpcc_record_footprint(Loop *loop, const Footprint *footprint);
 void gpcc_record_cold_start(Loop *loop, const struct gpcc_call *call);
 void gpcc_record_run(Loop *loop, Ran ran, const char *reason);
+void gpcc_record_launch(Loop *loop, long threads);
+void gpcc_record_trial(Loop *loop);
 void gpcc_record_tasks(Loop *loop, double start);
 void gpcc_record_kernel(Loop *loop, double start, double seconds);
 void gpcc_record_copy(const Session *session, const Copy *copy);

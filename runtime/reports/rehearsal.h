@@ -1,7 +1,5 @@
 /* Two runs of a loop's tasks on one thread, an iteration at a time: forwards and backwards. The same machine
-   code does both, so they agree to the last bit unless the iterations depend on each other. Updates
-   that commute pass that test and still race, so loops that may have them also run in halves, each of which
-   misses the other's writes. */
+   code does both, so they agree to the last bit unless the iterations depend on each other. */
 #ifndef GPCC_REPORTS_REHEARSAL_H
 #define GPCC_REPORTS_REHEARSAL_H
 
@@ -13,13 +11,9 @@ typedef struct {
 } Mass;
 
 typedef struct {
-    bool has_run_forwards, has_run_backwards, has_run_halves;
-    bool has_stopped_backwards; /* by a failed assertion, an exit or a crash */
+    bool has_run_forwards, has_run_backwards; /* to the end */
     size_t result_size;
     char *result; /* of the forward run */
-    /* Of a run in halves, if its iterations gave the result other terms than those of the forward run. */
-    char *raced_result;
-    bool has_raced_result;
     Mass masses[];
 } Rehearsal;
 

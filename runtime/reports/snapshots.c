@@ -6,23 +6,9 @@
 #include <string.h>
 #include <sys/mman.h>
 
-static bool may_race(const struct gpcc_call *call, long array)
-{
-    bool is_read = false, is_computed = call->arrays[array].flags & GPCC_REACHED;
-    for (long i = 0; i < call->access_count; i++) {
-        const struct gpcc_access *access = &call->accesses[i];
-        if (access->array != array)
-            continue;
-        is_read |= (access->flags & GPCC_READ) != 0;
-        is_computed |= (access->flags & (GPCC_AT_MOST | GPCC_UNBOUNDED)) && access->first_iteration < 0;
-    }
-    return is_read && is_computed && !(call->arrays[array].flags & (GPCC_SUMMED | GPCC_PER_THREAD));
-}
-
 static void add_box(Snapshots *snapshots, const struct gpcc_call *call, Box box, long array, bool is_rough)
 {
-    const Output output = {box, call->arrays[array], snapshots->version_size, is_rough,
-                           may_race(call, array)};
+    const Output output = {box, call->arrays[array], snapshots->version_size, is_rough};
     APPEND(&snapshots->outputs, output);
     snapshots->version_size += gpcc_box_bytes(&box);
 }
@@ -72,7 +58,7 @@ const char *gpcc_list_outputs(Snapshots *snapshots, const Job *job)
 
 void *gpcc_map_aside(const struct gpcc_site *site, size_t size)
 {
-    void *memory = mmap(NULL, size + 1, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
+    void *memory = mmap(NULL, size + 1, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
     if (memory == MAP_FAILED)
         gpcc_fatal(site, "GP_VERIFY needs %zu bytes of host memory for this loop; try a smaller input", size);
     return memory;
@@ -117,22 +103,6 @@ void gpcc_restore_outputs(const Snapshots *snapshots, Version version)
         for (size_t piece = 0, pieces = gpcc_box_pieces(box); piece < pieces; piece++)
             restore_bytes((char *)gpcc_box_piece(box, piece),
                           gpcc_saved(snapshots, version, output) + piece * box->size, box->size);
-    }
-}
-
-void gpcc_merge_halves(const Snapshots *snapshots, const Output *output)
-{
-    const char *before = gpcc_saved(snapshots, VERSION_BEFORE, output);
-    const char *forward = gpcc_saved(snapshots, VERSION_FORWARD, output);
-    const char *first = gpcc_saved(snapshots, VERSION_FIRST_HALF, output);
-    char *raced = gpcc_saved(snapshots, VERSION_RACED, output);
-    for (size_t piece = 0, pieces = gpcc_box_pieces(&output->box), at = 0; piece < pieces; piece++) {
-        const char *second = (const char *)gpcc_box_piece(&output->box, piece);
-        for (size_t k = 0; k < output->box.size; k++, at++) {
-            const char merged = (char)(second[k] != before[at] ? second[k] : first[at]);
-            if (merged != forward[at])
-                raced[at] = merged;
-        }
     }
 }
 

@@ -8,8 +8,6 @@ typedef enum {
     VERSION_BEFORE,
     VERSION_FORWARD,
     VERSION_BACKWARD,
-    VERSION_FIRST_HALF, /* of the iterations, alone */
-    VERSION_RACED,      /* two halves that did not see each other's writes */
     VERSION_PARALLEL,
     VERSIONS
 } Version;
@@ -19,7 +17,6 @@ typedef struct {
     struct gpcc_array array;
     size_t offset; /* of its pieces, packed, in each version */
     bool is_rough; /* it may hold other variables, which the original loop changes too */
-    bool may_race; /* iterations read and write it, and nothing proves that each has its own elements */
 } Output;
 
 typedef struct {
@@ -33,7 +30,7 @@ typedef struct {
 
 /* Returns null, or the name of an array whose extent is too rough. */
 const char *gpcc_list_outputs(Snapshots *snapshots, const Job *job);
-/* Zeroed memory that no output holds, since it is outside the heap, and that a forked child shares. */
+/* Zeroed memory that no output holds, since it is outside the heap. */
 void *gpcc_map_aside(const struct gpcc_site *site, size_t size);
 void gpcc_unmap_aside(void *memory, size_t size);
 
@@ -41,9 +38,6 @@ char *gpcc_saved(const Snapshots *snapshots, Version version, const Output *outp
 /* These three do not call malloc, since a vague output may hold its records. */
 void gpcc_save_outputs(const Snapshots *snapshots, Version version);
 void gpcc_restore_outputs(const Snapshots *snapshots, Version version);
-/* Memory holds what the second half alone has written. Joins that with the first half's writes, and keeps
-   in VERSION_RACED the bytes that then differ from the forward run's. */
-void gpcc_merge_halves(const Snapshots *snapshots, const Output *output);
 /* Each run may leave anything in a struct's padding. Gives all versions what is there now. */
 void gpcc_equalize_padding(const Snapshots *snapshots, const Output *output);
 void gpcc_free_snapshots(Snapshots *snapshots);

@@ -65,6 +65,11 @@ static void print_loop(FILE *out, const Loop *loop)
         if (figures->runs[ran] > 0)
             fprintf(out, "%10ld %s: %s\n", figures->runs[ran], places[ran], figures->reasons[ran]);
     }
+    if (figures->launches > 0)
+        fprintf(out, "%10ld launches, of at most %ld threads\n", figures->launches, figures->threads);
+    if (figures->trials > 0)
+        fprintf(out, "%10ld trials of its independence, which the clause 'independent' skips\n",
+                figures->trials);
 }
 
 static void advise_on_forced(FILE *out, const ForcedCopies *forced)

@@ -84,7 +84,7 @@ static void destroy(Session *session)
     gpcc_verifying = 0;
 }
 
-#define CURE NOTE "its iterations depend on each other; remove the pragma, or the dependence"
+#define CURE NOTE "its iterations depend on each other; remove the clause that says otherwise"
 
 bool gpcc_begin_verification(Job *job)
 {
@@ -107,7 +107,7 @@ bool gpcc_begin_verification(Job *job)
     }
     verification->largest_input = largest_input(job);
     verification->rehearsal = gpcc_rehearse(job, &verification->snapshots);
-    if (verification->rehearsal->has_stopped_backwards)
+    if (verification->rehearsal->has_run_forwards && !verification->rehearsal->has_run_backwards)
         gpcc_fatal(call->site,
                    "GP_VERIFY: this loop ends the program if it runs backwards, but not in order" CURE);
     return true;
@@ -118,7 +118,7 @@ bool gpcc_stand_in_for_tasks(Job *job, int threads)
     const Verification *verification = job->session->verification;
     if (!verification || !verification->rehearsal->has_run_forwards)
         return false;
-    if (threads > 1 && !(job->flags & GPCC_PRINTS))
+    if (threads > 1 || (job->call->is_doubtful && job->call->is_doubtful(verification->rehearsal->result)))
         return false;
     gpcc_restore_outputs(&verification->snapshots, VERSION_FORWARD);
     if (job->call->result_size > 0)
@@ -132,9 +132,6 @@ void gpcc_keep_parallel_results(Job *job, bool has_run)
     if (has_run) {
         gpcc_save_outputs(&verification->snapshots, VERSION_PARALLEL);
         gpcc_restore_outputs(&verification->snapshots, VERSION_BEFORE);
-        /* The race that the halves have shown may happen in any parallel run. */
-        if (verification->rehearsal->has_raced_result)
-            memcpy(job->call->result, verification->rehearsal->raced_result, (size_t)job->call->result_size);
         gpcc_verifying = 1;
     } else {
         destroy(job->session);
@@ -300,8 +297,6 @@ void gpcc_verify(struct gpcc_site *site)
         gpcc_equalize_padding(&verification->snapshots, output);
         if (verification->rehearsal->has_run_backwards)
             compare(verification, output, VERSION_BACKWARD);
-        if (verification->rehearsal->has_run_halves && output->may_race)
-            compare(verification, output, VERSION_RACED);
         compare(verification, output, VERSION_PARALLEL);
     }
     for (size_t i = 0; i < verification->values.count; i++) {

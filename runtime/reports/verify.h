@@ -8,8 +8,8 @@
 /* Saves what the loop may write, and rehearses it. Nothing is on the device. Returns false, after
    a warning, if the loop cannot be verified. */
 bool gpcc_begin_verification(Job *job);
-/* Host threads would print what the original loop prints again, and a single one would not regroup a
-   reduction. Returns whether the forward run's results have taken the place of theirs. */
+/* A single host thread would not regroup a reduction. Returns whether the forward run's results have taken
+ * the place of theirs. */
 bool gpcc_stand_in_for_tasks(Job *job, int threads);
 /* Sets the parallel run's results aside, restores the inputs, and sets gpcc_verifying. If there was no
    parallel run, drops the verification. */

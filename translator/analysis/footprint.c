@@ -116,6 +116,11 @@ static Box unbounded_box(const Access *access, Box box)
     return box;
 }
 
+bool fills_its_box(const Access *access)
+{
+    return is_rectangular(access->domain) && !access->is_partial && box_by_symbols(access, NULL, &(Box){0});
+}
+
 Box footprint(const Access *access, const Level *window)
 {
     const Box blank = {

@@ -20,6 +20,8 @@ typedef struct {
 
 /* 'window' is the level that the runtime may run in pieces, or NULL. */
 Box footprint(const Access *access, const Level *window);
+/* Whether the access touches all of its box, wherever its pointer leads. */
+bool fills_its_box(const Access *access);
 /* Appends the box to the list (of Box), unless one there covers it or can grow to do so. */
 void add_box(List *boxes, Box box);
 

@@ -2,7 +2,7 @@
 file(GLOB sources CONFIGURE_DEPENDS *.c)
 
 # In this order: a helper may use only those before it.
-set(prelude_files basics math complex complex_math faults printing operations atomics reductions)
+set(prelude_files basics math complex complex_math faults marks printing operations atomics reductions)
 set(prelude_text "")
 foreach(name IN LISTS prelude_files)
   set(path ${CMAKE_CURRENT_SOURCE_DIR}/prelude/${name}.cuh)

@@ -13,7 +13,8 @@ static long common_alignment(long alignment, long offset)
 static const Expr *derived_from(const Expr *pointer)
 {
     const bool is_checked = pointer->kind == EXPR_INTRINSIC &&
-                            (pointer->intrinsic == INTRINSIC_CHECK || pointer->intrinsic == INTRINSIC_FIND);
+                            (pointer->intrinsic == INTRINSIC_CHECK || pointer->intrinsic == INTRINSIC_FIND ||
+                             pointer->intrinsic == INTRINSIC_MARK);
     if (pointer->kind != EXPR_OFFSET && pointer->kind != EXPR_CONVERT && !is_checked)
         return NULL;
     return pointer->operands[0]->type == pointer->type ? pointer->operands[0] : NULL;

@@ -63,6 +63,16 @@ static const char *host_symbol(Printer *printer, const char *name, const char *r
     return define_once(printer, name, text, DEFINES_TABLE);
 }
 
+/* Kernels and tasks that print have one. */
+static Variable *status_parameter(const Printer *printer)
+{
+    if (printer->frame->function)
+        FOR_EACH (Variable, parameter, printer->frame->function->parameters)
+            if (parameter->type == status_type())
+                return parameter;
+    return NULL;
+}
+
 /* Each has exactly its type, since C++ picks among overloads by type. */
 static List library_arguments(Printer *printer, const LibraryFunction *library, const Expr *call)
 {
@@ -72,7 +82,7 @@ static List library_arguments(Printer *printer, const LibraryFunction *library, 
     for (int i = 0; i < call->operand_count; i++) {
         const Expr *operand = call->operands[i];
         const int stream = library->kind == LIBRARY_PRINT ? stream_number(operand) : 0;
-        if (stream && !printer->is_cuda)
+        if (stream && !status_parameter(printer))
             list_append(&arguments, host_symbol(printer, stream == 1 ? "stdout" : "stderr", "void *", ""));
         else if (stream)
             continue;
@@ -99,47 +109,32 @@ static Phrase host_library_call(Printer *printer, const LibraryFunction *library
     return call_of(format("__builtin_%s", library->name), arguments);
 }
 
-static const char *status_parameter(Printer *printer, const Expr *call)
-{
-    FOR_EACH (Variable, parameter, printer->frame->function->parameters)
-        if (parameter->type == status_type())
-            return place(printer, new_reference(parameter)).text;
-    internal_error(call->location, "'%s' calls '%s' but has no status parameter",
-                   printer->frame->function->name, call->function->name);
-}
-
 /* Everything is printed through the log, as if by fprintf. */
-static Phrase cuda_print(Printer *printer, const LibraryFunction *library, const Expr *call,
-                         const List *values)
+static Phrase logged_print(Printer *printer, const LibraryFunction *library, const Expr *call)
 {
-    if (is_named(library, "fflush"))
-        return postfix("gp::flush()");
+    const char *status = place(printer, new_reference(status_parameter(printer))).text;
     int stream = 1;
     for (int i = 0; i < call->operand_count; i++)
         if (stream_number(call->operands[i]))
             stream = stream_number(call->operands[i]);
     List arguments = {0};
-    list_append(&arguments, status_parameter(printer, call));
-    list_append(&arguments, stream == 1 ? "gp::to_stdout" : "gp::to_stderr");
-    if (is_named(library, "puts"))
+    list_append(&arguments, printer->is_cuda ? status : format("&%s", status));
+    list_append(&arguments,
+                format("%s%s", printer->is_cuda ? "gp::" : "", stream == 1 ? "GPCC_STDOUT" : "GPCC_STDERR"));
+    if (is_named(library, "fflush")) {
+        arguments.items[1] = (void *)format("%s | %sGPCC_FLUSH", (const char *)arguments.items[1],
+                                            printer->is_cuda ? "gp::" : "");
+        list_append(&arguments, "\"\"");
+    } else if (is_named(library, "puts")) {
         list_append(&arguments, "\"%s\\n\"");
-    else if (is_named(library, "fputs"))
+    } else if (is_named(library, "fputs")) {
         list_append(&arguments, "\"%s\"");
-    list_extend(&arguments, values);
-    const bool is_character = strstr(library->name, "putc") != NULL;
-    return call_of(is_character ? "gp::print_character" : "gp::print", &arguments);
-}
-
-static Phrase cuda_stop(Printer *printer, const LibraryFunction *library, const Expr *call,
-                        const List *values)
-{
-    List arguments = {0};
-    list_append(&arguments, status_parameter(printer, call));
-    list_extend(&arguments, values);
-    const char *helper = is_named(library, "exit")    ? "gp::exit_program"
-                         : is_named(library, "abort") ? "gp::abort_program"
-                                                      : "gp::fail_assertion";
-    return call_of(helper, &arguments);
+    } else if (strstr(library->name, "putc")) {
+        list_append(&arguments, "\"%c\"");
+    }
+    const List values = library_arguments(printer, library, call);
+    list_extend(&arguments, &values);
+    return call_of(printer->is_cuda ? "gp::print" : "gpcc_print", &arguments);
 }
 
 /* Where CUDA lacks a function, or gives it another result, the prelude has 'c_NAME'. One template
@@ -176,10 +171,6 @@ static Phrase cuda_library_call(Printer *printer, const LibraryFunction *library
     }
 
     const List arguments = library_arguments(printer, library, call);
-    if (library->kind == LIBRARY_PRINT)
-        return cuda_print(printer, library, call, &arguments);
-    if (library->kind == LIBRARY_STOP)
-        return cuda_stop(printer, library, call, &arguments);
     const char *helper = helper_for(library->name);
     return call_of(helper ? helper : library->name, &arguments);
 }
@@ -192,6 +183,8 @@ Phrase call_phrase(Printer *printer, const Expr *call)
     if (!library)
         internal_error(call->location, "a call of '%s', which has no body, reached the printer",
                        call->function->name);
+    if (library->kind == LIBRARY_PRINT && status_parameter(printer))
+        return logged_print(printer, library, call);
     Phrase text;
     if (printer->is_cuda) {
         text = cuda_library_call(printer, library, call);

@@ -1,6 +1,7 @@
 /* Spells what a kernel asks of its device, and the minimum and maximum of generated code. */
 #include "emit/printer.h"
 #include "ir/build.h"
+#include "ir/device_types.h"
 
 static char axis_of(const Expr *expr)
 {
@@ -147,12 +148,52 @@ static Phrase helper_call(Printer *printer, const char *helper, const Expr *expr
     return call_of(helper, &arguments);
 }
 
+/* Host tasks call the runtime, which takes the structs by address. 'size' follows the pointer if not NULL. */
+static Phrase runtime_call(Printer *printer, const char *function, const Expr *expr, const Type *pointee)
+{
+    List arguments = {0};
+    for (int i = 0; i < expr->operand_count; i++) {
+        Expr *operand = expr->operands[i];
+        list_append(&arguments, argument(phrase(printer, is_device_type(operand->type) ? new_address(operand)
+                                                                                       : operand)));
+        if (i == 0 && pointee)
+            list_append(&arguments, format("%ld", pointee->size > 0 ? pointee->size : 1));
+    }
+    const Phrase call = call_of(function, &arguments);
+    return expr->type->kind == TYPE_POINTER ? cast(printer, expr->type, call) : call;
+}
+
+static Phrase host_intrinsic(Printer *printer, const Expr *expr)
+{
+    switch (expr->intrinsic) {
+    case INTRINSIC_CHECK:
+        return runtime_call(printer, "gpcc_checked", expr, expr->type->element);
+    case INTRINSIC_FIND:
+        return runtime_call(printer, "gpcc_found", expr, expr->type->element);
+    case INTRINSIC_MARK:
+        return runtime_call(printer, "gpcc_mark", expr, NULL);
+    case INTRINSIC_IS_LAST_STORE: {
+        /* The call is seldom needed. */
+        const char *marks = bound(phrase(printer, expr->operands[2]), BINDS_POSTFIX);
+        return (Phrase){format("%s.count == 0 || %s", marks,
+                               runtime_call(printer, "gpcc_is_last_store", expr, NULL).text),
+                        BINDS_OR};
+    }
+    case INTRINSIC_FAULT:
+        return runtime_call(printer, "gpcc_fault", expr, NULL);
+    case INTRINSIC_HAS_FAULTED:
+        return runtime_call(printer, "gpcc_has_faulted", expr, NULL);
+    default:
+        internal_error(expr->location, "host code asks for something that only a device has");
+    }
+}
+
 Phrase intrinsic_phrase(Printer *printer, const Expr *expr)
 {
     if (expr->intrinsic == INTRINSIC_ATOMIC)
         return printer->is_cuda ? cuda_atomic(printer, expr) : host_atomic(printer, expr);
     if (!printer->is_cuda)
-        internal_error(expr->location, "host code asks for something that only a device has");
+        return host_intrinsic(printer, expr);
     switch (expr->intrinsic) {
     case INTRINSIC_THREAD_INDEX: {
         const char axis = axis_of(expr);
@@ -175,6 +216,15 @@ Phrase intrinsic_phrase(Printer *printer, const Expr *expr)
                              expr->operands[1]);
     case INTRINSIC_FIND:
         return helper_call(printer, "gp::on_device", expr);
+    case INTRINSIC_MARK:
+        return helper_call(printer, "gp::mark", expr);
+    case INTRINSIC_IS_LAST_STORE:
+        return helper_call(printer, "gp::is_last_store", expr);
+    case INTRINSIC_FAULT:
+        return call_with_two(printer, "gp::stop_thread", phrase(printer, expr->operands[0]),
+                             expr->operands[1]);
+    case INTRINSIC_HAS_FAULTED:
+        return postfix(format("gp::has_faulted(%s)", argument(phrase(printer, expr->operands[0]))));
     case INTRINSIC_REDUCE:
         return helper_call(printer, format("gp::reduce<%s>", define_function(printer, expr->function)), expr);
     case INTRINSIC_BARRIER:

@@ -200,6 +200,7 @@ bool lower_clauses(Lowering *lowering, const Pragma *pragma, Cursors *arguments,
     lower_collapse(&checker, syntax->collapse, directive);
     lower_if_clause(&checker, syntax->condition, directive);
     check_integer(&checker, syntax->grid, "the size in 'grid'", 1);
+    directive->is_independent = syntax->is_independent;
     directive->grid = text_of(&checker, syntax->grid);
     return error_count() == errors;
 }

@@ -26,7 +26,7 @@ static void directive_error(const Span *span, void *scanner, DirectiveReader *re
 
 %token END 0 "the end of the line"
 %token OFFLOAD "'offload'" RESIDENT "'resident'" ROUTINE "'routine'"
-%token LIST "a clause" REDUCTION COLLAPSE BLOCK GRID IF
+%token LIST "a clause" REDUCTION COLLAPSE INDEPENDENT BLOCK GRID IF
 %token PIECE "an expression"
 %token STRAY
 
@@ -51,6 +51,7 @@ clause
     | GRID '(' expression ')'     { set_argument(reader, @1, &reader->syntax->grid, @3); }
     | IF '(' expression ')'       { set_argument(reader, @1, &reader->syntax->condition, @3); }
     | BLOCK '(' sizes ')'
+    | INDEPENDENT                 { reader->syntax->is_independent = true; }
     ;
 
 operator

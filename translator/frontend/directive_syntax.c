@@ -26,6 +26,7 @@ static const Keyword clause_words[] = {
     {"private", TOKEN_LIST, CLAUSE_PRIVATE},
     {"reduction", TOKEN_REDUCTION, CLAUSE_REDUCTION},
     {"collapse", TOKEN_COLLAPSE, 0},
+    {"independent", TOKEN_INDEPENDENT, 0},
     {"block", TOKEN_BLOCK, 0},
     {"grid", TOKEN_GRID, 0},
     {"if", TOKEN_IF, 0},

@@ -16,6 +16,7 @@ typedef struct {
     Span name;
     List clauses; /* of ClauseSyntax */
     Span collapse, block[3], grid, condition;
+    bool is_independent;
     const char *fault; /* the first thing wrong with it, or NULL */
     int fault_at;
 } DirectiveSyntax;

@@ -27,6 +27,7 @@ const Type *status_type(void)
         add_field(status, "blocks_done", pointer_type(integer_type(sizeof(int), false)));
         add_field(status, "result", pointer_type(void_type()));
         add_field(status, "echo", pointer_type(void_type()));
+        add_field(status, "now", long_type());
     }
     return status;
 }
@@ -60,6 +61,17 @@ const Type *map_type(void)
     return map;
 }
 
+const Type *marks_type(void)
+{
+    static Type *marks;
+    if (!marks) {
+        marks = new_record_type("gpcc_marks");
+        add_field(marks, "shadows", pointer_type(void_type()));
+        add_field(marks, "count", long_type());
+    }
+    return marks;
+}
+
 const Type *copies_type(void)
 {
     static Type *copies;
@@ -86,5 +98,5 @@ const Field *device_field(const Type *type, const char *name)
 bool is_device_type(const Type *type)
 {
     return type == status_type() || type == bounds_type() || type == map_type() || type == copies_type() ||
-           type == device_field(map_type(), "largest")->type;
+           type == marks_type() || type == device_field(map_type(), "largest")->type;
 }

@@ -7,6 +7,7 @@
 const Type *status_type(void); /* struct gpcc_status */
 const Type *bounds_type(void); /* struct gpcc_bounds */
 const Type *map_type(void);    /* struct gpcc_map */
+const Type *marks_type(void);
 const Type *copies_type(void); /* struct gpcc_copies */
 
 /* One of the above by its field's name. */

@@ -36,6 +36,7 @@ typedef struct Directive {
     Function *function;
     Stmt *statement;
     List clauses;          /* of Clause */
+    bool is_independent;   /* the user vouches that iterations do not conflict */
     int collapse;          /* 0 if not given */
     const char *block[3];  /* NULL where not given */
     const char *grid;      /* likewise */

@@ -43,6 +43,10 @@ static const char *const intrinsic_names[] = {
     [INTRINSIC_TEAM_BARRIER] = "team_barrier",
     [INTRINSIC_GATHER] = "gather",
     [INTRINSIC_REPORT_MISS] = "report_miss",
+    [INTRINSIC_FAULT] = "fault",
+    [INTRINSIC_HAS_FAULTED] = "has_faulted",
+    [INTRINSIC_MARK] = "mark",
+    [INTRINSIC_IS_LAST_STORE] = "is_last_store",
     [INTRINSIC_EARLIER] = "earlier",
 };
 
@@ -153,6 +157,8 @@ static void dump_directive(Text *text, const Directive *directive)
     text_print(text, "@%s", directive->kind == DIRECTIVE_OFFLOAD ? "offload" : "resident");
     FOR_EACH (const Clause, clause, directive->clauses)
         dump_clause(text, clause);
+    if (directive->is_independent)
+        text_print(text, " independent");
     if (directive->collapse)
         text_print(text, " collapse(%d)", directive->collapse);
     List block = {0};

@@ -79,33 +79,38 @@ typedef enum {
 } Operator;
 
 /* What a kernel asks of its device. Only a kernel printer knows how they are spelled.
-   'status', 'bounds', 'map' and 'copies' are parameters with the types of ir/device_types.h. */
+   'status', 'bounds', 'map', 'marks' and 'copies' are parameters with the types of ir/device_types.h. */
 typedef enum {
-    INTRINSIC_THREAD_INDEX, /* (axis): long; this thread's place in the whole grid; axis 0 is x */
-    INTRINSIC_THREAD_COUNT, /* (axis): long */
-    INTRINSIC_THREAD_RANK,  /* (): long; this thread's place among all, over the three axes */
-    INTRINSIC_CHECK,        /* (pointer, bounds, status): the pointer; a fault if *pointer is outside */
-    INTRINSIC_FIND,         /* (pointer, map, array number, status): where a host address is on the
-                               device; a thread's own variables stay as they are; else a fault */
-    INTRINSIC_ATOMIC,       /* (pointer, value): void; *pointer = *pointer op value, for any arithmetic
-                               type, with 'op' one of + * & | ^ minimum maximum */
-    INTRINSIC_REDUCE,       /* (address of a record, status): void; every thread calls it, once, last.
-                               Folds all threads' records in a fixed order with 'function', a
-                               void (T *into, T *from), and leaves the total in status.result */
-    INTRINSIC_BLOCK_INDEX,  /* (axis): int; this block's place in the grid */
-    INTRINSIC_LOCAL_INDEX,  /* (axis): int; this thread's place in its block */
-    INTRINSIC_BLOCK_SIZE,   /* (axis): int */
-    INTRINSIC_BLOCK_COUNT,  /* (axis): int */
-    INTRINSIC_BARRIER,      /* (): void; waits for every thread of the block */
-    INTRINSIC_TEAM_SUM,     /* (value, width): the values of a team, folded in a fixed order with 'op' as
-                               for an atomic. A team is 'width' neighbours along x, which all call it and
-                               get the same result. 'width' is a constant power of two, at most 32, that
-                               divides the block's size along x. */
-    INTRINSIC_TEAM_BARRIER, /* (width): void; waits for the team, whose writes can then be read */
-    INTRINSIC_GATHER,       /* (pointer, bounds, address of an int): *pointer; if that is outside, zero, and
-                               the int becomes the array's number */
-    INTRINSIC_REPORT_MISS,  /* (that int, status): void; a fault unless it is negative */
-    INTRINSIC_UNALIGNED,    /* (pointer): the pointer, which may be misaligned; host code has it too */
+    INTRINSIC_THREAD_INDEX,  /* (axis): long; this thread's place in the whole grid; axis 0 is x */
+    INTRINSIC_THREAD_COUNT,  /* (axis): long */
+    INTRINSIC_THREAD_RANK,   /* (): long; this thread's place among all, over the three axes */
+    INTRINSIC_CHECK,         /* (pointer, bounds, status): the pointer; a fault if *pointer is outside */
+    INTRINSIC_FIND,          /* (pointer, map, array number, status): where a host address is on the
+                                device; a thread's own variables stay as they are; else a fault */
+    INTRINSIC_ATOMIC,        /* (pointer, value): void; *pointer = *pointer op value, for any arithmetic
+                                type, with 'op' one of + * & | ^ minimum maximum */
+    INTRINSIC_REDUCE,        /* (address of a record, status): void; every thread calls it, once, last.
+                                Folds all threads' records in a fixed order with 'function', a
+                                void (T *into, T *from), and leaves the total in status.result */
+    INTRINSIC_BLOCK_INDEX,   /* (axis): int; this block's place in the grid */
+    INTRINSIC_LOCAL_INDEX,   /* (axis): int; this thread's place in its block */
+    INTRINSIC_BLOCK_SIZE,    /* (axis): int */
+    INTRINSIC_BLOCK_COUNT,   /* (axis): int */
+    INTRINSIC_BARRIER,       /* (): void; waits for every thread of the block */
+    INTRINSIC_TEAM_SUM,      /* (value, width): the values of a team, folded in a fixed order with 'op' as
+                                for an atomic. A team is 'width' neighbours along x, which all call it and
+                                get the same result. 'width' is a constant power of two, at most 32, that
+                                divides the block's size along x. */
+    INTRINSIC_TEAM_BARRIER,  /* (width): void; waits for the team, whose writes can then be read */
+    INTRINSIC_GATHER,        /* (pointer, bounds, address of an int): *pointer; if that is outside, zero, and
+                                the int becomes the array's number */
+    INTRINSIC_REPORT_MISS,   /* (that int, status): void; a fault unless it is negative */
+    INTRINSIC_UNALIGNED,     /* (pointer): the pointer, which may be misaligned; host code has it too */
+    INTRINSIC_FAULT,         /* (status, kind): void; ends the thread, and the run is undone */
+    INTRINSIC_HAS_FAULTED,   /* (status): int; whether any thread has */
+    INTRINSIC_MARK,          /* (pointer, size, kind, array number, iteration, shift, marks, status): the
+                                pointer; see gpcc_mark */
+    INTRINSIC_IS_LAST_STORE, /* (pointer, iteration, marks): int; no later iteration stores there */
     INTRINSIC_EARLIER, /* (byte offset): a scalar among the results of earlier stages; no printer sees it */
 } Intrinsic;
 

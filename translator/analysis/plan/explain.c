@@ -87,9 +87,7 @@ static const char *describe_use(const Group *group)
 {
     switch (group->use) {
     case USE_SHARED:
-        return group->is_believed ? "is written at places that the analysis cannot compare; the pragma is "
-                                    "believed, and GP_VERIFY=1 checks it"
-                                  : NULL;
+        return NULL;
     case USE_PRIVATE:
         if (group->is_running)
             return format("is a scan (%s)", reduction_name(group));
@@ -107,11 +105,8 @@ static const char *describe_use(const Group *group)
                       is_maximum ? "max" : "min");
     }
     case USE_SCRATCH:
-        return format(
-            "is scratch: each thread has its own%s%s", group->is_live ? ", and the last values survive" : "",
-            group->is_believed
-                ? "; that each iteration writes before it reads is believed, and GP_VERIFY=1 checks it"
-                : "");
+        return format("is scratch: each thread has its own%s",
+                      group->is_live ? ", and the last values survive" : "");
     case USE_COPIES:
         return format("is an array reduction (%s), with a copy for each thread", reduction_name(group));
     case USE_ATOMIC:
@@ -168,6 +163,27 @@ void remark_on_mapping(const Plan *plan)
            join(&parts, ", "));
 }
 
+static void remark_on_assumption(const Plan *plan, const Group *group)
+{
+    const Assumption *assumption = group->assumption;
+    const char *write = describe_access(assumption->write);
+    const char *other = describe_access(assumption->other);
+    const char *claim = format("no iteration reads as '%s' what another writes as '%s'", other, write);
+    const char *clause = "independent";
+    if (assumption->kind == ASSUME_WRITTEN_FIRST) {
+        claim = format("each iteration writes '%s' before it reads it", other);
+        clause = format("private(%s)", group->region->name);
+    } else if (assumption->other->is_write) {
+        claim = format("iterations do not meet in '%s'%s", write,
+                       assumption->is_vouched ? "" : ", other than in plain stores, of which the last wins");
+    }
+    const Location location = plan->nest->original->location;
+    if (assumption->is_vouched)
+        remark(location, "'%s' vouches that %s; GP_VERIFY=1 tests it", clause, claim);
+    else
+        remark(location, "a trial at run time tests that %s; the clause '%s' skips it", claim, clause);
+}
+
 void remark_on_sharing(const Plan *plan)
 {
     const Location location = plan->nest->original->location;
@@ -176,6 +192,8 @@ void remark_on_sharing(const Plan *plan)
         const char *use = describe_use(group);
         if (use && (group->cell_type || list_add_unique(&said, group->region)))
             remark(location, "'%s' %s", group->name, use);
+        if (group->assumption)
+            remark_on_assumption(plan, group);
     }
     FOR_EACH (const Guard, guard, plan->guards)
         if (list_add_unique(&said, intern(guard->failure)))

@@ -36,6 +36,11 @@ const Condition *fits_narrow_counter(Polynomial count)
     return not_negative(subtract(constant(NARROW_COUNT), count));
 }
 
+bool is_assumed(const Group *group)
+{
+    return group->assumption && !group->assumption->is_vouched;
+}
+
 bool has_block_clause(const Plan *plan)
 {
     return plan->directive && plan->directive->block[0];
@@ -221,8 +226,8 @@ bool is_plainly_parallel(Plan *plan)
     if (!classify_groups(plan, root_level(plan)))
         return false;
     FOR_EACH (const Group, group, plan->groups)
-        if (group->is_believed || (!group->cell_type && group->use != USE_SHARED &&
-                                   !(group->use == USE_SCRATCH && group->scratch == SCRATCH_LOCAL)))
+        if (group->assumption || (!group->cell_type && group->use != USE_SHARED &&
+                                  !(group->use == USE_SCRATCH && group->scratch == SCRATCH_LOCAL)))
             return false;
     FOR_EACH (const Region, region, plan->nest->regions)
         if (region->declaration && region->declaration->length)
@@ -292,19 +297,21 @@ static bool uses_copies(const Plan *plan)
     return false;
 }
 
-static bool has_scratch_or_belief(const Plan *plan)
+static bool has_stamps_or_assumption(const Plan *plan)
 {
     FOR_EACH (const Group, group, plan->groups)
-        if (group->is_believed || (group->use == USE_SCRATCH && group->scratch == SCRATCH_STAMPED))
+        if (is_assumed(group) || (group->use == USE_SCRATCH && group->scratch == SCRATCH_STAMPED))
             return true;
     return false;
 }
 
-/* Whether an array that iterations meet in is proved to be scratch, or a reduction. */
+/* Whether an array that iterations meet in is proved to be scratch or a reduction, or is only stored to. */
 static bool has_resolved_conflict(const Plan *plan)
 {
     FOR_EACH (const Group, group, plan->groups)
-        if (!group->cell_type && group->use != USE_SHARED && !group->is_believed)
+        if (!group->cell_type &&
+            (group->use == USE_SHARED ? group->assumption && group->writes.count == group->accesses.count
+                                      : !is_assumed(group)))
             return true;
     return false;
 }
@@ -315,7 +322,7 @@ static Plan *plan_across(Nest *nest, const Directive *directive)
     for (int first = 1;; first++) {
         Plan *plan = try_plan(nest, directive, first, false);
         if (!plan ||
-            (!plan->refusal.reason && !has_scratch_or_belief(plan) && !is_tiny(first_parallel_link(plan))))
+            (!plan->refusal.reason && !has_stamps_or_assumption(plan) && !is_tiny(first_parallel_link(plan))))
             return plan;
     }
 }

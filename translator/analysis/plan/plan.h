@@ -47,6 +47,19 @@ typedef struct {
     bool is_ordered; /* equal keys can be told apart, so it matters which came first */
 } Selection;
 
+typedef enum {
+    ASSUME_APART,         /* no iteration reads an element that another writes */
+    ASSUME_WRITTEN_FIRST, /* an iteration reads what others write only after writing it too */
+} AssumptionKind;
+
+/* What the analysis could not prove about a group. A trial run tests it before the loop runs. */
+typedef struct {
+    AssumptionKind kind;
+    const Access *write, *other; /* the pair that raised the doubt */
+    int depth;                   /* of the innermost level whose iterations it is about */
+    bool is_vouched;             /* by a clause, so only GP_VERIFY tests it */
+} Assumption;
+
 /* Accesses to one region that may overlap each other, with a write among them. */
 typedef struct {
     Region *region;
@@ -59,7 +72,8 @@ typedef struct {
     Polynomial offset;
     bool is_whole_variable;
 
-    bool is_believed, needs_distinct_pointers;
+    Assumption *assumption; /* or NULL */
+    bool needs_distinct_pointers;
     bool is_live;
     bool is_induction;       /* of the root */
     bool is_running;         /* a private that each iteration finds as the one before left it, by a scan */
@@ -150,6 +164,9 @@ bool step_only_counts(const Plan *plan, const Level *level);
 bool is_short(const Level *level);
 /* That an int can count this far, with room for a thread's stride beyond. */
 const Condition *fits_narrow_counter(Polynomial count);
+/* Whether it rests on an assumption that every run must test. */
+bool is_assumed(const Group *group);
+bool has_independent_clause(const Plan *plan);
 bool has_block_clause(const Plan *plan);
 /* The clause of that kind which names the region, or NULL. CLAUSE_INOUT stands for any with a range. */
 const Clause *find_clause(const Plan *plan, ClauseKind kind, const char *name);

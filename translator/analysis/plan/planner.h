@@ -15,7 +15,7 @@ typedef struct {
 /* A plan with its groups and its chain, and nothing decided. */
 Plan *begin_plan(Nest *nest, const Directive *directive);
 bool is_tiny(const Link *link);
-/* Classifies the plan's groups. Returns whether threads can share out its whole chain, with nothing believed,
+/* Classifies the plan's groups. Returns whether threads can share out its whole chain, with nothing assumed,
    and with no arrays of their own in the device's memory. */
 bool is_plainly_parallel(Plan *plan);
 
@@ -46,6 +46,7 @@ bool match_selection(Plan *plan, const Syntax *syntax, Group *group);
 bool match_extremes(Plan *plan, const Syntax *syntax, Group *group);
 
 /* sharing.c */
+bool stores_one_value(const Group *group);
 /* Gives each group its use, for threads that share out this level. Returns false after refusing. */
 bool classify_groups(Plan *plan, const Level *level);
 /* What a level's independence rests on. The first nearly always holds; the second may well fail. */
@@ -53,7 +54,12 @@ typedef struct {
     const Condition *rows_fit, *unusual;
 } Conditions;
 
-bool can_share_out(Plan *plan, Question question, bool may_believe, Conditions *conditions);
+bool can_share_out(Plan *plan, Question question, bool may_assume, Conditions *conditions);
+
+/* assumptions.c */
+void assume(const Plan *plan, Group *group, AssumptionKind kind, Conflict conflict, const Level *level);
+/* Makes the group's scattered updates atomic, assuming that its other reads do not meet them. */
+bool try_atomic_beside_reads(const Plan *plan, const Syntax *syntax, Group *group, Conflict conflict);
 
 /* scratch.c */
 bool try_scratch(Plan *plan, Group *group);

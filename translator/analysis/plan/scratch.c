@@ -160,12 +160,14 @@ static bool check_reads(Plan *plan, Group *scratch, const Condition **guard)
             continue;
         }
         scratch->is_copied_in |= covered != always();
-        if (is_declared || !is_ever_written(read, &scratch->accesses, root))
+        if (covered == always() || !is_ever_written(read, &scratch->accesses, root))
             continue;
-        if (!plan->directive || !may_be_covered(read, &scratch->accesses, root))
+        if (!is_declared && (!plan->directive || !may_be_covered(read, &scratch->accesses, root)))
             return false;
-        scratch->is_believed = true;
-        *guard = both(*guard, when_filled_before(read, &scratch->accesses, root));
+        assume(plan, scratch, ASSUME_WRITTEN_FIRST,
+               (Conflict){.write = scratch->writes.items[0], .other = read}, root);
+        if (!is_declared)
+            *guard = both(*guard, when_filled_before(read, &scratch->accesses, root));
     }
     return *guard != never();
 }

@@ -26,11 +26,12 @@ static bool is_induction_of(const Group *group, const Level *level)
     return false;
 }
 
-static bool stores_one_value(const Group *group)
+bool stores_one_value(const Group *group)
 {
     const Access *first = group->writes.count > 0 ? group->writes.items[0] : NULL;
     FOR_EACH (const Access, write, group->writes)
-        if (!is_invariant(write->value->number) || !are_equal(write->value->number, first->value->number))
+        if (!is_invariant(write->value->number) || !are_equal(write->value->number, first->value->number) ||
+            write->type != first->type || write->is_partial)
             return false;
     return true;
 }
@@ -91,7 +92,6 @@ static bool classify_cell(Plan *plan, const Syntax *syntax, Group *group)
     }
     if (match_reduction(plan->nest, syntax, group) || (reduction && is_arithmetic(group->cell_type))) {
         group->use = USE_REDUCTION;
-        group->is_believed = group->op == OP_NONE;
         group->op = group->op == OP_NONE ? reduction->op : group->op;
         group->is_live = true;
         return true;
@@ -149,40 +149,34 @@ static bool is_member_of_reached(const Group *group)
     return group->region->kind == REGION_REACHED;
 }
 
-/* Iterations cannot each have their own element if they outnumber the elements. */
-static void require_room(Plan *plan, const Group *group)
+static void accept_shared(Plan *plan, Group *group, Conflict conflict, const Level *level)
 {
-    const Level *root = root_level(plan);
-    FOR_EACH (const Access, write, group->writes) {
-        if (write->domain != root->domain || group->region->kind == REGION_REACHED ||
-            is_invariant(write->value->number))
-            continue;
-        const Range range = range_of(write->offset, write->domain);
-        const long declared = group->region->variable ? group->region->variable->type->size : 0;
-        if ((!range.has_low || !range.has_high) && declared == 0)
-            continue;
-        const Polynomial room = range.has_low && range.has_high
-                                    ? add_constant(subtract(range.high, range.low), write->size)
-                                    : constant(declared);
-        add_guard(&plan->guards,
-                  host_condition(not_negative(subtract(room, scale(root->count, write->size)))),
-                  format("it has more iterations than '%s' has elements for them to write", group->name));
-    }
-}
-
-static void accept_shared(Plan *plan, Group *group, Verdict verdict)
-{
+    const Verdict verdict = conflict.verdict;
+    const bool is_vouched =
+        has_independent_clause(plan) && level == root_level(plan) && verdict.dependence >= INDEPENDENT_IF;
     group->use = USE_SHARED;
-    group->is_believed |= verdict.dependence == DEPENDS_ON_DATA;
-    if (group->is_believed)
-        require_room(plan, group);
-    group->needs_distinct_pointers |= verdict.needs_distinct_pointers && !group->is_believed;
-    add_guard(&plan->guards, host_condition(verdict.guard),
-              format("one iteration writes what another touches in '%s'", group->name));
+    if (verdict.dependence >= DEPENDS_ON_DATA || is_vouched)
+        assume(plan, group, ASSUME_APART, conflict, level);
+    group->needs_distinct_pointers |= verdict.needs_distinct_pointers && !group->assumption;
+    /* Of stores to one place the last wins, whatever the sizes. */
+    if (!is_vouched && !(group->assumption && group->writes.count == group->accesses.count))
+        add_guard(&plan->guards, host_condition(verdict.guard),
+                  format("one iteration writes what another touches in '%s'", group->name));
 }
 
-/* 'slot = next[bin]++' needs the order of the iterations, whatever the pragma says. So does a scattered
-   sum that rounds to an integer at each step. */
+/* As in 'coarse[i / 3] = fine[i]'. */
+static bool only_stores(const Syntax *syntax, const Group *group, const Level *root)
+{
+    FOR_EACH (const Access, access, group->accesses)
+        if (!access->is_write || !access->node || access->is_partial || access->is_ambiguous ||
+            !(sources_of(access->offset) & root->counter->sources) ||
+            !map_get(&syntax->is_discarded, access->cause))
+            return false;
+    return true;
+}
+
+/* 'slot = next[bin]++' is written for iterations that meet, and needs their order. So does a scattered sum
+   that rounds to an integer at each step. */
 static bool needs_order(const Syntax *syntax, const Group *group, const Level *root)
 {
     FOR_EACH (const Access, write, group->writes) {
@@ -228,17 +222,20 @@ static bool classify_array(Plan *plan, const Syntax *syntax, Group *group, const
         prefer_own_elements(plan, group, conflict.verdict, level);
         return true;
     }
-    const bool may_believe = plan->directive && is_root && !needs_order(syntax, group, level);
+    if (dependence == DEPENDS_ON_DATA && is_root && try_atomic_beside_reads(plan, syntax, group, conflict))
+        return true;
+    const bool may_assume = is_root && (has_independent_clause(plan) || !needs_order(syntax, group, level));
     if (dependence <= INDEPENDENT_IF_ROWS_FIT ||
         (dependence == INDEPENDENT_IF && is_any_scattered(group, level)) ||
-        (dependence == DEPENDS_ON_DATA && may_believe)) {
-        accept_shared(plan, group, conflict.verdict);
+        (dependence == DEPENDS_ON_DATA && may_assume) ||
+        (dependence == DEPENDENT && is_root && only_stores(syntax, group, level))) {
+        accept_shared(plan, group, conflict, level);
         return true;
     }
     if (try_scratch(plan, group))
         return true;
     if (dependence == INDEPENDENT_IF) {
-        accept_shared(plan, group, conflict.verdict);
+        accept_shared(plan, group, conflict, level);
         return true;
     }
     refuse_conflict(plan, group, conflict);
@@ -298,7 +295,7 @@ static bool writes_within(const List *accesses, Interval interval)
     return false;
 }
 
-static bool group_allows(const Plan *plan, Group *group, Question question, bool may_believe,
+static bool group_allows(const Plan *plan, Group *group, Question question, bool may_assume,
                          Conditions *conditions)
 {
     const Level *level = question.level;
@@ -318,11 +315,15 @@ static bool group_allows(const Plan *plan, Group *group, Question question, bool
             return false;
     if (group->use != USE_SHARED)
         return true;
-    const Verdict verdict = test_group(group, question).verdict;
+    const Conflict conflict = test_group(group, question);
+    const Verdict verdict = conflict.verdict;
     const Condition **guard =
         verdict.dependence == INDEPENDENT_IF ? &conditions->unusual : &conditions->rows_fit;
     *guard = both(*guard, verdict.guard);
-    return verdict.dependence <= INDEPENDENT_IF || (may_believe && verdict.dependence != DEPENDENT);
+    if (verdict.dependence != DEPENDS_ON_DATA || !may_assume)
+        return verdict.dependence <= INDEPENDENT_IF;
+    assume(plan, group, ASSUME_APART, conflict, level);
+    return true;
 }
 
 static bool local_allows(const Region *region, const Level *level)
@@ -348,7 +349,7 @@ static bool follows_long_loop(const Nest *nest, const Level *level)
     return false;
 }
 
-bool can_share_out(Plan *plan, Question question, bool may_believe, Conditions *conditions)
+bool can_share_out(Plan *plan, Question question, bool may_assume, Conditions *conditions)
 {
     const Level *level = question.level;
     const bool is_root = level == root_level(plan);
@@ -376,7 +377,7 @@ bool can_share_out(Plan *plan, Question question, bool may_believe, Conditions *
         if (!is_within(effect->begin, level->whole))
             return false;
     FOR_EACH (Group, group, plan->groups)
-        if (!group_allows(plan, group, question, may_believe, conditions))
+        if (!group_allows(plan, group, question, may_assume, conditions))
             return false;
     return true;
 }

@@ -110,7 +110,7 @@ static bool is_plain_nest(const Plan *plan)
             group->use == USE_PRIVATE && (!group->is_live || group->last_value) &&
             is_scalar(group->cell_type) &&
             (group->is_induction || !find_exposed_read(&group->accesses, root_level(plan), NULL));
-        if (!is_private && (group->use != USE_SHARED || group->is_believed))
+        if (!is_private && (group->use != USE_SHARED || group->assumption))
             return false;
     }
     const Nodes nodes = nodes_of_stmt(nest->root);

@@ -80,7 +80,7 @@ static void claim_overlap(Pair *pair, const Access *first, const Access *second)
         const Condition *fit = spans_at_most(lower_here, first->size, lower_there, second->size, room);
         if (fit == never() &&
             (!lower_here.has_low || !lower_here.has_high || !lower_there.has_low || !lower_there.has_high)) {
-            /* A subscript that was loaded from memory is taken to stay in its row. */
+            /* Only the data can say whether a subscript that was loaded from memory stays in its row. */
             pair->is_vague = true;
             fit = always();
         }
@@ -239,12 +239,12 @@ static const char *claim_plain_remainders(Pair *pair, const Access *first, const
     return pair->is_vague ? NULL : claim;
 }
 
-/* 'a[i] = a[(i + 1) % n]' is not for the pragma to decide. */
+/* 'a[i] = a[(i + 1) % n]' does not depend on data. */
 static Verdict judge_scattered(Pair *pair, const char *claim, const char *long_loops, const char *plain)
 {
-    const Verdict believed = {DEPENDS_ON_DATA, always(), false};
+    const Verdict unknown = {DEPENDS_ON_DATA, always(), false};
     if (!plain)
-        return believed;
+        return unknown;
     const Verdict verdict = judge_conflict(pair, claim, long_loops);
     if (verdict.dependence != DEPENDENT)
         return verdict;
@@ -397,8 +397,8 @@ static bool fills_row(const Access *access, const Level *level)
            are_equal(coefficient_of(access->offset, access->level->counter), constant(access->size));
 }
 
-/* A column that comes from data is taken to stay in its row. So 'a[i][column[j]]' is for the pragma to
-   decide, and 'a[i][j] = a[i - 1][column[i]]' is not. */
+/* A column that comes from data most likely stays in its row. So 'a[i][column[j]]' is worth a trial, and
+   'a[i][j] = a[i - 1][column[i]]' is not. */
 static Verdict judge_by_rows(const Access *first, const Access *second, Question question, Verdict known)
 {
     const Level *level = question.level;

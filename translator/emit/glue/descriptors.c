@@ -18,8 +18,8 @@ typedef struct {
 #define FLAG(name) {name, #name}
 
 static const FlagName array_flags[] = {
-    FLAG(GPCC_REACHED), FLAG(GPCC_MAPPED),   FLAG(GPCC_PER_THREAD), FLAG(GPCC_STAMPED),
-    FLAG(GPCC_LOCAL),   FLAG(GPCC_DISTINCT), FLAG(GPCC_SUMMED),     {0},
+    FLAG(GPCC_REACHED),  FLAG(GPCC_MAPPED), FLAG(GPCC_PER_THREAD), FLAG(GPCC_STAMPED), FLAG(GPCC_LOCAL),
+    FLAG(GPCC_DISTINCT), FLAG(GPCC_SUMMED), FLAG(GPCC_MARKED),     FLAG(GPCC_ASSUMED), {0},
 };
 
 static const FlagName access_flags[] = {
@@ -113,10 +113,10 @@ static const char *array_row(Writer *writer, const Array *array)
     const Region *region = array->region;
     const bool has_base = region->kind == REGION_VARIABLE || region->kind == REGION_POINTEE;
     const long size = region->kind == REGION_VARIABLE ? region->variable->type->size : 0;
-    return format("{%s, %s, %s, %s, %ld%s},", quote_string(region->name),
+    return format("{%s, %s, %s, %s, %ld%s%s},", quote_string(region->name),
                   has_base ? place_text(writer, region, constant(0)) : "0",
                   flags_text(array->flags, array_flags), element_text(common_scalar(array->element)), size,
-                  record_text(array));
+                  record_text(array), array->granule ? format(", .granule = %ld", array->granule) : "");
 }
 
 static const char *dimensions_text(Writer *writer, const Box *box)

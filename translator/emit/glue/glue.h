@@ -73,10 +73,15 @@ void write_table(Writer *writer, const char *declaration, const List *rows);
 int write_descriptors(Writer *writer, const Offload *offload);
 
 /* launch.c */
-/* Returns the tasks' names, and last that of the function that combines results. */
-List print_routines(Glue *glue, const Offload *offload);
-/* Declares 'gpcc_call', and fills it in. 'names' come from print_routines. */
-void write_call(Writer *writer, const Offload *offload, const List *names);
+/* The names under which a plan's host functions were printed. */
+typedef struct {
+    List tasks;
+    const char *trial, *combine, *is_doubtful;
+} RoutineNames;
+
+RoutineNames print_routines(Glue *glue, const Offload *offload);
+/* Declares 'gpcc_call', and fills it in. */
+void write_call(Writer *writer, const Offload *offload, const RoutineNames *names);
 void write_obstacle(Writer *writer, const char *holds, const char *failure);
 void write_clauses(Writer *writer, const Offload *offload, const Directive *directive);
 /* Of char *: the statements that store what the loop leaves. */

@@ -11,7 +11,7 @@ static const char *argument_address(Writer *writer, const Argument *argument)
         [ARGUMENT_COPIES] = "copies",         [ARGUMENT_MAP] = "map",
         [ARGUMENT_STATUS] = "status",         [ARGUMENT_WINDOW_BEGIN] = "window_begin",
         [ARGUMENT_WINDOW_END] = "window_end", [ARGUMENT_TOTALS] = "totals",
-        [ARGUMENT_EARLIER] = "earlier",
+        [ARGUMENT_EARLIER] = "earlier",       [ARGUMENT_MARKS] = "marks",
     };
     if (argument->array)
         return format("&gpcc_arrays[%d].%s", argument->array->number, members[argument->kind]);
@@ -32,27 +32,35 @@ static const char *write_parameters(Writer *writer, const Routine *routine, cons
     return name;
 }
 
-static void write_routines(Writer *writer, const Offload *offload, const List *task_names)
+static const char *kernel_text(Writer *writer, const Routine *kernel, const char *table)
+{
+    const char *parameters = write_parameters(writer, kernel, table);
+    List extents = {0};
+    for (size_t axis = 0; axis < sizeof kernel->extents / sizeof kernel->extents[0]; axis++)
+        list_append(&extents, number_text(writer, kernel->extents[axis]));
+    return format("{.name = %s, .flags = %s, .extents = {%s}, .window_axis = %d, .parameters = %s%s}",
+                  quote_string(kernel->function->name), routine_flags_text(kernel->flags),
+                  join(&extents, ", "), kernel->window_axis, parameters,
+                  kernel->stack_bytes ? format(", .stack_bytes = %ld", kernel->stack_bytes) : "");
+}
+
+static const char *task_text(Writer *writer, const Routine *task, const char *name, const char *table)
+{
+    const char *parameters = write_parameters(writer, task, table);
+    return format("{.run = %s, .flags = %s, .count = %s, .parameters = %s}", name,
+                  routine_flags_text(task->flags), number_text(writer, task->extents[0]), parameters);
+}
+
+static void write_routines(Writer *writer, const Offload *offload, const RoutineNames *names)
 {
     List kernels = {0};
-    FOR_EACH (const Routine, kernel, offload->kernels) {
-        const char *parameters =
-            write_parameters(writer, kernel, format("gpcc_kernel_parameters_%d", kernel_index));
-        List extents = {0};
-        for (size_t axis = 0; axis < sizeof kernel->extents / sizeof kernel->extents[0]; axis++)
-            list_append(&extents, number_text(writer, kernel->extents[axis]));
-        list_append(&kernels, format("{%s, %s, {%s}, %d, %s},", quote_string(kernel->function->name),
-                                     routine_flags_text(kernel->flags), join(&extents, ", "),
-                                     kernel->window_axis, parameters));
-    }
+    FOR_EACH (const Routine, kernel, offload->kernels)
+        list_append(&kernels, format("%s,", kernel_text(writer, kernel,
+                                                        format("gpcc_kernel_parameters_%d", kernel_index))));
     List tasks = {0};
-    FOR_EACH (const Routine, task, offload->tasks) {
-        const char *parameters =
-            write_parameters(writer, task, format("gpcc_task_parameters_%d", task_index));
-        list_append(&tasks, format("{%s, %s, %s, %s},", (const char *)task_names->items[task_index],
-                                   routine_flags_text(task->flags), number_text(writer, task->extents[0]),
-                                   parameters));
-    }
+    FOR_EACH (const Routine, task, offload->tasks)
+        list_append(&tasks, format("%s,", task_text(writer, task, names->tasks.items[task_index],
+                                                    format("gpcc_task_parameters_%d", task_index))));
     write_table(writer, "const struct gpcc_kernel gpcc_kernels", &kernels);
     write_table(writer, "const struct gpcc_task gpcc_tasks", &tasks);
 }
@@ -112,7 +120,7 @@ void write_clauses(Writer *writer, const Offload *offload, const Directive *dire
     if (directive->grid)
         set(writer, "grid", clause_text(writer, directive->grid));
     if (directive->condition)
-        write_obstacle(writer, clause_text(writer, directive->condition), "the if clause is false");
+        set(writer, "is_declined", format("!%s", clause_text(writer, directive->condition)));
 }
 
 static void write_aliases(Writer *writer, const Offload *offload)
@@ -130,12 +138,35 @@ static void write_aliases(Writer *writer, const Offload *offload)
     set_table(writer, "aliases", "alias", rows.count);
 }
 
-static void write_doubt(Writer *writer, const Offload *offload)
+/* 'task' names the host's function; it is NULL for the device's trial. */
+static void write_trial(Writer *writer, const Offload *offload, const TrialRoutine *trial, const char *task)
 {
+    if (!trial->routine)
+        return;
+    const char *name = task ? "host_trial" : "device_trial";
+    const char *table = format("gpcc_%s_parameters", name);
+    const char *routine = task ? format(".task = %s", task_text(writer, trial->routine, task, table))
+                               : format(".kernel = %s", kernel_text(writer, trial->routine, table));
+    List sizes = {0};
+    FOR_EACH (const Argument, argument, trial->routine->arguments)
+        list_append(&sizes,
+                    format("%ld", argument->kind == ARGUMENT_VALUE ? argument->parameter->type->size : 0));
+    List touches = {0};
+    FOR_EACH (const Array, array, offload->arrays)
+        list_append(&touches, list_contains(&trial->writes, array->region)  ? "GPCC_READ | GPCC_WRITE"
+                              : list_contains(&trial->reads, array->region) ? "GPCC_READ"
+                                                                            : "0");
+    const char *iterations = number_text(writer, trial->iterations);
+    const char *marks = value_text(writer, trial->marks);
     Text *body = &writer->body;
-    const char *doubt = value_text(writer, new_member(new_reference(offload->result), offload->doubt));
-    text_line(body, "if (%s && gpcc_doubt(&%s, %d))", doubt, writer->site, offload->can_rerun);
-    text_line(body, "    return 0;");
+    text_line(body, "static const long gpcc_%s_sizes[] = {%s};", name, join(&sizes, ", "));
+    text_line(body, "static const long gpcc_%s_touches[] = {%s};", name, join(&touches, ", "));
+    text_line(body, "const struct gpcc_trial gpcc_%s = {", name);
+    text_line(body, "    %s,", routine);
+    text_line(body, "    .parameter_count = %d, .value_sizes = gpcc_%s_sizes, .touches = gpcc_%s_touches,",
+              sizes.count, name, name);
+    text_line(body, "    .iterations = %s, .marks = %s};", iterations, marks);
+    set(writer, name, format("&gpcc_%s", name));
 }
 
 /* Under GP_VERIFY the original loop is yet to run, and these are what it is expected to leave. */
@@ -161,7 +192,7 @@ List outcome_lines(Writer *writer, const Offload *offload)
     return lines;
 }
 
-void write_call(Writer *writer, const Offload *offload, const List *names)
+void write_call(Writer *writer, const Offload *offload, const RoutineNames *names)
 {
     HostPrinter *printer = writer->glue->printer;
     Text *body = &writer->body;
@@ -190,14 +221,18 @@ void write_call(Writer *writer, const Offload *offload, const List *names)
         text_line(body, "%s = %s;", host_declaration(printer, offload->result->type, result), identity);
         set(writer, "result", format("&%s", result));
         set(writer, "result_size", format("sizeof %s", result));
-        set(writer, "combine", format("(void (*)(void *, void *))%s", (const char *)list_last(names)));
+        set(writer, "combine", format("(void (*)(void *, void *))%s", names->combine));
     }
+    if (offload->is_doubtful)
+        set(writer, "is_doubtful", format("(int (*)(void *))%s", names->is_doubtful));
+    write_trial(writer, offload, &offload->device_trial, NULL);
+    write_trial(writer, offload, &offload->host_trial, names->trial);
     FOR_EACH (const Guard, guard, offload->plan->guards)
         write_obstacle(writer, value_text(writer, guard->holds), guard->failure);
 }
 
 static void write_offload(Writer *writer, const Offload *offload, const Directive *directive,
-                          const List *names)
+                          const RoutineNames *names)
 {
     Text *body = &writer->body;
     write_call(writer, offload, names);
@@ -206,27 +241,29 @@ static void write_offload(Writer *writer, const Offload *offload, const Directiv
 
     /* What these read must be loaded before the loop changes it. */
     const List outcomes = outcome_lines(writer, offload);
-    if (outcomes.count == 0 && !offload->doubt) {
+    if (outcomes.count == 0) {
         text_line(body, "return gpcc_offload(&gpcc_call);");
         return;
     }
     text_line(body, "int gpcc_has_run = gpcc_offload(&gpcc_call);");
     text_line(body, "if (!gpcc_has_run && !gpcc_verifying)");
     text_line(body, "    return 0;");
-    if (offload->doubt)
-        write_doubt(writer, offload);
     FOR_EACH (const char, line, outcomes)
         text_line(body, "%s", line);
     text_line(body, "return gpcc_has_run;");
 }
 
-List print_routines(Glue *glue, const Offload *offload)
+RoutineNames print_routines(Glue *glue, const Offload *offload)
 {
-    List names = {0};
+    RoutineNames names = {0};
     FOR_EACH (const Routine, task, offload->tasks)
-        list_append(&names, print_host_function(glue->printer, task->function));
+        list_append(&names.tasks, print_host_function(glue->printer, task->function));
+    if (offload->host_trial.routine)
+        names.trial = print_host_function(glue->printer, offload->host_trial.routine->function);
     if (offload->combine)
-        list_append(&names, print_host_function(glue->printer, offload->combine));
+        names.combine = print_host_function(glue->printer, offload->combine);
+    if (offload->is_doubtful)
+        names.is_doubtful = print_host_function(glue->printer, offload->is_doubtful);
     return names;
 }
 
@@ -235,7 +272,7 @@ void write_launch(Glue *glue, const char *name, const Directive *directive, cons
     const Nest *nest = ((const Offload *)offloads->items[0])->plan->nest;
     List names = {0};
     FOR_EACH (const Offload, offload, *offloads) {
-        const List own = print_routines(glue, offload);
+        const RoutineNames own = print_routines(glue, offload);
         list_append(&names, arena_copy(&own, sizeof own));
     }
     forget_host_names(glue->printer);
@@ -272,7 +309,7 @@ void write_launch(Glue *glue, const char *name, const Directive *directive, cons
 void write_stage(Glue *glue, const StageLaunch *launch, const Offload *offload)
 {
     const Nest *nest = offload->plan->nest;
-    const List names = print_routines(glue, offload);
+    const RoutineNames names = print_routines(glue, offload);
     forget_host_names(glue->printer);
     Writer writer = {glue, nest, launch->interface, launch->site, .body = {.indent = 1}};
     Text *body = &writer.body;

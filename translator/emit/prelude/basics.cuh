@@ -4,7 +4,7 @@
 // As in gpcc/runtime.h.
 struct fault_t {
     unsigned long long kind;
-    long value;
+    long value, has_duplicates;
 };
 
 struct log_t {
@@ -16,6 +16,19 @@ struct status_t {
     void *fault, *log, *partials;
     unsigned *blocks_done;
     void *result, *echo;
+    long now;
+};
+
+//@ marks_t shadow_t
+struct shadow_t {
+    unsigned long begin, end;
+    long granule_bits;
+    unsigned *cells;
+};
+
+struct marks_t {
+    void *shadows;
+    long count;
 };
 
 //@ bounds_t

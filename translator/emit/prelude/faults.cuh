@@ -1,18 +1,23 @@
 // Stopping a thread, and the checks that may do so.
 
+//@ has_faulted
+__device__ __forceinline__ bool has_faulted(status_t status)
+{
+    return ((volatile fault_t *)status.fault)->kind != 0;
+}
+
 //@ stop_thread
 // As in gpcc/runtime.h.
-enum fault_kind {
+enum {
     fault_range = 1,
-    fault_exit = 2,
-    fault_abort = 3
+    fault_conflict = 2
 };
 
 // The first thread to stop says why. Barriers and shuffles do not wait for a thread that has ended.
-[[noreturn]] __device__ __forceinline__ void stop_thread(status_t status, fault_kind kind, long value)
+[[noreturn]] __device__ __forceinline__ void stop_thread(status_t status, int kind, long value = 0)
 {
     fault_t *fault = (fault_t *)status.fault;
-    if (atomicCAS(&fault->kind, 0ULL, (unsigned long long)kind) == 0)
+    if (!has_faulted(status) && atomicCAS(&fault->kind, 0ULL, (unsigned long long)kind) == 0)
         fault->value = value;
 #ifdef GPCC_SIM
     gpcc_exit_thread();
@@ -88,16 +93,4 @@ __device__ __forceinline__ T *on_device(T *pointer, map_t map, long array, statu
     if (!__isLocal(pointer))
         stop_thread(status, fault_range, array);
     return pointer;
-}
-
-//@ exit_program
-[[noreturn]] __device__ inline void exit_program(status_t status, int code)
-{
-    stop_thread(status, fault_exit, code);
-}
-
-//@ abort_program
-[[noreturn]] __device__ inline void abort_program(status_t status)
-{
-    stop_thread(status, fault_abort, 0);
 }

@@ -66,7 +66,7 @@ static bool is_simple(const Offload *offload)
 {
     const Plan *plan = offload->plan;
     FOR_EACH (const Group, group, plan->groups)
-        if (group->is_believed || (group->use != USE_SHARED && !group->is_whole_variable))
+        if (group->assumption || (group->use != USE_SHARED && !group->is_whole_variable))
             return false;
     return !has_long_iterations(plan) && !plan->is_wavefront && plan->scans.count == 0 && !offload->doubt &&
            !plan->nest->prints && !plan->nest->stops && !has_clauses(plan->directive) &&

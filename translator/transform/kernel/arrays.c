@@ -112,7 +112,8 @@ static void describe_access_to_runtime(Offload *offload, const Access *access, c
     add_access(offload, access, box);
     if (group && group->use == USE_ATOMIC)
         array_for(offload, access->region)->flags |= GPCC_SUMMED;
-    if (group && group->needs_distinct_pointers && group->use == USE_SHARED)
+    if (group && group->needs_distinct_pointers && group->use == USE_SHARED &&
+        !has_independent_clause(offload->plan))
         array_for(offload, access->region)->flags |= GPCC_DISTINCT;
 }
 
@@ -200,7 +201,7 @@ static bool is_plainly_shared(const Offload *offload, const Array *array)
         return false;
     FOR_EACH (const Access, access, array->region->accesses) {
         const Group *group = map_get(&offload->plan->group_of, access);
-        if (access->is_hoisted || (group && (group->use != USE_SHARED || group->is_believed)))
+        if (access->is_hoisted || (group && (group->use != USE_SHARED || group->assumption)))
             return false;
     }
     return true;

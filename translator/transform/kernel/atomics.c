@@ -99,10 +99,7 @@ void lower_atomics(Lowering *lowering)
             /* Its value is not used, but an operator around it may need its type. */
             *cause = *new_comma(update, new_convert(new_integer(int_type(), 0), type));
         }
-    List bodies = {0};
-    list_append(&bodies, lowering->root);
-    FOR_EACH (const Function, function, lowering->functions)
-        list_append(&bodies, function->body);
+    const List bodies = bodies_of(lowering);
     FOR_EACH (const Stmt, body, bodies) {
         const Nodes nodes = nodes_of_stmt(body);
         FOR_EACH (Stmt, statement, nodes.statements) {

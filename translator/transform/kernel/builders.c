@@ -14,6 +14,15 @@ void *copy_of(const Lowering *lowering, const void *original)
     return map_get(&lowering->copies, original);
 }
 
+List bodies_of(const Lowering *lowering)
+{
+    List bodies = {0};
+    list_append(&bodies, lowering->root);
+    FOR_EACH (const Function, function, lowering->functions)
+        list_append(&bodies, function->body);
+    return bodies;
+}
+
 static Variable *new_array_parameter(ArgumentKind kind, const Region *region)
 {
     const Variable *base = region->base->variable;
@@ -32,6 +41,8 @@ static Variable *new_parameter(ArgumentKind kind, const Array *array)
     switch (kind) {
     case ARGUMENT_MAP:
         return new_variable("map", map_type());
+    case ARGUMENT_MARKS:
+        return new_variable("marks", marks_type());
     case ARGUMENT_STATUS:
         return new_variable("status", status_type());
     case ARGUMENT_TOTALS:

@@ -102,7 +102,7 @@ void choose_scratch(Lowering *lowering, const Link *link, Stmt *block, Variable 
     Expr *next = new_binary(OP_ADD, new_convert(new_reference(counter), long_type()), new_long(1));
     Expr *is_last = new_binary(OP_EQUAL, next, copy_expr(count, NULL));
     lowering->is_last = lowering->is_last ? new_binary(OP_AND, lowering->is_last, is_last) : is_last;
-    if (link != list_last(&lowering->plan->chain))
+    if (link != list_last(&lowering->plan->chain) || lowering->trial)
         return;
     Stmt *last = new_block();
     FOR_EACH (const Array, array, lowering->offload->arrays)

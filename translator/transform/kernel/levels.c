@@ -1,6 +1,7 @@
 /* Rewrites the loops of the chain so that each thread runs its share of their iterations. */
 #include "analysis/symbolic/host_value.h"
 #include "ir/build.h"
+#include "ir/device_types.h"
 #include "ir/walk.h"
 #include "support/arena.h"
 #include "transform/kernel/lowering.h"
@@ -119,22 +120,45 @@ static bool step_only_moves(const Expr *step, const List *steppers)
     return false;
 }
 
-/* Stamps count iterations in the order of the original nest. Returns this level's, for those inside. */
-static Variable *append_stamp(Lowering *lowering, Stmt *block, int position, Variable *counter,
-                              Variable *outer)
+/* The stamps of the levels lowered so far. */
+typedef struct {
+    Variable *now, *iteration;
+} Stamps;
+
+/* Stamps count the iterations of some links (of Link) in the order of the original nest. Sets 'target' to
+   this link's, and returns that for those inside. */
+static Variable *append_stamp(Lowering *lowering, Stmt *block, const List *links, const Link *link,
+                              Variable *counter, Variable *outer, Variable *target)
 {
+    const int position = target ? list_find(links, link) : -1;
+    if (position < 0)
+        return outer;
     Polynomial weight = constant(1);
-    const List *chain = &lowering->plan->chain;
-    for (int i = position + 1; i < chain->count; i++)
+    for (int i = position + 1; i < links->count; i++)
         weight = product_of(
-            weight, add_constant(maximum_of(((const Link *)chain->items[i])->extent, constant(0)), 1));
+            weight, add_constant(maximum_of(((const Link *)links->items[i])->extent, constant(0)), 1));
     Expr *stamp = new_binary(OP_ADD, new_convert(new_reference(counter), long_type()), new_long(1));
     if (!are_equal(weight, constant(1)))
         stamp = new_binary(OP_MULTIPLY, stamp, host_number(lowering, weight, "stamps_inside"));
     if (outer)
         stamp = new_binary(OP_ADD, new_reference(outer), stamp);
     Variable *own = declare_in(block, "stamp", stamp);
-    append_assign(block, new_reference(lowering->now), new_reference(own));
+    append_assign(block, new_reference(target), new_reference(own));
+    return own;
+}
+
+static Stamps append_stamps(Lowering *lowering, Stmt *block, const Link *link, Variable *counter,
+                            Stamps outer)
+{
+    const Stamps own = {
+        append_stamp(lowering, block, &lowering->plan->chain, link, counter, outer.now, lowering->now),
+        append_stamp(lowering, block, &lowering->marked_links, link, counter, outer.iteration,
+                     lowering->iteration)};
+    if (own.now && (lowering->flags & GPCC_PRINTS))
+        append_assign(block,
+                      new_member(argument_reference(lowering, ARGUMENT_STATUS, NULL),
+                                 device_field(status_type(), "now")),
+                      new_reference(own.now));
     return own;
 }
 
@@ -187,12 +211,12 @@ static bool has_shared_scratch(const Lowering *lowering)
 {
     FOR_EACH (const Group, group, lowering->plan->groups)
         if (group->use == USE_SCRATCH || group->use == USE_COPIES || group->use == USE_ATOMIC ||
-            group->is_believed)
+            group->assumption)
             return true;
-    return (lowering->flags & GPCC_USES_COPIES) != 0;
+    return lowering->trial || (lowering->flags & (GPCC_USES_COPIES | GPCC_PRINTS | GPCC_STOPS));
 }
 
-static Variable *lower_level(Lowering *lowering, const Link *link, int position, Variable *outer_stamp)
+static Stamps lower_level(Lowering *lowering, const Link *link, int position, Stamps outer)
 {
     Stmt *loop = copy_of(lowering, link->level->loop);
     const List steppers = find_steppers(lowering, link);
@@ -240,9 +264,7 @@ static Variable *lower_level(Lowering *lowering, const Link *link, int position,
                                  ? new_declare(stepper->variable, value)
                                  : new_evaluate(new_assign(new_reference(stepper->variable), value)));
         }
-    const bool is_stamped = lowering->now && link->axis != AXIS_OF_LANES;
-    Variable *stamp =
-        is_stamped ? append_stamp(lowering, top, position, shared->variable, outer_stamp) : NULL;
+    const Stamps stamps = append_stamps(lowering, top, link, shared->variable, outer);
     if (count && link->axis != AXIS_OF_LANES)
         choose_scratch(lowering, link, top, shared->variable, count);
     if (has_side_effects(loop->condition))
@@ -258,19 +280,19 @@ static Variable *lower_level(Lowering *lowering, const Link *link, int position,
             append_assign(block, new_reference(stepper->variable), value_at(lowering, stepper, trips));
         }
     *loop = *block;
-    return stamp;
+    return stamps;
 }
 
 Stmt *share_among_lanes(Lowering *lowering, Level *level)
 {
     const Link link = {.level = level, .is_parallel = true, .axis = AXIS_OF_LANES};
-    (void)lower_level(lowering, &link, lowering->plan->chain.count, NULL);
+    (void)lower_level(lowering, &link, lowering->plan->chain.count, (Stamps){0});
     return list_last(&((const Stmt *)copy_of(lowering, level->loop))->children);
 }
 
 void lower_levels(Lowering *lowering)
 {
-    Variable *stamp = NULL;
+    Stamps stamps = {0};
     FOR_EACH (const Link, link, lowering->plan->chain)
-        stamp = lower_level(lowering, link, link_index, stamp);
+        stamps = lower_level(lowering, link, link_index, stamps);
 }

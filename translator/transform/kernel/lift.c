@@ -51,7 +51,7 @@ static void pass_on(const Nodes *nodes, const Callee *caller, const Map *callees
 static bool needs_status(const Expr *node)
 {
     const LibraryFunction *library = node->kind == EXPR_CALL ? find_library_function(node->function) : NULL;
-    return library && (library->kind == LIBRARY_PRINT || library->kind == LIBRARY_STOP);
+    return library && library->kind == LIBRARY_PRINT;
 }
 
 void lift_variables(Lowering *lowering, Stmt *body, const List *values, const List *variables)
@@ -64,7 +64,7 @@ void lift_variables(Lowering *lowering, Stmt *body, const List *values, const Li
             if (node->kind == EXPR_VARIABLE &&
                 (list_contains(values, node->variable) || list_contains(variables, node->variable)))
                 list_add_unique(&callee->needed, node->variable);
-            if (needs_status(node) && !lowering->is_for_host)
+            if (needs_status(node))
                 list_add_unique(&callee->needed,
                                 argument_reference(lowering, ARGUMENT_STATUS, NULL)->variable);
         }

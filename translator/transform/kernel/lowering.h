@@ -4,6 +4,7 @@
 
 #include "analysis/plan/teams.h"
 #include "analysis/plan/tiles.h"
+#include "analysis/plan/trial.h"
 #include "transform/kernel/offload.h"
 
 /* The members of the result record that belong to a group or a selection. Any may be NULL. */
@@ -34,11 +35,15 @@ typedef struct {
     Stmt *prologue; /* before the root's first clause */
     Stmt *start;    /* after it */
     Stmt *epilogue;
-    List arguments; /* of Argument, as they are asked for */
-    List variables; /* of Variable: those of the prologue, which callees may use */
-    Map own;        /* from a Group, Region or Field to the thread's Variable for it */
-    Variable *now;  /* the stamp of the iteration at hand; NULL if nothing needs one */
-    Expr *is_last;  /* that the levels lowered so far are in their last iteration */
+    List arguments;      /* of Argument, as they are asked for */
+    List variables;      /* of Variable: those of the prologue, which callees may use */
+    Map own;             /* from a Group, Region or Field to the thread's Variable for it */
+    Variable *now;       /* the stamp of the iteration at hand; NULL if nothing needs one */
+    const Trial *trial;  /* NULL in the routines that do the work */
+    Variable *iteration; /* its number for marks; NULL if there are none */
+    List marked_links;   /* of Link: those that the number tells apart */
+    long stack_bytes;
+    Expr *is_last; /* that the levels lowered so far are in their last iteration */
     Variable *first_iteration, *end_iteration, *thread; /* of a task */
     bool is_narrow;                                     /* loops are counted in ints */
     int team_width;                                     /* 0 without teams */
@@ -59,6 +64,8 @@ typedef struct {
 
 /* builders.c */
 void *copy_of(const Lowering *lowering, const void *original);
+/* Of Stmt: the root, and the bodies of its callees. */
+List bodies_of(const Lowering *lowering);
 Expr *argument_reference(Lowering *lowering, ArgumentKind kind, const Array *array);
 /* A long that the host works out. */
 Expr *host_number(Lowering *lowering, Polynomial number, const char *name);
@@ -124,6 +131,36 @@ Expr *update_histogram(const Lowering *lowering, const Group *group, const Histo
 /* checks.c */
 /* For kernels; after lower_teams, and before lower_levels. */
 void defer_checks(Lowering *lowering);
+
+/* faults.c */
+/* Before lower_memory: calls that end the program become faults, and recursion gets a limit. */
+void lower_stops(Lowering *lowering);
+/* Makes a speculative trial stop before a stale value can hang it or crash it. After lower_memory. */
+void guard_speculation(Lowering *lowering);
+
+/* marks.c */
+/* Of Group: those that a trial marks. Only the host's has those that a clause vouches for. */
+List marked_groups(const Plan *plan, bool is_for_host);
+/* Of Access: those whose arrays the runtime may have to cut short, or may take for others. */
+List accesses_of_unsure_extent(const Offload *offload);
+/* Gives the marked arrays their flags and granules. */
+void flag_marked_arrays(const Offload *offload);
+/* The largest number that marks give an iteration. */
+Polynomial count_marked_iterations(const Plan *plan);
+/* Both come after lower_memory. */
+void mark_accesses(Lowering *lowering);
+/* Where the trial has found several iterations that store to one place, only the last does. */
+void guard_last_stores(Lowering *lowering);
+
+/* trials.c */
+/* Cuts the routine's copy of the nest down to its trial. */
+void cut_to_trial(Lowering *lowering);
+/* Once the rest is lowered: fewer arguments make a verdict hold longer. */
+void drop_unused_variables(Lowering *lowering);
+
+/* doubts.c */
+/* Defines offload->is_doubtful, if a result can be. */
+void define_doubts(Offload *offload);
 
 /* copies.c */
 void declare_copies(Lowering *lowering);

@@ -71,7 +71,7 @@ static Expr *located(Lowering *lowering, Expr *pointer, const List *accesses)
                  (footprint(access, NULL).flags & GPCC_UNBOUNDED))
             checked = array;
     }
-    if (lowering->is_for_host || (!searched && !checked))
+    if ((lowering->is_for_host && !lowering->trial) || (!searched && !checked))
         return NULL;
     List operands = {0};
     list_append(&operands, pointer);

@@ -85,9 +85,10 @@ static void add_value_arguments(Lowering *lowering, const Stmt *body, Map *renam
 
 static List ordered_arguments(const Lowering *lowering)
 {
-    static const ArgumentKind order[] = {
-        ARGUMENT_DEVICE, ARGUMENT_VALUE, ARGUMENT_WINDOW_BEGIN, ARGUMENT_WINDOW_END, ARGUMENT_BOUNDS,
-        ARGUMENT_COPIES, ARGUMENT_MAP,   ARGUMENT_STATUS,       ARGUMENT_TOTALS,     ARGUMENT_EARLIER};
+    static const ArgumentKind order[] = {ARGUMENT_DEVICE,     ARGUMENT_VALUE,  ARGUMENT_WINDOW_BEGIN,
+                                         ARGUMENT_WINDOW_END, ARGUMENT_BOUNDS, ARGUMENT_COPIES,
+                                         ARGUMENT_MAP,        ARGUMENT_MARKS,  ARGUMENT_STATUS,
+                                         ARGUMENT_TOTALS,     ARGUMENT_EARLIER};
     List arguments = {0};
     for (size_t i = 0; i < sizeof order / sizeof order[0]; i++)
         FOR_EACH (const Argument, argument, lowering->arguments) {
@@ -176,6 +177,7 @@ static Routine *assemble(Lowering *lowering, const char *name, Variable *mine)
         .extents = {constant(1), constant(1), constant(1)},
         .window_axis = -1,
         .techniques = lowering->techniques,
+        .stack_bytes = lowering->stack_bytes,
     };
     FOR_EACH (const Argument, argument, routine->arguments)
         list_append(&function->parameters, argument->parameter);
@@ -198,9 +200,15 @@ static Routine *assemble(Lowering *lowering, const char *name, Variable *mine)
 static Variable *lower_statements(Lowering *lowering)
 {
     copy_nest(lowering);
+    lower_stops(lowering);
     declare_copies(lowering);
     declare_cells(lowering);
+    if (lowering->nest->prints) {
+        lowering->now = declare_own(lowering, NULL, "now", long_type(), new_long(0));
+        lowering->flags |= GPCC_PRINTS;
+    }
     lower_memory(lowering);
+    guard_last_stores(lowering);
     lower_earlier_results(lowering);
     lower_atomics(lowering);
     stamp_scratch_writes(lowering);
@@ -224,10 +232,8 @@ static Routine *finish_routine(Lowering *lowering, const char *name, Variable *m
 {
     const Nest *nest = lowering->nest;
     const bool is_for_host = lowering->is_for_host;
-    if (!is_for_host && (nest->prints || nest->stops)) {
+    if (nest->prints)
         (void)argument_reference(lowering, ARGUMENT_STATUS, NULL);
-        lowering->flags |= GPCC_PRINTS | (nest->stops ? GPCC_MAY_FAULT | GPCC_STOPS : 0);
-    }
     Routine *routine = assemble(lowering, name, mine);
     if (lowering->unit_threads > 0) {
         routine->extents[0] = scale(lowering->units, is_for_host ? 1 : lowering->unit_threads);
@@ -388,6 +394,22 @@ static void add_routines(Offload *offload, bool is_for_host, List *routines)
     offload->needs_own_shape = true;
 }
 
+static Expr *estimated_count(const Level *level)
+{
+    const Type *real = real_type(sizeof(double));
+    const Range counts = level->is_counted ? range_of(level->count, level->entry_domain) : (Range){0};
+    return counts.has_high ? new_convert(host_long(counts.high), real) : new_real(real, GUESSED_COUNT);
+}
+
+/* How many of something the whole nest does, if each iteration of the level does 'each'. */
+static Expr *times_run(const Level *level, long each)
+{
+    Expr *total = new_real(real_type(sizeof(double)), (double)each);
+    for (; level; level = level->parent)
+        total = new_binary(OP_MULTIPLY, estimated_count(level), total);
+    return total;
+}
+
 static Expr *work_of(const Nest *nest, const Level *level)
 {
     const Type *real = real_type(sizeof(double));
@@ -395,9 +417,47 @@ static Expr *work_of(const Nest *nest, const Level *level)
     FOR_EACH (const Level, inner, nest->levels)
         if (inner->parent == level)
             each = new_binary(OP_ADD, each, work_of(nest, inner));
-    const Range counts = level->is_counted ? range_of(level->count, level->entry_domain) : (Range){0};
-    Expr *count = counts.has_high ? new_convert(host_long(counts.high), real) : new_real(real, GUESSED_COUNT);
-    return new_binary(OP_MULTIPLY, count, each);
+    return new_binary(OP_MULTIPLY, estimated_count(level), each);
+}
+
+/* 'checked' (of Access) need a range check, and no mark. */
+static TrialRoutine trial_routine(Offload *offload, bool is_for_host, const List *checked)
+{
+    const Plan *plan = offload->plan;
+    const List marked = marked_groups(plan, is_for_host);
+    if (marked.count == 0 && checked->count == 0)
+        return (TrialRoutine){0};
+    Lowering *lowering = new_lowering(offload, is_for_host);
+    const Trial *trial = lowering->trial = plan_trial(plan, &marked, checked);
+    copy_nest(lowering);
+    cut_to_trial(lowering);
+    lower_stops(lowering);
+    declare_copies(lowering);
+    declare_cells(lowering);
+    lower_memory(lowering);
+    mark_accesses(lowering);
+    if (trial->is_speculative)
+        guard_speculation(lowering);
+    lower_levels(lowering);
+    drop_unused_variables(lowering);
+    Expr *marks = new_real(real_type(sizeof(double)), 0);
+    FOR_EACH (const Level, level, plan->nest->levels) {
+        long count = 0;
+        FOR_EACH (const Access, seed, trial->seeds)
+            count += seed->level == level;
+        if (count > 0)
+            marks = new_binary(OP_ADD, marks, times_run(level, count));
+    }
+    return (TrialRoutine){finish_routine(lowering, format("%s_trial", offload->name), NULL), trial->reads,
+                          trial->writes, count_marked_iterations(plan), marks};
+}
+
+static void add_trials(Offload *offload)
+{
+    const List unsure = accesses_of_unsure_extent(offload);
+    flag_marked_arrays(offload);
+    offload->device_trial = trial_routine(offload, false, &(List){0});
+    offload->host_trial = trial_routine(offload, true, &unsure);
 }
 
 Offload *begin_offload(Plan *plan, const char *name)
@@ -443,7 +503,9 @@ Offload *lower_plan(Plan *plan, const char *name)
     if (plan->scans.count > 0 || plan->is_wavefront)
         return lower_ordered(plan, name);
     Offload *offload = lower_for_device(plan, name);
-    if (offload)
+    if (offload) {
         add_routines(offload, true, &offload->tasks);
+        add_trials(offload);
+    }
     return offload;
 }

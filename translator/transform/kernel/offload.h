@@ -15,6 +15,7 @@ typedef struct {
     bool is_on_device, is_written, is_unbounded;
     bool may_alias;      /* it may have the very same base as another */
     const Group *group;  /* with GPCC_PER_THREAD, unless it is a local */
+    long granule;        /* with GPCC_MARKED */
     const Clause *range; /* stands in for its unbounded boxes */
 } Array;
 
@@ -29,6 +30,7 @@ typedef enum {
     ARGUMENT_BOUNDS,
     ARGUMENT_COPIES,
     ARGUMENT_MAP,
+    ARGUMENT_MARKS,
     ARGUMENT_STATUS,
     ARGUMENT_WINDOW_BEGIN,
     ARGUMENT_WINDOW_END,
@@ -55,7 +57,16 @@ typedef struct {
     const Condition *when;
     int block[3];    /* the only shape that it works with, or zeros */
     List techniques; /* of phrases, for a remark */
+    long stack_bytes;
 } Routine;
+
+/* As struct gpcc_trial. */
+typedef struct {
+    Routine *routine;   /* NULL if there is no trial */
+    List reads, writes; /* of Region */
+    Polynomial iterations;
+    Expr *marks; /* a double */
+} TrialRoutine;
 
 /* What the host stores once the loop has run. */
 typedef struct {
@@ -77,6 +88,7 @@ typedef struct {
     List arrays, aliases;
     Map array_of;        /* from a Region, and from the Variable of its base */
     List kernels, tasks; /* of Routine; a variant of the first kernel may come last */
+    TrialRoutine device_trial, host_trial;
     Variant variant;
     Polynomial iterations;
     Expr *work;           /* a double */
@@ -90,10 +102,10 @@ typedef struct {
     Variable *result;
     Expr *identity;
     Function *combine;
-    Map fields;         /* from a Group or a Selection to its Fields */
-    List outcomes;      /* of Outcome, over 'result' */
-    const Field *doubt; /* set if a NaN made the order of a selection matter; or NULL */
-    bool can_rerun;     /* running the loop a second time gives the same values */
+    Map fields;            /* from a Group or a Selection to its Fields */
+    List outcomes;         /* of Outcome, over 'result' */
+    const Field *doubt;    /* set if a NaN made the order of a selection matter; or NULL */
+    Function *is_doubtful; /* as in struct gpcc_call; or NULL */
 } Offload;
 
 /* Returns NULL after filling in the nest's refusal. */

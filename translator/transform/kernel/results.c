@@ -231,14 +231,6 @@ static void find_outcomes(Offload *offload, const Group *group)
     add_outcome(offload, group, when, value);
 }
 
-static bool can_rerun(const Plan *plan)
-{
-    FOR_EACH (const Group, group, plan->groups)
-        if (!group->cell_type && group->use != USE_SCRATCH && group->accesses.count > group->writes.count)
-            return false;
-    return !plan->nest->prints;
-}
-
 void define_result(Offload *offload)
 {
     const Plan *plan = offload->plan;
@@ -252,7 +244,6 @@ void define_result(Offload *offload)
         add_selection_fields(offload, record, selection);
     if (has_doubt)
         offload->doubt = add_numbered_field(record, "depends_on_order", int_type());
-    offload->can_rerun = can_rerun(plan);
 
     if (record->fields.count > 0) {
         offload->result = new_variable("result", record);
@@ -260,6 +251,7 @@ void define_result(Offload *offload)
         offload->identity->operands = NEW_ARRAY(Expr *, record->fields.count);
         offload->identity->operand_count = record->fields.count;
         define_combine(offload, record);
+        define_doubts(offload);
     }
     FOR_EACH (const Group, group, plan->groups) {
         if (group->use == USE_REDUCTION)
