@@ -18,13 +18,21 @@ static __thread Session *current;
 static pthread_key_t key;
 static atomic_bool has_key;
 
+/* A device that has failed is not: data that it held must be asked for, so that the loss is reported. */
+static bool is_out_of_reach(const Device *device)
+{
+    return !device->operations->is_usable(device) && !device->operations->has_failed(device);
+}
+
 static void end_session(void *argument)
 {
     Session *session = argument;
-    if (session->device && session->device->operations->is_usable(session->device)) {
+    if (session->device && !is_out_of_reach(session->device)) {
         /* A cancelled thread leaves its results behind, but its frames are gone. */
         gpcc_discard_mirrors(session, gpcc_live_stack());
         gpcc_go_home(session);
+    }
+    if (session->device && session->device->operations->is_usable(session->device)) {
         gpcc_free_status(session);
         gpcc_free_ahead(session);
         gpcc_free_timings(session);
@@ -91,7 +99,7 @@ Session *gpcc_serve(const struct gpcc_site *site, const void *frame)
     gpcc_set_stack_floor(frame);
     gpcc_forget_mappings();
     /* Late in exit. What is left was spared because no code that can still run reaches it. */
-    if (gpcc_resident && !session->device->operations->is_usable(session->device)) {
+    if (gpcc_resident && is_out_of_reach(session->device)) {
         gpcc_discard_mirrors(session, ALL_MEMORY);
         session->is_busy = false;
     }

@@ -118,8 +118,12 @@ struct DeviceOperations {
     /* The same ordinal always gives the same device. */
     DeviceStatus (*open)(int ordinal, Device **device);
     /* False in a forked child if the parent had opened the device: nothing on it may be used or freed.
-       On cuda, also false in destructors, and in exit handlers that are older than the driver. */
+       On cuda, also false in destructors, and in exit handlers that are older than the driver; calls then
+       give DEVICE_ABSENT. It is false too once the device has failed. */
     bool (*is_usable)(const Device *device);
+    /* Whether a call has met a kernel's fault or time-out. Then all calls give DEVICE_FAILED, and what any
+       thread had on the device is lost. The host does not have this. */
+    bool (*has_failed)(const Device *device);
 
     /* Tasks. Only the host has these two, and it has nothing below them. */
 

@@ -11,5 +11,6 @@ int main(int argc, char **argv)
     launch(load_kernels(argv[2]), "store", line_of(2, 64), (void *[]){&nowhere});
     EXPECT(operations->wait(stream) == DEVICE_FAILED);
     EXPECT(strstr(gpcc_device_message(), "illegal memory access"));
+    EXPECT(!operations->is_usable(device) && operations->has_failed(device));
     EXPECT(gpcc_transfer(stream, TRANSFER_DOWN, &byte, memory, 1) == DEVICE_FAILED);
 }

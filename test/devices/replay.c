@@ -1,7 +1,6 @@
 // Brief launches that repeat go as graphs to a mock driver, and run in order whatever interrupts them.
 // RUN: %gcc -O2 %s %runtime -o %t && %t
-#include "Inputs/harness.h"
-#include "devices/cuda/cuda_device.h"
+#include "Inputs/mock.h"
 
 enum {
     STEPS = 20000,
@@ -14,11 +13,6 @@ static long nodes[MAX_NODES], node_count;
 static void run(long value)
 {
     EXPECT(ran < queued && wanted[ran++] == value);
-}
-
-static CudaResult succeed(void)
-{
-    return CUDA_SUCCESS;
 }
 
 static CudaResult launch_kernel(void *function, unsigned grid_x, unsigned grid_y, unsigned grid_z, unsigned x,
@@ -62,8 +56,6 @@ static CudaResult launch_graph(void)
 static void mock_driver(void)
 {
     CudaDriver *driver = &gpcc_cuda_driver;
-#define SUCCEED(name, ...) driver->name = (void *)succeed;
-    CUDA_FUNCTIONS(SUCCEED)
     driver->cuLaunchKernel = (void *)launch_kernel;
     driver->cuGraphCreate = (void *)create_graph;
     driver->cuGraphAddKernelNode = add_node;
@@ -90,10 +82,8 @@ static long run_steps(long period, long odd_every, long wait_every)
 
 int main(void)
 {
-    static CudaDevice card;
+    open_mock();
     mock_driver();
-    operations = &gpcc_cuda_operations;
-    MUST(operations->create_stream(&card.device, &stream));
     for (long period = 1; period <= 16; period++) {
         EXPECT(run_steps(period, STEPS, STEPS) < STEPS / 20);
         EXPECT(run_steps(period, 1777, 3001) < STEPS / 2);

@@ -1,6 +1,8 @@
 /* An NVIDIA card as a device: opening it, its streams and events, and its table. */
 #include "cuda_device.h"
 
+#include "../threads.h"
+
 #include <stdlib.h>
 
 /* For the functions that need no context. */
@@ -19,7 +21,7 @@ static DeviceStatus count_devices(int *count)
 static DeviceStatus describe_card(CudaDevice *cuda, int card)
 {
     DeviceProperties *properties = &cuda->device.properties;
-    int major = 0, minor = 0;
+    int major = 0, minor = 0, has_watchdog = 0;
     const struct {
         int attribute;
         int *value;
@@ -35,12 +37,14 @@ static DeviceStatus describe_card(CudaDevice *cuda, int card)
         {CU_DEVICE_ATTRIBUTE_MAX_GRID_DIM_X, &properties->max_grid[0]},
         {CU_DEVICE_ATTRIBUTE_MAX_GRID_DIM_X + 1, &properties->max_grid[1]},
         {CU_DEVICE_ATTRIBUTE_MAX_GRID_DIM_X + 2, &properties->max_grid[2]},
+        {CU_DEVICE_ATTRIBUTE_KERNEL_EXEC_TIMEOUT, &has_watchdog},
         {CU_DEVICE_ATTRIBUTE_MAX_PITCH, &cuda->max_pitch},
         {CU_DEVICE_ATTRIBUTE_CAN_USE_HOST_POINTER_FOR_REGISTERED_MEM, &cuda->can_register},
     };
     for (size_t i = 0; i < sizeof questions / sizeof *questions; i++)
         DEVICE_TRY(DRIVER_CALL(cuDeviceGetAttribute, questions[i].value, questions[i].attribute, card));
     properties->architecture = 10 * major + minor;
+    properties->has_watchdog = has_watchdog;
     DEVICE_TRY(DRIVER_CALL(cuDeviceGetName, properties->name, (int)sizeof properties->name, card));
     return DRIVER_CALL(cuDeviceTotalMem, &properties->memory, card);
 }
@@ -50,7 +54,10 @@ static DeviceStatus open_card(CudaDevice *cuda)
     int card = 0;
     DEVICE_TRY(DRIVER_CALL(cuDeviceGet, &card, cuda->device.ordinal));
     DEVICE_TRY(describe_card(cuda, card));
-    if (DRIVER_CALL(cuDevicePrimaryCtxRetain, &cuda->context, card) != DEVICE_OK)
+    const sigset_t signals = gpcc_block_signals(); /* a context has threads of its own */
+    DeviceStatus status = DRIVER_CALL(cuDevicePrimaryCtxRetain, &cuda->context, card);
+    gpcc_restore_signals(&signals);
+    if (status != DEVICE_OK)
         return gpcc_device_fail(DEVICE_UNSUPPORTED,
                                 "cannot use the %s: %s; see with nvidia-smi whether another program holds it",
                                 cuda->device.properties.name, gpcc_device_message());
@@ -101,6 +108,12 @@ static bool is_usable(const Device *device)
     return gpcc_cuda_is_usable();
 }
 
+static bool has_failed(const Device *device)
+{
+    (void)device;
+    return gpcc_cuda_has_failed();
+}
+
 static DeviceStatus create_stream(Device *device, DeviceStream **stream)
 {
     CudaStream *created = malloc(sizeof *created);
@@ -117,6 +130,7 @@ static DeviceStatus create_stream(Device *device, DeviceStream **stream)
 
 static DeviceStatus destroy_stream(DeviceStream *stream)
 {
+    gpcc_cuda_free_stores(stream);
     DeviceStatus status = STREAM_CALL(stream, cuStreamDestroy, stream->handle);
     gpcc_cuda_free_replay(stream);
     free(stream);
@@ -167,6 +181,7 @@ const DeviceOperations gpcc_cuda_operations = {
     .count = count_devices,
     .open = open_device,
     .is_usable = is_usable,
+    .has_failed = has_failed,
     .load_module = gpcc_cuda_load_module,
     .find_kernel = gpcc_cuda_find_kernel,
     .occupancy = gpcc_cuda_occupancy,

@@ -1,6 +1,9 @@
 /* Finds CUDA's driver at run time, so that a program starts on a machine without one. */
 #include "driver.h"
 
+#include "../threads.h"
+#include "releases.h"
+
 #include <dlfcn.h>
 #include <pthread.h>
 #include <stdatomic.h>
@@ -30,6 +33,7 @@ static const struct {
 static DeviceStatus start_status;
 static char start_message[512];
 static const char *_Atomic why_lost; /* set once the driver cannot be used any more */
+static atomic_bool has_sticky_error;
 
 static void note_fork(void)
 {
@@ -43,7 +47,12 @@ static void note_exit(void)
 
 bool gpcc_cuda_is_usable(void)
 {
-    return !why_lost;
+    return !why_lost && !has_sticky_error;
+}
+
+bool gpcc_cuda_has_failed(void)
+{
+    return !why_lost && has_sticky_error;
 }
 
 /* Most of the time that a context takes to make goes into its work queues. With two of each kind it takes
@@ -75,6 +84,55 @@ static CudaResult initialize_with_few_queues(void)
     return result;
 }
 
+static const char *cure_for(CudaResult result)
+{
+    switch (result) {
+    case CUDA_ERROR_STUB_LIBRARY:
+        return "take the toolkit's 'stubs' folder out of LD_LIBRARY_PATH";
+    case CUDA_ERROR_OUT_OF_MEMORY:
+        return "raise 'ulimit -v', since CUDA reserves many addresses";
+    case CUDA_ERROR_SYSTEM_NOT_READY:
+        return "start the driver's services, such as nvidia-fabricmanager";
+    case CUDA_ERROR_SYSTEM_DRIVER_MISMATCH:
+        return "libcuda.so.1 and the kernel's module differ in version; after an update, restart the machine";
+    case CUDA_ERROR_COMPAT_NOT_SUPPORTED_ON_DEVICE:
+        return "take CUDA's 'compat' folder out of the library path, or update the driver";
+    default:
+        return "see whether nvidia-smi works";
+    }
+}
+
+/* Only a machine with no card is nothing to speak of. */
+static DeviceStatus explain_start(CudaResult result)
+{
+    if (result == CUDA_ERROR_OUT_OF_MEMORY && dlsym(RTLD_DEFAULT, "__asan_init"))
+        return gpcc_device_fail(DEVICE_UNSUPPORTED, "AddressSanitizer holds addresses that CUDA needs; set "
+                                                    "ASAN_OPTIONS=protect_shadow_gap=0");
+    gpcc_cuda_check(result, "cuInit");
+    if (result == CUDA_ERROR_NO_DEVICE || why_lost)
+        return gpcc_device_fail(DEVICE_ABSENT, "cannot start CUDA: %s", gpcc_device_message());
+    return gpcc_device_fail(DEVICE_UNSUPPORTED, "cannot start CUDA: %s; %s", gpcc_device_message(),
+                            cure_for(result));
+}
+
+static DeviceStatus find_functions(void *library)
+{
+    FindFunction *find = (FindFunction *)dlsym(library, "cuGetProcAddress_v2");
+    if (!find)
+        return gpcc_device_fail(DEVICE_UNSUPPORTED, "the NVIDIA driver is too old; install %s",
+                                gpcc_cuda_release_for(NULL).text);
+    for (size_t i = 0; i < sizeof functions / sizeof *functions; i++) {
+        int outcome = 0;
+        CudaResult result = find(functions[i].name, functions[i].pointer, API_VERSION, 0, &outcome);
+        if (result != CUDA_SUCCESS || outcome)
+            return gpcc_device_fail(DEVICE_UNSUPPORTED,
+                                    "the NVIDIA driver is not usable, since it has no %s; %s",
+                                    functions[i].name, cure_for(result));
+    }
+    *(void **)&gpcc_cuda_driver.cuFuncGetParamInfo = dlsym(library, "cuFuncGetParamInfo");
+    return DEVICE_OK;
+}
+
 static DeviceStatus load_driver(void)
 {
     if (gpcc_is_linked_statically())
@@ -85,27 +143,12 @@ static DeviceStatus load_driver(void)
     void *library = dlopen("libcuda.so.1", RTLD_NOW | RTLD_LOCAL);
     if (!library)
         return gpcc_device_fail(DEVICE_ABSENT, "no NVIDIA driver was found (%s)", dlerror());
-    FindFunction *find = (FindFunction *)dlsym(library, "cuGetProcAddress_v2");
-    if (!find)
-        return gpcc_device_fail(DEVICE_UNSUPPORTED,
-                                "the NVIDIA driver is too old; install release 525 or later");
-    for (size_t i = 0; i < sizeof functions / sizeof *functions; i++) {
-        int outcome = 0;
-        if (find(functions[i].name, functions[i].pointer, API_VERSION, 0, &outcome) != CUDA_SUCCESS ||
-            outcome)
-            return gpcc_device_fail(DEVICE_ABSENT, "the NVIDIA driver is not usable: it has no %s",
-                                    functions[i].name);
-    }
-
-    *(void **)&gpcc_cuda_driver.cuFuncGetParamInfo = dlsym(library, "cuFuncGetParamInfo");
+    DEVICE_TRY(find_functions(library));
 
     pthread_atfork(NULL, NULL, note_fork);
     CudaResult result = is_shared ? gpcc_cuda_driver.cuInit(0) : initialize_with_few_queues();
-    if (result == CUDA_ERROR_OUT_OF_MEMORY && dlsym(RTLD_DEFAULT, "__asan_init"))
-        return gpcc_device_fail(DEVICE_UNSUPPORTED, "AddressSanitizer holds addresses that CUDA needs; set "
-                                                    "ASAN_OPTIONS=protect_shadow_gap=0");
-    if (gpcc_cuda_check(result, "cuInit") != DEVICE_OK)
-        return gpcc_device_fail(DEVICE_ABSENT, "cannot start CUDA: %s", gpcc_device_message());
+    if (result != CUDA_SUCCESS)
+        return explain_start(result);
     /* cuInit has just registered the handler that shuts the driver down, so this one runs right before it. */
     atexit(note_exit);
     return DEVICE_OK;
@@ -113,7 +156,9 @@ static DeviceStatus load_driver(void)
 
 static void start_once(void)
 {
+    const sigset_t signals = gpcc_block_signals(); /* the driver starts threads */
     start_status = load_driver();
+    gpcc_restore_signals(&signals);
     snprintf(start_message, sizeof start_message, "%s", gpcc_device_message());
 }
 
@@ -126,6 +171,30 @@ DeviceStatus gpcc_cuda_start(void)
     return start_status == DEVICE_OK ? DEVICE_OK : gpcc_device_fail(start_status, "%s", start_message);
 }
 
+/* After these, every call in the context fails. */
+static bool is_sticky(CudaResult result)
+{
+    switch (result) {
+    case CUDA_ERROR_ECC_UNCORRECTABLE:
+    case CUDA_ERROR_NVLINK_UNCORRECTABLE:
+    case CUDA_ERROR_CONTAINED:
+    case CUDA_ERROR_ILLEGAL_ADDRESS:
+    case CUDA_ERROR_LAUNCH_TIMEOUT:
+    case CUDA_ERROR_CONTEXT_IS_DESTROYED:
+    case CUDA_ERROR_ASSERT:
+    case CUDA_ERROR_HARDWARE_STACK_ERROR:
+    case CUDA_ERROR_ILLEGAL_INSTRUCTION:
+    case CUDA_ERROR_MISALIGNED_ADDRESS:
+    case CUDA_ERROR_INVALID_ADDRESS_SPACE:
+    case CUDA_ERROR_INVALID_PC:
+    case CUDA_ERROR_LAUNCH_FAILED:
+    case CUDA_ERROR_MPS_CLIENT_TERMINATED:
+        return true;
+    default:
+        return false;
+    }
+}
+
 DeviceStatus gpcc_cuda_check(CudaResult result, const char *function)
 {
     if (result == CUDA_SUCCESS)
@@ -134,6 +203,8 @@ DeviceStatus gpcc_cuda_check(CudaResult result, const char *function)
         note_exit();
     if (why_lost)
         return gpcc_device_fail(DEVICE_ABSENT, "%s", why_lost);
+    if (is_sticky(result))
+        has_sticky_error = true;
     const char *text = NULL;
     if (gpcc_cuda_driver.cuGetErrorString(result, &text) != CUDA_SUCCESS)
         text = "unknown error";

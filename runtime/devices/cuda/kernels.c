@@ -1,5 +1,6 @@
 /* Loads and launches a program's kernels on a card. */
 #include "cuda_device.h"
+#include "releases.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -29,7 +30,7 @@ static const struct gpcc_image *newest_image(const struct gpcc_module *module, l
     return newest;
 }
 
-static DeviceStatus explain_load(const Device *device, CudaResult result)
+static DeviceStatus explain_load(const Device *device, const char *ptx, CudaResult result)
 {
     const DeviceProperties *card = &device->properties;
     switch (result) {
@@ -42,10 +43,9 @@ static DeviceStatus explain_load(const Device *device, CudaResult result)
     case CUDA_ERROR_UNSUPPORTED_PTX_VERSION:
         return gpcc_device_fail(
             DEVICE_UNSUPPORTED,
-            "the NVIDIA driver is too old for this program's kernels; update it, or build "
-            "with --offload-arch=sm_%d, using a gpcc built with the driver's major version "
-            "of CUDA",
-            card->architecture);
+            "the NVIDIA driver is too old for this program's kernels; install %s, or build with "
+            "--offload-arch=sm_%d, using a gpcc built with the driver's major version of CUDA",
+            gpcc_cuda_release_for(ptx).text, card->architecture);
     case CUDA_ERROR_JIT_COMPILER_NOT_FOUND:
     case CUDA_ERROR_JIT_COMPILATION_DISABLED:
         return gpcc_device_fail(DEVICE_UNSUPPORTED,
@@ -75,7 +75,7 @@ DeviceStatus gpcc_cuda_load_module(Device *device, const struct gpcc_module *mod
         *loaded = (DeviceModule *)cuda;
     else
         free(cuda);
-    return explain_load(device, result);
+    return explain_load(device, text ? text->bytes : NULL, result);
 }
 
 static DeviceStatus get_attribute(Device *device, const DeviceKernel *kernel, int attribute, int *value)
@@ -132,13 +132,23 @@ DeviceStatus gpcc_cuda_occupancy(Device *device, const DeviceKernel *kernel, int
                      block_threads, 0);
 }
 
+/* The driver calls a stack that is beyond the limit of any card an invalid value. */
+static DeviceStatus check_room(CudaResult result, const char *function, bool has_stack)
+{
+    DeviceStatus status = gpcc_cuda_check(result, function);
+    bool is_refusal =
+        result == CUDA_ERROR_LAUNCH_OUT_OF_RESOURCES || (result == CUDA_ERROR_INVALID_VALUE && has_stack);
+    return is_refusal ? DEVICE_OUT_OF_MEMORY : status;
+}
+
 DeviceStatus gpcc_cuda_reserve_stack(Device *device, size_t bytes)
 {
     size_t reserved = 0;
     pthread_mutex_lock(&gpcc_cuda_device(device)->lock);
     DeviceStatus status = CUDA_CALL(device, cuCtxGetLimit, &reserved, CU_LIMIT_STACK_SIZE);
     if (status == DEVICE_OK && reserved < bytes)
-        status = CUDA_CALL(device, cuCtxSetLimit, CU_LIMIT_STACK_SIZE, bytes);
+        status =
+            check_room(CUDA_RESULT(device, cuCtxSetLimit, CU_LIMIT_STACK_SIZE, bytes), "cuCtxSetLimit", true);
     pthread_mutex_unlock(&gpcc_cuda_device(device)->lock);
     return status;
 }
@@ -153,7 +163,8 @@ DeviceStatus gpcc_cuda_launch(DeviceStream *stream, const DeviceKernel *kernel, 
 DeviceStatus gpcc_cuda_launch_now(DeviceStream *stream, const DeviceKernel *kernel, const LaunchShape *shape,
                                   void **parameters)
 {
-    return CUDA_CALL(stream->device, cuLaunchKernel, kernel->handle, shape->grid[0], shape->grid[1],
-                     shape->grid[2], shape->block[0], shape->block[1], shape->block[2], 0, stream->handle,
-                     parameters, NULL);
+    CudaResult result = CUDA_RESULT(stream->device, cuLaunchKernel, kernel->handle, shape->grid[0],
+                                    shape->grid[1], shape->grid[2], shape->block[0], shape->block[1],
+                                    shape->block[2], 0, stream->handle, parameters, NULL);
+    return check_room(result, "cuLaunchKernel", kernel->local_bytes > 0);
 }

@@ -3,7 +3,6 @@
 #include "cuda_device.h"
 
 #include <stdint.h>
-#include <string.h>
 #include <sys/mman.h>
 
 DeviceStatus gpcc_cuda_available_memory(Device *device, size_t *bytes)
@@ -98,14 +97,6 @@ DeviceStatus gpcc_cuda_copy_rows(DeviceStream *stream, CopyDirection direction, 
         .height = rows->count,
     };
     return STREAM_CALL(stream, cuMemcpy2DAsync, &copy, stream->handle);
-}
-
-DeviceStatus gpcc_cuda_store(DeviceStream *stream, void *to, const void *from, size_t size)
-{
-    /* The driver reads pageable memory at once, but memory that the program has pinned only later. */
-    char pageable[DEVICE_STORE_LIMIT];
-    memcpy(pageable, from, size);
-    return gpcc_cuda_copy(stream, COPY_TO_DEVICE, to, pageable, size);
 }
 
 DeviceStatus gpcc_cuda_fill(DeviceStream *stream, void *memory, unsigned char byte, size_t size)

@@ -70,6 +70,12 @@ static void copy_launch(Launch *to, const Launch *from)
     memcpy(to, from, offsetof(Launch, values) + from->size);
 }
 
+/* The caller was told that held launches were queued, so a refusal now loses work. */
+static DeviceStatus as_queued(DeviceStatus status)
+{
+    return status == DEVICE_OUT_OF_MEMORY ? DEVICE_FAILED : status;
+}
+
 static DeviceStatus send_held(DeviceStream *stream, Replay *replay)
 {
     size_t held = replay->held;
@@ -79,7 +85,7 @@ static DeviceStatus send_held(DeviceStream *stream, Replay *replay)
         Launch *launch = &replay->cycle[i % replay->period];
         void *parameters[DEVICE_MAX_PARAMETERS];
         point_at_values(launch, parameters);
-        DEVICE_TRY(gpcc_cuda_launch_now(stream, launch->kernel, &launch->shape, parameters));
+        DEVICE_TRY(as_queued(gpcc_cuda_launch_now(stream, launch->kernel, &launch->shape, parameters)));
     }
     return DEVICE_OK;
 }
@@ -97,7 +103,7 @@ DeviceStatus gpcc_cuda_send_held(DeviceStream *stream)
     return status;
 }
 
-static DeviceStatus add_nodes(Device *device, Replay *replay, void *graph)
+static bool add_nodes(Device *device, Replay *replay, void *graph)
 {
     void *last = NULL;
     for (size_t i = 0; i < replay->graph_length; i++) {
@@ -106,10 +112,11 @@ static DeviceStatus add_nodes(Device *device, Replay *replay, void *graph)
         point_at_values(launch, parameters);
         const CudaKernelNode node = {
             .function = launch->kernel->handle, .shape = launch->shape, .parameters = parameters};
-        DEVICE_TRY(
-            CUDA_CALL(device, cuGraphAddKernelNode, &last, graph, before ? &before : NULL, i > 0, &node));
+        if (CUDA_RESULT(device, cuGraphAddKernelNode, &last, graph, before ? &before : NULL, i > 0, &node) !=
+            CUDA_SUCCESS)
+            return false;
     }
-    return DEVICE_OK;
+    return true;
 }
 
 /* One that is in flight lasts until it has run. */
@@ -127,7 +134,7 @@ static void make_graph(Device *device, Replay *replay)
     drop_graph(device, replay);
     if (CUDA_RESULT(device, cuGraphCreate, &graph, 0) != CUDA_SUCCESS)
         return;
-    if (add_nodes(device, replay, graph) == DEVICE_OK &&
+    if (add_nodes(device, replay, graph) &&
         CUDA_RESULT(device, cuGraphInstantiateWithFlags, &instance, graph, 0) == CUDA_SUCCESS)
         replay->graph = instance;
     (void)CUDA_RESULT(device, cuGraphDestroy, graph);
@@ -186,8 +193,9 @@ DeviceStatus gpcc_cuda_launch_brief(DeviceStream *stream, const DeviceKernel *ke
     atomic_store_explicit(&replay->is_watching, true, memory_order_relaxed);
     if (replay->is_holding && is_same(&launch, &replay->cycle[replay->held % replay->period])) {
         replay->held = (replay->held + 1) % replay->graph_length;
-        return replay->held > 0 ? DEVICE_OK
-                                : CUDA_CALL(stream->device, cuGraphLaunch, replay->graph, stream->handle);
+        return replay->held > 0
+                   ? DEVICE_OK
+                   : as_queued(CUDA_CALL(stream->device, cuGraphLaunch, replay->graph, stream->handle));
     }
     DEVICE_TRY(send_held(stream, replay));
     DEVICE_TRY(gpcc_cuda_launch_now(stream, kernel, shape, parameters));

@@ -8,11 +8,6 @@
 
 typedef struct Replay Replay;
 
-typedef struct {
-    DeviceStream stream;
-    Replay *replay; /* made at the first brief launch */
-} CudaStream;
-
 DeviceStatus gpcc_cuda_launch_brief(DeviceStream *stream, const DeviceKernel *kernel,
                                     const LaunchShape *shape, void **parameters);
 /* Before any other work on the stream. Several threads may call this at once. */

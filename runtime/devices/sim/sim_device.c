@@ -2,6 +2,7 @@
 #include "sim_device.h"
 
 #include <pthread.h>
+#include <stdatomic.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -26,6 +27,7 @@ static Device sim = {
 
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 static char fault[400];
+static atomic_bool is_broken; /* 'fault' is set */
 static bool is_inherited;
 
 static void note_fork(void)
@@ -44,7 +46,7 @@ DeviceStatus gpcc_sim_lock(void)
     if (is_inherited)
         return refuse_child();
     pthread_mutex_lock(&lock);
-    return fault[0] ? gpcc_sim_unlock(gpcc_device_fail(DEVICE_FAILED, "%s", fault)) : DEVICE_OK;
+    return is_broken ? gpcc_sim_unlock(gpcc_device_fail(DEVICE_FAILED, "%s", fault)) : DEVICE_OK;
 }
 
 DeviceStatus gpcc_sim_unlock(DeviceStatus status)
@@ -56,6 +58,7 @@ DeviceStatus gpcc_sim_unlock(DeviceStatus status)
 void gpcc_sim_break(const char *kernel, const char *reason)
 {
     snprintf(fault, sizeof fault, "%s (in simulated kernel %s)", reason, kernel);
+    is_broken = true;
 }
 
 static DeviceStatus check_health(void)
@@ -91,7 +94,13 @@ static DeviceStatus open_device(int ordinal, Device **device)
 static bool is_usable(const Device *device)
 {
     (void)device;
-    return !is_inherited;
+    return !is_inherited && !is_broken;
+}
+
+static bool has_failed(const Device *device)
+{
+    (void)device;
+    return !is_inherited && is_broken;
 }
 
 static DeviceStatus create_stream(Device *device, DeviceStream **stream)
@@ -184,6 +193,7 @@ const DeviceOperations gpcc_sim_operations = {
     .count = count_devices,
     .open = open_device,
     .is_usable = is_usable,
+    .has_failed = has_failed,
     .load_module = gpcc_sim_load_module,
     .find_kernel = gpcc_sim_find_kernel,
     .occupancy = gpcc_sim_occupancy,

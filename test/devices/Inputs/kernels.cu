@@ -89,6 +89,16 @@ extern "C" __global__ void recurse(int depth, long *result)
     *result = descend(depth);
 }
 
+#ifndef GPCC_SIM
+// No card has such a frame for each of its threads.
+extern "C" __global__ void hoard(int place, long *result)
+{
+    volatile char frame[500000];
+    frame[place] = 1;
+    *result = frame[0];
+}
+#endif
+
 extern "C" __global__ void trap()
 {
     __trap();

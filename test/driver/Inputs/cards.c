@@ -1,5 +1,5 @@
 /* A stand-in for libcuda.so.1 with four cards of architecture CARD, none of which can load kernels.
-   It says which card is taken. */
+   It says which card is taken. With START_ERROR, cuInit gives that error. */
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -7,7 +7,6 @@
 enum {
     MAJOR_ATTRIBUTE = 75,
     MINOR_ATTRIBUTE = 76,
-    OUT_OF_MEMORY = 2,
     PTX_IS_TOO_NEW = 222
 };
 
@@ -18,7 +17,7 @@ static int succeed(void)
 
 static int initialize(void)
 {
-    return getenv("NO_ROOM") ? OUT_OF_MEMORY : 0;
+    return getenv("START_ERROR") ? atoi(getenv("START_ERROR")) : 0;
 }
 
 static int count_cards(int *count)
@@ -60,6 +59,12 @@ static int load_module(void)
     return PTX_IS_TOO_NEW;
 }
 
+static int describe_error(int error, const char **text)
+{
+    *text = "test error";
+    return 0;
+}
+
 int cuGetProcAddress_v2(const char *name, void **function, int version, unsigned long flags, int *outcome)
 {
     static const struct {
@@ -67,6 +72,7 @@ int cuGetProcAddress_v2(const char *name, void **function, int version, unsigned
         void *function;
     } functions[] = {
         {"cuInit", initialize},
+        {"cuGetErrorString", describe_error},
         {"cuDeviceGetCount", count_cards},
         {"cuDeviceGet", get_card},
         {"cuDeviceGetName", get_name},
