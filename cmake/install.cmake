@@ -3,6 +3,7 @@
 option(GPCC_BUNDLE_NVRTC "Install a copy of NVRTC, so that the tree needs no CUDA Toolkit" ON)
 
 install(TARGETS gpcc DESTINATION bin)
+install(FILES ${PROJECT_BINARY_DIR}/bin/gpcc-gcc DESTINATION bin)
 install(TARGETS gpcc-translate gpcc-nvrtc DESTINATION libexec/gpcc)
 install(TARGETS gpcc_runtime DESTINATION lib)
 install(FILES include/gpcc/runtime.h DESTINATION include/gpcc)

@@ -14,6 +14,9 @@ add_executable(gpcc main.c)
 target_compile_definitions(gpcc PRIVATE GPCC_VERSION="${PROJECT_VERSION}")
 target_link_libraries(gpcc PRIVATE driver)
 set_target_properties(gpcc PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
+# For Makefiles that choose their flags by finding "gcc" in $(CC).
+file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
+file(CREATE_LINK gpcc ${PROJECT_BINARY_DIR}/bin/gpcc-gcc SYMBOLIC)
 
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/libexec/gpcc)
 

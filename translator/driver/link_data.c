@@ -4,6 +4,7 @@
 #include <string.h>
 #include <zlib.h>
 
+#include "gpcc/runtime.h"
 #include "support/arena.h"
 #include "support/diagnostic.h"
 
@@ -14,10 +15,10 @@ enum {
     MAX_COMPRESSION = 1032 /* deflate never does better, so a larger claim is damage */
 };
 
-/* The same in every version, so that any gpcc can step over any record. */
+/* The same in every format, so that any gpcc can step over any record. */
 typedef struct {
     char magic[sizeof MAGIC - 1];
-    uint32_t version;
+    uint32_t format;
     uint32_t needs;
     uint64_t identity;
     uint64_t source_size;
@@ -51,7 +52,7 @@ Record make_record(const UnitSource *source, uint32_t needs)
 
     const Header header = {
         .magic = MAGIC,
-        .version = LINK_FORMAT,
+        .format = GPCC_FORMAT,
         .needs = needs,
         .identity = (uint64_t)crc32_z(0, plain, flat.length) << 32 | adler32_z(1, plain, flat.length),
         .source_size = flat.length,
@@ -92,12 +93,12 @@ bool split_records(Bytes section, List *records)
         if (section.size < sizeof header)
             return false;
         memcpy(&header, section.bytes, sizeof header);
-        if (memcmp(header.magic, MAGIC, sizeof header.magic) != 0 || header.version == 0 ||
+        if (memcmp(header.magic, MAGIC, sizeof header.magic) != 0 || header.format == 0 ||
             header.packed_size > section.size - sizeof header)
             return false;
         Record *record = NEW(Record);
         *record = (Record){
-            .version = header.version,
+            .format = header.format,
             .needs = header.needs,
             .identity = header.identity,
             .source_size = header.source_size,

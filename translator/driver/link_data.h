@@ -10,10 +10,6 @@
 #define RECORD_SECTION ".gpcc.unit"
 #define IDENTITY_SECTION ".gpcc.id"
 
-enum {
-    LINK_FORMAT = 1
-};
-
 /* What the link step must do for a unit. */
 enum {
     UNIT_USES_RUNTIME = 1,
@@ -35,8 +31,8 @@ typedef struct {
 } UnitSource;
 
 typedef struct {
-    uint32_t version;
-    uint32_t needs; /* UNIT_... */
+    uint32_t format; /* GPCC_FORMAT of the gpcc that made it */
+    uint32_t needs;  /* UNIT_... */
     uint64_t identity;
     uint64_t source_size;
     Bytes packed_source; /* empty without UNIT_CARRIES_SOURCE */
@@ -51,7 +47,7 @@ const char *record_assembly(const Record *record);
 const char *identity_declaration(const Record *record);
 /* Appends a Record for each one in the section. Returns false if the section is damaged. */
 bool split_records(Bytes section, List *records);
-/* For a record of LINK_FORMAT. Returns false if it is damaged. */
+/* For a record of this gpcc's format. Returns false if it is damaged. */
 bool unpack_source(const Record *record, UnitSource *source);
 
 #endif

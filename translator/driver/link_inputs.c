@@ -8,9 +8,11 @@
 #include <unistd.h>
 
 #include "driver/files.h"
+#include "driver/libraries.h"
 #include "driver/object_file.h"
 #include "driver/options.h"
 #include "driver/words.h"
+#include "gpcc/runtime.h"
 #include "support/arena.h"
 
 /* The linker's options whose next word may name a file that is no input. */
@@ -36,10 +38,9 @@ static void scan_object(Bytes object, const char *origin, bool is_in_archive, Li
     if (!split_records(find_section(object, RECORD_SECTION), &records))
         fail("gpcc's data in '%s' is damaged; compile it again", origin);
     FOR_EACH (const Record, record, records) {
-        if (record->version > LINK_FORMAT)
-            fail("'%s' was compiled by a newer gpcc (format %u, where this one reads up to %d); "
-                 "link with that gpcc, or compile it again",
-                 origin, record->version, LINK_FORMAT);
+        if (record->format != GPCC_FORMAT)
+            fail("'%s' was compiled by %s gpcc (format %u, where this one has %d); recompile it", origin,
+                 record->format < GPCC_FORMAT ? "an older" : "a newer", record->format, GPCC_FORMAT);
         LinkedUnit *unit = NEW(LinkedUnit);
         *unit = (LinkedUnit){*record, origin, is_in_archive};
         list_append(units, unit);
@@ -61,52 +62,15 @@ static void scan_file(const char *path, List *units)
     }
 }
 
-/* The value of "-Lx", "-L x", "--library-path=x" or "--library-path x" at this position, else "". */
-static const char *option_value(const List *command, int position, const char *letter, const char *name)
-{
-    const char *word = command->items[position];
-    if (is_word(word, letter) || is_word(word, name))
-        return position + 1 < command->count ? command->items[position + 1] : "";
-    if (starts_with(word, letter))
-        return word + strlen(letter);
-    const char *joined = format("%s=", name);
-    return starts_with(word, joined) ? word + strlen(joined) : "";
-}
-
-static List library_folders(const List *command)
-{
-    List folders = {0};
-    for (int i = 1; i < command->count; i++) {
-        const char *folder = option_value(command, i, "-L", "--library-path");
-        if (*folder)
-            list_append(&folders, folder);
-    }
-    return folders;
-}
-
-/* A shared library of the same name does not end the search, since -Bstatic may be in force.
-   An archive that the linker passes over does no harm, because none of its units is found in the output. */
-static void scan_library(const char *name, const List *folders, List *units)
-{
-    const char *file_name = name[0] == ':' ? name + 1 : format("lib%s.a", name);
-    FOR_EACH (const char, folder, *folders) {
-        const char *path = format("%s/%s", folder, file_name);
-        if (file_exists(path)) {
-            scan_file(path, units);
-            return;
-        }
-    }
-}
-
 List find_linked_units(const List *command)
 {
-    const List folders = library_folders(command);
+    LibrarySearch search = start_library_search(command);
     List units = {0};
     for (int i = 1; i < command->count && !is_word(command->items[i], LINK_MARKER); i++) {
         const char *word = command->items[i];
-        const char *library = option_value(command, i, "-l", "--library");
-        if (*library)
-            scan_library(library, &folders, &units);
+        const char *archive = archive_named_at(&search, i);
+        if (archive)
+            scan_file(archive, &units);
         else if (matches(word, TAKES_NEXT_WORD))
             i++;
         else if (!starts_with(word, "-"))
