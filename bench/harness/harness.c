@@ -57,7 +57,7 @@ float *random_floats(size_t count)
     float *values = host_array(count, sizeof *values);
 #pragma omp parallel for if (WORTH_THREADS(count))
     for (size_t i = 0; i < count; i++)
-        values[i] = (scramble(stream + i) >> 8) * 0x1p-24f;
+        values[i] = (float)(scramble(stream + i) >> 8) * 0x1p-24f;
     return values;
 }
 
@@ -109,7 +109,7 @@ void check_bytes(const void *bytes, size_t count)
 #pragma omp parallel for reduction(+ : sum) if (WORTH_THREADS(count))
     for (size_t i = 0; i < count; i++)
         sum += values[i] * (1 + ((unsigned)i * 0x9e3779b1u >> 24));
-    check_value(sum);
+    check_value((double)sum);
 }
 
 static void pin_arrays(void)
@@ -127,13 +127,13 @@ static void pin_arrays(void)
 int main(int argc, char **argv)
 {
     const char *mode = argc == 4 ? argv[3] : "";
-    if (strcmp(mode, "warm") && strcmp(mode, "pinned") && strcmp(mode, "cold"))
+    if (strcmp(mode, "warm") != 0 && strcmp(mode, "pinned") != 0 && strcmp(mode, "cold") != 0)
         fail("the arguments are SIZE STEPS warm|pinned|cold");
     long size = number_argument(argc, argv, 1, "SIZE", 0, 4, 1L << 30);
-    int steps = number_argument(argc, argv, 2, "STEPS", 0, 1, 1000000);
+    int steps = (int)number_argument(argc, argv, 2, "STEPS", 0, 1, 1000000);
 
     prepare_workload(size);
-    if (strcmp(mode, "cold"))
+    if (strcmp(mode, "cold") != 0)
         warm_up();
     if (!strcmp(mode, "pinned"))
         pin_arrays();

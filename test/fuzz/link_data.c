@@ -12,8 +12,8 @@
 // RUN: ar rcT thin.a an-object-with-a-long-name.o
 // RUN: objcopy --dump-section .gpcc.unit=record an-object-with-a-long-name.o /dev/null
 // RUN: %t -seed=1 -runs=50000 -artifact_prefix=%t. .
-#include "Inputs/arena.h"
 #include "driver/link_data.h"
+#include "Inputs/arena.h"
 #include "driver/object_file.h"
 
 static void read_section(Bytes section)

@@ -15,9 +15,15 @@ static int succeed(void)
     return 0;
 }
 
+static int setting(const char *name)
+{
+    const char *value = getenv(name);
+    return value ? atoi(value) : 0;
+}
+
 static int initialize(void)
 {
-    return getenv("START_ERROR") ? atoi(getenv("START_ERROR")) : 0;
+    return setting("START_ERROR");
 }
 
 static int count_cards(int *count)
@@ -40,7 +46,7 @@ static int get_name(char *name, int size)
 
 static int get_attribute(int *value, int attribute)
 {
-    const int architecture = atoi(getenv("CARD"));
+    const int architecture = setting("CARD");
     *value = attribute == MAJOR_ATTRIBUTE   ? architecture / 10
              : attribute == MINOR_ATTRIBUTE ? architecture % 10
                                             : 32;

@@ -10,7 +10,10 @@ static size_t block_count;
 
 void *arena_allocate(size_t size)
 {
-    blocks = realloc(blocks, (block_count + 1) * sizeof *blocks);
+    void **grown = realloc(blocks, (block_count + 1) * sizeof *blocks);
+    if (!grown)
+        abort();
+    blocks = grown;
     blocks[block_count] = calloc(1, size);
     return blocks[block_count++];
 }

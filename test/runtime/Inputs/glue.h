@@ -25,6 +25,7 @@ static inline void fail(const char *file, int line, const char *condition)
 __attribute__((constructor)) static void read_image(void)
 {
     const char *path = getenv("STEP_IMAGE");
+    EXPECT(path);
     FILE *file = fopen(path, "rb");
     EXPECT(file);
     image.size = (long)fread(image_bytes, 1, sizeof image_bytes - 1, file);
@@ -55,13 +56,14 @@ static inline void run_task(void **parameters, long begin, long end, long thread
 
 static inline struct gpcc_access box_of(const struct Step *step, struct Side side, long array, long flags)
 {
-    return (struct gpcc_access){.array = array,
-                                .flags = flags,
-                                .offset = 4 * side.offset,
-                                .size = 4,
-                                .rank = 2,
-                                .dimensions = {{step->rows, 4 * side.pitch}, {step->columns, 4 * side.stride}},
-                                .target = -1};
+    return (struct gpcc_access){
+        .array = array,
+        .flags = flags,
+        .offset = 4 * side.offset,
+        .size = 4,
+        .rank = 2,
+        .dimensions = {{step->rows, 4 * side.pitch}, {step->columns, 4 * side.stride}},
+        .target = -1};
 }
 
 static inline long list_accesses(const struct Step *step, struct gpcc_access *accesses)
@@ -75,7 +77,8 @@ static inline long list_accesses(const struct Step *step, struct gpcc_access *ac
         return 2;
     for (long k = 0; k < 2; k++) {
         accesses[k] = (struct gpcc_access){k, GPCC_READ, 0, 8, 1, {{step->rows, 8}}, 0, 2 + k};
-        accesses[2 + k] = (struct gpcc_access){2 + k, k ? GPCC_READ : write, 0, 4, 1, {{step->columns, 4}}, -1, -1};
+        accesses[2 + k] =
+            (struct gpcc_access){2 + k, k ? GPCC_READ : write, 0, 4, 1, {{step->columns, 4}}, -1, -1};
     }
     return 4;
 }
@@ -90,15 +93,21 @@ static inline int run_step(struct Step step, void *to, void *from)
     struct gpcc_access accesses[4];
     struct gpcc_call call = {.site = &loop_site,
                              .iterations = step.rows,
-                             .work = 10.0 * step.rows * step.columns,
+                             .work = 10 * (double)(step.rows * step.columns),
                              .arrays = arrays,
                              .array_count = step.flags & STEP_BY_ROWS ? 4 : 2,
                              .accesses = accesses,
                              .access_count = list_accesses(&step, accesses)};
-    void *parameters[] = {&step, &arrays[0].device, &arrays[1].device, &call.window_begin, &call.window_end,
-                          &arrays[1].bounds, &call.map, &call.status};
-    const struct gpcc_kernel kernel = {"step", step.flags & STEP_GATHERS ? GPCC_MAY_FAULT : 0,
-                                       {step.columns, step.rows, 1}, 1, parameters};
+    void *parameters[] = {&step,
+                          &arrays[0].device,
+                          &arrays[1].device,
+                          &call.window_begin,
+                          &call.window_end,
+                          &arrays[1].bounds,
+                          &call.map,
+                          &call.status};
+    const struct gpcc_kernel kernel = {
+        "step", step.flags & STEP_GATHERS ? GPCC_MAY_FAULT : 0, {step.columns, step.rows, 1}, 1, parameters};
     const struct gpcc_task task = {run_task, 0, step.rows, parameters};
     call.kernels = &kernel;
     call.tasks = &task;
