@@ -12,6 +12,8 @@
 
 enum {
     REMARKABLE_BYTES = 256,
+    /* gcc takes 40 ms to optimise a function that does little but fill in tables, and 7 ms not to. */
+    OPTIMISED_SITES = 100,
     SCATTERED_BYTES = 64 << 10 /* fetching less takes no longer than fetching a few elements one by one */
 };
 
@@ -213,6 +215,18 @@ static const char *preparation(Glue *glue, const Nest *nest, const List *calls)
     return format("gpcc_share(&%s)%s", site, nest->reads_clock ? ", gpcc_wait()" : "");
 }
 
+/* Then it must be compiled as the user's code is, which may fuse or reorder the operations. */
+static bool computes_with_reals(const Writer *writer)
+{
+    FOR_EACH (const Symbol, symbol, writer->defined) {
+        const Nodes nodes = symbol->definition ? nodes_of_expr(symbol->definition) : (Nodes){0};
+        FOR_EACH (const Expr, expr, nodes.expressions)
+            if ((expr->kind == EXPR_BINARY || expr->kind == EXPR_CALL) && !is_integer(expr->type))
+                return true;
+    }
+    return false;
+}
+
 Touches write_touches(Glue *glue, const Nest *nest, const Exposure *exposure, TouchOptions options)
 {
     Offload offload = {0};
@@ -248,7 +262,9 @@ Touches write_touches(Glue *glue, const Nest *nest, const Exposure *exposure, To
     text_line(&writer.body, "return 0;");
 
     const char *name = format("gpcc_touch_%d", glue->site_count);
-    text_line(&glue->preamble, "static int %s(void **);", name);
+    const bool is_plain = glue->site_count > OPTIMISED_SITES && !computes_with_reals(&writer);
+    text_line(&glue->preamble, "static int %s(void **)%s;", name,
+              is_plain ? " __attribute__((optimize(0)))" : "");
     text_line(&glue->output, "\nstatic int %s(void **gpcc_arguments)\n{\n%s}", name,
               text_string(&writer.body));
     return (Touches){pack_arguments(&interface), format("%s(gpcc_arguments)", name), scattered != NULL};
