@@ -61,7 +61,9 @@ void escape_before_observers(Scopes *scopes)
     FOR_EACH (const Function, function, functions) {
         scopes->function = function;
         const Nodes nodes = nodes_of_stmt(function->body);
-        FOR_EACH (const Expr, call, nodes.expressions) {
+        /* Inner calls first, since their text must close first. */
+        for (int i = nodes.expressions.count - 1; i >= 0; i--) {
+            const Expr *call = nodes.expressions.items[i];
             if (call->kind != EXPR_CALL || call->span.end == 0)
                 continue;
             if (call->function->body && !list_contains(&scopes->roles.allocators, call->function))
