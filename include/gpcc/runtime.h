@@ -191,7 +191,8 @@ struct gpcc_array {
      */
     long record_size;
     const char *padding;
-    long granule; /* with GPCC_MARKED: a power of two that divides the places and sizes of the marks */
+    long granule;   /* with GPCC_MARKED: a power of two that divides the places and sizes of the marks */
+    long alignment; /* if not 0: kernels need 'base', or pointers that reach it, to be multiples of this */
     /* Set by the runtime, for kernel parameters to point at. On the host, 'device' is 'base'. */
     void *device; /* null only if 'base' is */
     struct gpcc_bounds bounds;

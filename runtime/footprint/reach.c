@@ -140,6 +140,8 @@ static void load_pointers(Walk *walk, Use *use, const struct gpcc_access *access
             if (!is_readable && !gpcc_is_readable(range_at((void *)slot, sizeof(void *))))
                 continue;
             memcpy(&visit.pointer, (void *)slot, sizeof visit.pointer);
+            if (!(access->flags & GPCC_UNBOUNDED) && visit.pointer < ADDRESS_LIMIT)
+                walk->reach->arrays[visit.array].set_bits |= visit.pointer;
             if (!is_torn(visit))
                 discover(walk, visit);
         }

@@ -9,6 +9,7 @@
 typedef struct {
     Ranges touched, written; /* for the test for overlap */
     unsigned long signature; /* of the pointers, in order */
+    uintptr_t set_bits;      /* of any pointer that is surely one */
     bool overlaps_itself;    /* two of the pointers may lead to the same bytes */
 } Reached;
 

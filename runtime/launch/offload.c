@@ -163,11 +163,27 @@ static Ran run_on_host(Job *job, Place place)
     return gpcc_run_on_host(job, threads) == RUN_DONE ? RAN_ON_THREADS : RAN_SEQUENTIALLY;
 }
 
+static bool has_misaligned_array(Job *job)
+{
+    const Reach *reach = job->session->footprint.reach;
+    for (long i = 0; i < job->call->array_count; i++) {
+        const struct gpcc_array *array = &job->call->arrays[i];
+        uintptr_t bits = (uintptr_t)array->base | (reach ? reach->arrays[i].set_bits : 0);
+        if (array->alignment > 1 && (bits & (uintptr_t)(array->alignment - 1))) {
+            snprintf(job->text, sizeof job->text, "'%s' is not aligned to %ld bytes, as a GPU needs",
+                     array->name, array->alignment);
+            job->reason = job->text;
+            return true;
+        }
+    }
+    return false;
+}
+
 static Ran run_in_parallel(Job *job, Place place)
 {
     if (place != ON_THE_DEVICE)
         return run_on_host(job, place);
-    if (!reach_device(job))
+    if (has_misaligned_array(job) || !reach_device(job))
         return run_on_host(job, ON_ALL_THREADS);
     if (gpcc_settings.measures && job->session->mirrors.ranges.count == 0)
         gpcc_record_cold_start(job->loop, job->call);
@@ -312,7 +328,7 @@ static bool run_stage(Job *job)
         gpcc_has_traps())
         return false;
     const Choice choice = choose(job);
-    if (choice.place != ON_THE_DEVICE || !reach_device(job))
+    if (choice.place != ON_THE_DEVICE || has_misaligned_array(job) || !reach_device(job))
         return false;
     if (gpcc_settings.measures && session->mirrors.ranges.count == 0)
         gpcc_record_cold_start(job->loop, job->call);

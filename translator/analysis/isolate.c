@@ -9,6 +9,7 @@
 #include "support/arena.h"
 #include "support/intern.h"
 #include "transform/derived_sizes.h"
+#include "transform/large_locals.h"
 #include "transform/local_allocations.h"
 #include "transform/order_evaluation.h"
 #include "transform/selections.h"
@@ -166,4 +167,6 @@ void isolate(Nest *nest, const List *program)
     holder->body = new_block();
     append_stmt(holder->body, nest->root);
     adopt_body(&isolation, holder);
+    if (!nest->is_for_host)
+        prepare_large_locals(nest);
 }

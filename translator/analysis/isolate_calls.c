@@ -137,6 +137,9 @@ void adopt_call(Isolation *isolation, Expr *call)
     const Function *definition = find_definition(call->function, isolation->program);
     if (!definition && !nest->is_for_host)
         definition = find_supplied_function(call->function);
+    const Expr *outer = list_last(&isolation->calls);
+    if (!definition && !nest->is_for_host && !(outer && outer->function->is_system))
+        definition = find_signed_gamma(call->function, nest->function->unit, isolation->program);
     if (!definition) {
         if (nest->is_for_host || find_library_function(call->function))
             return;

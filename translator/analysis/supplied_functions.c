@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "frontend/frontend.h"
+#include "ir/library.h"
 
 /* The generators give glibc's sequences. The trace checks what 'free' is given. */
 static const char text[] =
@@ -39,9 +40,10 @@ static const char text[] =
     "typedef struct { long quot, rem; } ldiv_t;\n"
     "div_t div(int left, int right) { return (div_t){left / right, left % right}; }\n"
     "ldiv_t ldiv(long left, long right) { return (ldiv_t){left / right, left % right}; }\n"
+    "static unsigned long rand48_multiplier, rand48_addend;\n"
     "static unsigned long step_48_bits(unsigned short *state) {\n"
     "    unsigned long bits = (unsigned long)state[2] << 32 | (unsigned long)state[1] << 16 | state[0];\n"
-    "    bits = (bits * 0x5deece66d + 11) & 0xffffffffffff;\n"
+    "    bits = (bits * rand48_multiplier + rand48_addend) & 0xffffffffffff;\n"
     "    state[0] = bits, state[1] = bits >> 16, state[2] = bits >> 32;\n"
     "    return bits;\n"
     "}\n"
@@ -53,19 +55,60 @@ static const char text[] =
     "    int high = step_32_bits(state) & 2047;\n"
     "    int middle = step_32_bits(state) & 1023;\n"
     "    return high << 20 | middle << 10 | (step_32_bits(state) & 1023);\n"
-    "}\n";
+    "}\n"
+    "extern int signgam;\n"
+    "static int sign_of_gamma(double x) {\n"
+    "    double whole = __builtin_floor(x);\n"
+    "    if (x == 0) return __builtin_signbit(x) ? -1 : 1;\n"
+    "    return x < 0 && x != whole && __builtin_fmod(whole, 2) != 0 ? -1 : 1;\n"
+    "}\n"
+    "double signed_lgamma(double x) { signgam = sign_of_gamma(x); return __builtin_lgamma(x); }\n"
+    "float signed_lgammaf(float x) { signgam = sign_of_gamma(x); return __builtin_lgammaf(x); }\n";
+
+static const Function *supplied_function_named(const char *name)
+{
+    static const Unit *unit;
+    if (!strstr(text, format("%s(", name)))
+        return NULL;
+    if (!unit) {
+        unit = parse_unit(&(Source){.path = "<C library>", .text = text, .length = strlen(text)});
+        FOR_EACH (Function, own, unit->functions)
+            own->is_system = true;
+        FOR_EACH (Variable, variable, unit->variables)
+            if (variable->storage == STORAGE_INTERNAL)
+                variable->spelling = format("gpcc_%s()", variable->name);
+    }
+    FOR_EACH (const Function, own, unit->functions)
+        if (strcmp(own->name, name) == 0)
+            return own;
+    return NULL;
+}
 
 const Function *find_supplied_function(const Function *function)
 {
-    static const Unit *unit;
-    if (!function->is_system || function->body || !strstr(text, format("%s(", function->name)))
+    return function->is_system && !function->body ? supplied_function_named(function->name) : NULL;
+}
+
+bool is_library_state(const Variable *variable)
+{
+    return variable && variable->storage == STORAGE_INTERNAL && variable->spelling;
+}
+
+static bool names_signgam(const Unit *unit)
+{
+    FOR_EACH (const Variable, variable, unit->variables)
+        if (variable->storage == STORAGE_EXTERNAL && strcmp(variable->name, "signgam") == 0)
+            return true;
+    return false;
+}
+
+const Function *find_signed_gamma(const Function *function, const Unit *unit, const List *program)
+{
+    const LibraryFunction *library = find_library_function(function);
+    if (!library || strncmp(library->name, "lgamma", strlen("lgamma")) != 0)
         return NULL;
-    if (!unit)
-        unit = parse_unit(&(Source){.path = "<C library>", .text = text, .length = strlen(text)});
-    FOR_EACH (Function, own, unit->functions)
-        if (strcmp(own->name, function->name) == 0) {
-            own->is_system = true;
-            return own;
-        }
-    return NULL;
+    bool can_tell = names_signgam(unit);
+    FOR_EACH (const Unit, other, *program)
+        can_tell |= names_signgam(other);
+    return can_tell ? supplied_function_named(format("signed_%s", library->name)) : NULL;
 }

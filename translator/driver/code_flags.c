@@ -16,6 +16,26 @@ bool has_fast_math(const List *flags)
     return *choice ? is_word(choice, "-ffast-math") : is_word(last_match(flags, "-O*"), "-Ofast");
 }
 
+bool may_reassociate(const List *flags)
+{
+    const char *choice = last_match(flags, "-ffast-math|-fno-fast-math|-f*unsafe-math-optimizations|"
+                                           "-f*associative-math");
+    return *choice ? !starts_with(choice, "-fno-") : is_word(last_match(flags, "-O*"), "-Ofast");
+}
+
+ComplexRules complex_rules(const List *flags)
+{
+    if (is_word(last_match(flags, "-f*cx-fortran-rules"), "-fcx-fortran-rules"))
+        return COMPLEX_FORTRAN_RULES;
+    /* '-fno-fast-math' does not take this part back. */
+    const char *choice = last_match(flags, "-f*cx-limited-range|-ffast-math|-fcx-method=*");
+    if (is_word(choice, "-fcx-method=fortran"))
+        return COMPLEX_FORTRAN_RULES;
+    const bool is_limited =
+        *choice ? !matches(choice, "-fno-*|-fcx-method=stdc") : is_word(last_match(flags, "-O*"), "-Ofast");
+    return is_limited ? COMPLEX_LIMITED_RANGE : COMPLEX_FULL_RANGE;
+}
+
 bool has_wrapping_integers(const List *flags)
 {
     return matches(last_match(flags, "-fwrapv|-fno-wrapv|-f*strict-overflow"),

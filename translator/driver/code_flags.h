@@ -2,9 +2,11 @@
 #ifndef GPCC_DRIVER_CODE_FLAGS_H
 #define GPCC_DRIVER_CODE_FLAGS_H
 
-#include "support/list.h"
+#include "ir/ir.h"
 
 bool has_fast_math(const List *flags);
+bool may_reassociate(const List *flags);
+ComplexRules complex_rules(const List *flags);
 bool has_wrapping_integers(const List *flags);
 bool has_debug_lines(const List *flags);
 /* Those that change what C means, for the front end. */

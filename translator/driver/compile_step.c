@@ -3,7 +3,9 @@
    A file without gp pragmas is compiled by the very command that gcc gave. For a marked file, cc1 runs on
    the user's text only for its messages, and the object comes from the translator's text. */
 #include <stdlib.h>
+#include <string.h>
 
+#include "driver/code_flags.h"
 #include "driver/compiler_call.h"
 #include "driver/files.h"
 #include "driver/module.h"
@@ -88,10 +90,29 @@ static int warn_of_foreign_pragmas(const CompilerCall *call, const Text *text)
     return run_command(&command, (Streams){0});
 }
 
+/* It is from gcc 15 on. The text does not tell, yet 'auto x = 0.5' is an int in older dialects. */
+static bool defaults_to_c23(const CompilerCall *call)
+{
+    const char *question = scratch_path("dialect.c");
+    const char *answer = scratch_path("dialect.i");
+    write_string(question, "#if __STDC_VERSION__ > 201710\nyes\n#endif\n");
+    List command = {0};
+    ADD_WORDS(&command, call->original.items[0], "-quiet", "-nostdinc", "-E", "-P", question, "-o", answer);
+    if (run_command(&command, (Streams){0}) != 0)
+        fail("cannot find out gcc's default dialect; name one with '-std='");
+    const Text text = read_file(answer);
+    return strstr(text_string(&text), "yes") != NULL;
+}
+
 static UnitSource describe_source(const CompilerCall *call, const Options *options, const Text *text)
 {
     UnitSource source = {.path = is_word(call->input, "-") ? "<stdin>" : call->input, .text = *text};
     list_extend(&source.flags, &call->code_flags);
+    /* The translator cannot ask gcc, so its defaults are spelled out. */
+    if (!has_match(&call->code_flags, "-ffp-contract=*"))
+        list_append(&source.flags, may_fuse(&call->code_flags) ? "-ffp-contract=fast" : "-ffp-contract=off");
+    if (!has_match(&call->code_flags, "-std=*|-ansi") && defaults_to_c23(call))
+        list_append(&source.flags, "-std=gnu2x");
     FOR_EACH (const char, flag, call->message_flags)
         if (matches(flag, "-w|-f*diagnostics-show-caret"))
             list_append(&source.flags, flag);

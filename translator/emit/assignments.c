@@ -39,6 +39,10 @@ Phrase assignment_phrase(Printer *printer, const Expr *assignment)
     const Expr *value = assignment->operands[1];
     if (needs_narrow_store(printer, assignment->operands[0]))
         return narrow_store(printer, assignment->operands[0], value);
+    if (tests_alignment(printer, assignment->operands[0])) {
+        const char *address = argument(phrase(printer, assignment->operands[0]->operands[0]));
+        return postfix(format("gp::store_anywhere(%s, %s)", address, argument(converted(printer, value))));
+    }
     const Phrase target = target_phrase(printer, assignment->operands[0]);
     if (value->type->kind == TYPE_ARRAY)
         return stored(printer, target, value);
@@ -53,14 +57,20 @@ static Variable *add_temporary(Stmt *block, const char *name, Expr *value)
 }
 
 /* The same place, spelled so that naming it twice does no harm. */
-static Expr *stable_place(Expr *lvalue, Stmt *block)
+static Expr *stable_place(const Printer *printer, Expr *lvalue, Stmt *block)
 {
     if (lvalue->kind == EXPR_VARIABLE ||
         (lvalue->kind == EXPR_DEREFERENCE && !has_effects(lvalue->operands[0])))
         return lvalue;
-    if (lvalue->kind != EXPR_MEMBER && lvalue->kind != EXPR_PART)
-        return new_dereference(new_reference(add_temporary(block, "target", new_address(lvalue))));
-    Expr *copy = new_expr(lvalue->kind, lvalue->type, 1, stable_place(lvalue->operands[0], block));
+    if (lvalue->kind != EXPR_MEMBER && lvalue->kind != EXPR_PART) {
+        Expr *address = new_reference(add_temporary(block, "target", new_address(lvalue)));
+        if (is_misaligned(printer, lvalue)) {
+            address = new_expr(EXPR_INTRINSIC, address->type, 1, address);
+            address->intrinsic = INTRINSIC_UNALIGNED;
+        }
+        return new_dereference(address);
+    }
+    Expr *copy = new_expr(lvalue->kind, lvalue->type, 1, stable_place(printer, lvalue->operands[0], block));
     if (lvalue->kind == EXPR_MEMBER)
         copy->field = lvalue->field;
     else
@@ -69,10 +79,10 @@ static Expr *stable_place(Expr *lvalue, Stmt *block)
 }
 
 /* The update as a plain assignment, for those that have no operator with the right meaning. */
-static Expr *expanded(const Expr *update, bool is_used)
+static Expr *expanded(const Printer *printer, const Expr *update, bool is_used)
 {
     Stmt *block = new_block();
-    Expr *target = stable_place(update->operands[0], block);
+    Expr *target = stable_place(printer, update->operands[0], block);
     Expr *value = update->operands[1];
     const bool gives_old = is_used && update->is_postfix;
     Expr *old = gives_old ? new_reference(add_temporary(block, "old", target)) : target;
@@ -110,8 +120,8 @@ Phrase update_phrase(Printer *printer, const Expr *update, bool is_used)
                          (type->kind == TYPE_REAL ? gives_old : counts);
     Phrase value;
     if ((gives_old && !is_step) || needs_narrow_store(printer, update->operands[0]) ||
-        !update_operand(printer, update, &value))
-        return loose_phrase(printer, expanded(update, is_used));
+        tests_alignment(printer, update->operands[0]) || !update_operand(printer, update, &value))
+        return loose_phrase(printer, expanded(printer, update, is_used));
 
     const Phrase target = target_phrase(printer, update->operands[0]);
     const char *op = operator_spelling(update->op);

@@ -136,7 +136,8 @@ bool update_operand(Printer *printer, const Expr *update, Phrase *operand)
     }
     if (target->type->kind == TYPE_COMPLEX) {
         *operand = phrase(printer, value);
-        return target->type == computation && !is_misaligned(printer, target);
+        return target->type == computation && !is_misaligned(printer, target) &&
+               !complex_helper(printer, update->op, computation, value->type);
     }
     if (printer->is_cuda && (truncates(computation, target->type) || target->type->kind == TYPE_BOOL))
         return false;

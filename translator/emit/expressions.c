@@ -62,7 +62,7 @@ bool has_effects(const Expr *expr)
         if (node->kind == EXPR_CALL && !(library && library->kind == LIBRARY_PURE))
             return true;
         if (node->kind == EXPR_INTRINSIC && node->intrinsic != INTRINSIC_CHECK &&
-            node->intrinsic != INTRINSIC_FIND)
+            node->intrinsic != INTRINSIC_FIND && node->intrinsic != INTRINSIC_UNALIGNED)
             return true;
         if (node->kind == EXPR_ASSIGN || node->kind == EXPR_UPDATE || node->kind == EXPR_BLOCK ||
             node->kind == EXPR_UNSUPPORTED || node->is_volatile)
@@ -131,6 +131,19 @@ static Phrase compared_pointer(Printer *printer, const Expr *pointer, Operator o
     return address_phrase(printer, pointer);
 }
 
+const char *complex_helper(const Printer *printer, Operator op, const Type *left, const Type *right)
+{
+    if (!printer->is_cuda || right->kind != TYPE_COMPLEX)
+        return NULL;
+    const Unit *own = printer->frame->function ? printer->frame->function->unit : NULL;
+    const ComplexRules rules = (own ? own : printer->unit)->complex_rules;
+    if (rules == COMPLEX_FULL_RANGE)
+        return NULL;
+    if (op == OP_DIVIDE)
+        return rules == COMPLEX_LIMITED_RANGE ? "gp::plain_quotient" : "gp::smith_quotient";
+    return op == OP_MULTIPLY && left->kind == TYPE_COMPLEX ? "gp::plain_product" : NULL;
+}
+
 static Phrase binary_phrase(Printer *printer, const Expr *expr)
 {
     const Expr *left = expr->operands[0], *right = expr->operands[1];
@@ -138,6 +151,11 @@ static Phrase binary_phrase(Printer *printer, const Expr *expr)
         return extremum_phrase(printer, expr);
     if (must_wrap(printer, expr->op, expr->type))
         return wrapping_phrase(printer, expr);
+    const char *helper = complex_helper(printer, expr->op, left->type, right->type);
+    if (helper) {
+        const char *first = argument(phrase(printer, new_convert(expr->operands[0], right->type)));
+        return postfix(format("%s(%s, %s)", helper, first, argument(phrase(printer, right))));
+    }
 
     Phrase operands[2];
     if (expr->op == OP_AND || expr->op == OP_OR) {
@@ -190,6 +208,9 @@ static Phrase comma_phrase(Printer *printer, const Expr *expr, bool is_used)
 
 static Phrase read_phrase(Printer *printer, const Expr *lvalue)
 {
+    if (tests_alignment(printer, lvalue))
+        return postfix(
+            format("gp::load_anywhere(%s)", argument(address_phrase(printer, lvalue->operands[0]))));
     /* The runtime's structs have members such as 'char *', which is neither of the IR's two. */
     const bool is_runtime_pointer = !printer->is_cuda && lvalue->kind == EXPR_MEMBER &&
                                     lvalue->type->kind == TYPE_POINTER &&
@@ -239,7 +260,8 @@ Phrase loose_phrase(Printer *printer, const Expr *expr)
     case EXPR_BLOCK:
         return block_phrase(printer, expr);
     case EXPR_INTRINSIC:
-        return intrinsic_phrase(printer, expr);
+        return is_marked_unaligned(expr) ? address_phrase(printer, expr->operands[0])
+                                         : intrinsic_phrase(printer, expr);
     case EXPR_UNSUPPORTED:
         break;
     }

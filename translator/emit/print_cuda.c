@@ -59,6 +59,7 @@ static void survey(Printer *printer, const List *kernels)
 const char *print_cuda(const Unit *unit, const List *kernels, unsigned options)
 {
     Printer printer = {.is_cuda = true,
+                       .unit = unit,
                        .with_line_markers = options & CUDA_LINE_MARKERS,
                        .wraps = options & CUDA_WRAPS,
                        .types = NEW(Text),

@@ -27,6 +27,7 @@ typedef struct {
 
 typedef struct {
     bool is_cuda, with_line_markers;
+    const Unit *unit;                 /* for CUDA */
     bool wraps;                       /* signed arithmetic must wrap, and the compiler has no flag for that */
     Text *types, *tables, *functions; /* on the host, all three are the output */
     Frame *frame;
@@ -84,6 +85,9 @@ bool shares_word(const Type *record, const Field *bit_field);
 /* alignment.c */
 
 bool is_misaligned(const Printer *printer, const Expr *lvalue);
+bool is_marked_unaligned(const Expr *pointer);
+/* Whether the lvalue may be misaligned, but may as well be aligned, so that a test at run time pays. */
+bool tests_alignment(const Printer *printer, const Expr *lvalue);
 /* Fills in printer->unaligned, from all the expressions of the file. */
 void find_unaligned_pointers(Printer *printer, const List *expressions);
 
@@ -126,6 +130,8 @@ Phrase effect(Printer *printer, const Expr *expr);
 /* For a place where only zero or nonzero counts. */
 Phrase truth(Printer *printer, const Expr *expr);
 bool has_effects(const Expr *expr);
+/* What stands for this operator where gcc's flags simplify complex arithmetic; else NULL. */
+const char *complex_helper(const Printer *printer, Operator op, const Type *left, const Type *right);
 /* Whether this operation has to be spelled in the unsigned type. */
 bool must_wrap(const Printer *printer, Operator op, const Type *type);
 

@@ -138,17 +138,6 @@ static bool collect_damage(Lowering *lowering)
     return true;
 }
 
-/* gcc's default dialect is C23 from version 15 on, and the text does not say which gcc made it. */
-static bool lacks_keywords(const Lowering *lowering)
-{
-    const Outline *outline = &lowering->outline;
-    FOR_EACH (const Damage, damage, lowering->damage)
-        if (token_is_any(outline, token_at(outline, damage->at),
-                         "bool true false nullptr constexpr static_assert alignas alignof thread_local"))
-            return true;
-    return false;
-}
-
 static bool parse_until_settled(Lowering *lowering, const List *arguments, const List *calls)
 {
     for (int parses = 1;; parses++) {
@@ -165,14 +154,9 @@ static bool parse_until_settled(Lowering *lowering, const List *arguments, const
 bool parse_text(Lowering *lowering, const Source *source)
 {
     read_flags(lowering, &source->language_flags);
-    List arguments = clang_arguments(lowering, &source->language_flags);
+    const List arguments = clang_arguments(lowering, &source->language_flags);
     const List calls = guess_generic_calls(&lowering->outline);
     lowering->index = clang_createIndex(0, 0);
-    if (!parse_until_settled(lowering, &arguments, &calls))
-        return false;
-    if (!lacks_keywords(lowering))
-        return true;
-    list_append(&arguments, "-std=gnu23");
     return parse_until_settled(lowering, &arguments, &calls);
 }
 

@@ -201,6 +201,65 @@ static bool has_long_free_loop(const Plan *plan)
     return false;
 }
 
+static bool is_rounded(const Group *group)
+{
+    return !is_integer(group->cell_type) && (group->op == OP_ADD || group->op == OP_MULTIPLY);
+}
+
+static bool multiplies(const Stmt *body)
+{
+    const Nodes nodes = nodes_of_stmt(body);
+    FOR_EACH (const Expr, node, nodes.expressions)
+        if (node->op == OP_MULTIPLY && !is_integer(node->type))
+            return true;
+    return false;
+}
+
+/* Whether gcc might fuse an update with a product that leads to its term, which is then never rounded. */
+static bool may_fuse_terms(const Nest *nest)
+{
+    bool has_product = multiplies(nest->root);
+    FOR_EACH (const Function, function, nest->functions)
+        has_product |= multiplies(function->body);
+    return has_product && nest->function->unit->may_fuse;
+}
+
+static bool is_own_read(const Scan *scan, const Expr *expr)
+{
+    FOR_EACH (const Access, access, scan->own)
+        if (access->node == expr)
+            return true;
+    return false;
+}
+
+/* Whether an iteration takes in at most one term, by one operation in the value's own type. Starting from
+   the identity then gives that very term. */
+static bool has_exact_share(const Plan *plan, const Scan *scan)
+{
+    const Type *type = scan->group->cell_type;
+    const Access *update = scan->updates.items[0];
+    if (scan->updates.count > 1 || update->level != root_level(plan) || may_fuse_terms(plan->nest) ||
+        (type->kind == TYPE_COMPLEX && scan->group->op != OP_ADD))
+        return false;
+    const Expr *cause = update->cause;
+    if (cause->kind == EXPR_UPDATE)
+        return cause->computation == type && cause->op != OP_DIVIDE &&
+               (!scan->store || is_own_read(scan, cause->operands[1]));
+    const Expr *value = cause->operands[1];
+    return value->kind == EXPR_BINARY && value->op != OP_DIVIDE &&
+           (is_own_read(scan, value->operands[0]) || is_own_read(scan, value->operands[1]));
+}
+
+static void choose_order(Plan *plan)
+{
+    plan->has_exact_shares = true;
+    FOR_EACH (const Scan, scan, plan->scans)
+        if (is_rounded(scan->group) && !plan->nest->function->unit->may_reassociate) {
+            plan->scans_in_order = true;
+            plan->has_exact_shares &= has_exact_share(plan, scan);
+        }
+}
+
 Plan *plan_scan(Nest *nest, const Directive *directive)
 {
     Plan *plan = begin_plan(nest, directive);
@@ -228,5 +287,6 @@ Plan *plan_scan(Nest *nest, const Directive *directive)
         return NULL;
     list_extend(&plan->groups, &settled);
     ((Link *)plan->chain.items[0])->axis = 0;
+    choose_order(plan);
     return find_slice(plan, &syntax) ? plan : NULL;
 }

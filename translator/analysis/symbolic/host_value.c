@@ -62,7 +62,18 @@ Expr *safe_division(Operator op, Expr *dividend, Expr *divisor)
     const Type *type = dividend->type;
     if (divisor->kind == EXPR_INTEGER && divisor->integer > 0)
         return new_binary(op, dividend, divisor);
-    return new_conditional(copy_expr(divisor, NULL), new_binary(op, dividend, divisor), new_integer(type, 0));
+    Expr *result = new_binary(op, dividend, divisor);
+    /* The lowest number over -1 traps too. Narrower numbers that were widened are never that low. */
+    const bool may_be_lowest = dividend->kind == EXPR_CONVERT
+                                   ? dividend->operands[0]->type->size >= type->size
+                                   : dividend->kind != EXPR_INTEGER;
+    if (type->is_signed && may_be_lowest) {
+        Expr *negated =
+            new_unary(OP_NEGATE, new_convert(copy_expr(dividend, NULL), integer_type(type->size, false)));
+        result = new_conditional(new_binary(OP_EQUAL, copy_expr(divisor, NULL), new_integer(type, -1)),
+                                 op == OP_DIVIDE ? new_convert(negated, type) : new_integer(type, 0), result);
+    }
+    return new_conditional(copy_expr(divisor, NULL), result, new_integer(type, 0));
 }
 
 Polynomial as_polynomial(Expr *value)

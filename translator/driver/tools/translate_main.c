@@ -54,6 +54,12 @@ static void parse(Input *input)
         .language_flags = language_flags(&input->source.flags),
     };
     input->unit = parse_unit(source);
+    if (!input->unit)
+        return;
+    input->unit->may_reassociate = may_reassociate(&input->source.flags);
+    input->unit->may_fuse =
+        is_word(last_match(&input->source.flags, "-ffp-contract=*"), "-ffp-contract=fast");
+    input->unit->complex_rules = complex_rules(&input->source.flags);
 }
 
 static TranslateOptions translate_options(const List *flags)

@@ -3,6 +3,7 @@
 #include "emit/glue/glue.h"
 #include "ir/build.h"
 #include "support/arena.h"
+#include "transform/kernel/unaligned.h"
 
 #include <string.h>
 
@@ -113,10 +114,13 @@ static const char *array_row(Writer *writer, const Array *array)
     const Region *region = array->region;
     const bool has_base = region->kind == REGION_VARIABLE || region->kind == REGION_POINTEE;
     const long size = region->kind == REGION_VARIABLE ? region->variable->type->size : 0;
-    return format("{%s, %s, %s, %s, %ld%s%s},", quote_string(region->name),
+    const long alignment =
+        array->is_on_device && !writer->nest->is_for_host ? base_alignment(writer->nest, region) : 1;
+    return format("{%s, %s, %s, %s, %ld%s%s%s},", quote_string(region->name),
                   has_base ? place_text(writer, region, constant(0)) : "0",
                   flags_text(array->flags, array_flags), element_text(common_scalar(array->element)), size,
-                  record_text(array), array->granule ? format(", .granule = %ld", array->granule) : "");
+                  record_text(array), array->granule ? format(", .granule = %ld", array->granule) : "",
+                  alignment > 1 ? format(", .alignment = %ld", alignment) : "");
 }
 
 static const char *dimensions_text(Writer *writer, const Box *box)

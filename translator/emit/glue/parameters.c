@@ -1,6 +1,8 @@
 /* Host code that works out the analysis's parameters, each once and only where needed. */
+#include "analysis/supplied_functions.h"
 #include "analysis/symbolic/host_value.h"
 #include "emit/glue/glue.h"
+#include "ir/build.h"
 #include "ir/walk.h"
 
 static const char *address_text(Writer *writer, const Variable *variable)
@@ -31,6 +33,10 @@ static void define_load(Writer *writer, const Symbol *symbol, const char *name, 
     HostPrinter *printer = writer->glue->printer;
     const Region *region = symbol->region;
     const Type *type = symbol->variable->type;
+    if (is_library_state(region->variable)) {
+        text_line(&writer->body, "%s = %s;", declaration, region->variable->spelling);
+        return;
+    }
     const char *place = place_text(writer, region, symbol->offset);
     if (is_always_on_host(region) && region->variable->type == type) {
         text_line(&writer->body, "%s = *(%s)%s;", declaration,
@@ -47,27 +53,85 @@ static void define_load(Writer *writer, const Symbol *symbol, const char *name, 
               is_valid ? "0" : "GPCC_AT_MOST");
 }
 
-static void define_parameter(Writer *writer, const Symbol *symbol)
+/* Of Symbol. */
+static List parameters_in(const Expr *expr)
+{
+    List parameters = {0};
+    const Nodes nodes = nodes_of_expr(expr);
+    FOR_EACH (const Expr, node, nodes.expressions)
+        if (node->kind == EXPR_VARIABLE && parameter_of(node->variable))
+            list_add_unique(&parameters, parameter_of(node->variable));
+    return parameters;
+}
+
+/* Arithmetic on reals may trap, or set errno or an exception flag. */
+static bool may_leave_traces(const Expr *definition)
+{
+    const Nodes nodes = nodes_of_expr(definition);
+    FOR_EACH (const Expr, node, nodes.expressions)
+        if (node->type->kind == TYPE_REAL || node->type->kind == TYPE_COMPLEX)
+            return true;
+    return false;
+}
+
+/* gcc does not know that arithmetic depends on the state, and would move it across the calls that hold it. */
+static void pin(Writer *writer, const Symbol *symbol)
+{
+    text_line(&writer->body, "__asm__ __volatile__(\"\" : \"+m\"(%s) : : \"memory\");",
+              host_name(writer->glue->printer, symbol->variable));
+}
+
+static void define_parameter(Writer *writer, const Symbol *symbol, bool is_state_held);
+
+/* The loop may work this out only under a condition that never holds, so the program must not notice. */
+static void define_computed(Writer *writer, const Symbol *symbol, bool is_state_held)
+{
+    HostPrinter *printer = writer->glue->printer;
+    const bool is_risky = may_leave_traces(symbol->definition);
+    const char *state = NULL;
+    if (is_risky && !is_state_held) {
+        state = host_name(printer, new_variable("held_state", long_type()));
+        text_line(&writer->body, "struct gpcc_held_state %s;", state);
+        text_line(&writer->body, "gpcc_hold_state(&%s);", state);
+    }
+    const List operands = parameters_in(symbol->definition);
+    FOR_EACH (const Symbol, operand, operands) {
+        define_parameter(writer, operand, is_state_held || is_risky);
+        if (is_risky)
+            pin(writer, operand);
+    }
+    const char *value = host_expression(printer, symbol->definition);
+    const char *name = host_name(printer, symbol->variable);
+    text_line(&writer->body, "%s = %s;", host_declaration(printer, symbol->variable->type, name), value);
+    if (is_risky)
+        pin(writer, symbol);
+    if (state)
+        text_line(&writer->body, "gpcc_restore_state(&%s);", state);
+}
+
+static void define_parameter(Writer *writer, const Symbol *symbol, bool is_state_held)
 {
     if (!list_add_unique(&writer->defined, symbol))
         return;
+    if (symbol->definition) {
+        define_computed(writer, symbol, is_state_held);
+        return;
+    }
     HostPrinter *printer = writer->glue->printer;
-    const char *value = symbol->definition ? value_text(writer, symbol->definition) : NULL;
     const char *name = host_name(printer, symbol->variable);
     const char *declaration = host_declaration(printer, symbol->variable->type, name);
     if (symbol->is_load)
         define_load(writer, symbol, name, declaration);
     else
-        text_line(&writer->body, "%s = %s;", declaration,
-                  value ? value : format("(void *)%s", address_text(writer, symbol->region->variable)));
+        text_line(&writer->body, "%s = (void *)%s;", declaration,
+                  address_text(writer, symbol->region->variable));
 }
 
 const char *value_text(Writer *writer, const Expr *expr)
 {
-    const Nodes nodes = nodes_of_expr(expr);
-    FOR_EACH (const Expr, node, nodes.expressions)
-        if (node->kind == EXPR_VARIABLE && parameter_of(node->variable))
-            define_parameter(writer, parameter_of(node->variable));
+    const List parameters = parameters_in(expr);
+    FOR_EACH (const Symbol, symbol, parameters)
+        define_parameter(writer, symbol, false);
     return host_expression(writer->glue->printer, expr);
 }
 

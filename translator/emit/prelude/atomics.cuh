@@ -1,11 +1,11 @@
 // '*target = *target op value' as one step, for every arithmetic type.
 
-//@ locked_update
+//@ update_under_lock
 static __device__ int update_lock;
 
 // For values that no atomic instruction covers: wider than 8 bytes, or misaligned.
 template <class Operation, class T>
-__device__ __noinline__ void locked_update(T *target, typename same_as<T>::type value)
+__device__ __noinline__ void update_under_lock(T *target, typename same_as<T>::type value)
 {
     volatile char *bytes = (volatile char *)target;
     while (atomicCAS(&update_lock, 0, 1) != 0)
@@ -49,7 +49,7 @@ template <class Operation, class T>
 __device__ inline void apply_atomically(Operation, T *target, T value)
 {
     if constexpr (sizeof(T) > 8 || alignof(T) < sizeof(T))
-        locked_update<Operation>(target, value);
+        update_under_lock<Operation>(target, value);
     else if constexpr (sizeof(T) == 8)
         swap_until_done<Operation, unsigned long long>(target, value);
     else
@@ -74,16 +74,42 @@ GP_INTEGER_ATOMICS(bit_xor, atomicXor, unsigned long long)
 GP_INTEGER_ATOMICS(least, atomicMin, long long)
 GP_INTEGER_ATOMICS(greatest, atomicMax, long long)
 
+__device__ inline void apply_atomically(plus, double *target, double value)
+{
+    atomicAdd(target, value);
+}
+
+// The instruction for floats flushes subnormals to zero. From 2^-101 up, a term rounds a subnormal target
+// away, and cannot cancel to leave one.
+__device__ inline void apply_atomically(plus, float *target, float value)
+{
+    if (fabs(value) < 0x1p-101f)
+        swap_until_done<plus, unsigned>(target, value);
+    else
+        atomicAdd(target, value);
+}
+
 // A sum of numbers with two parts is a sum for each part.
 template <template <class> class Pair, class T>
 __device__ inline void apply_atomically(plus, Pair<T> *target, Pair<T> value)
 {
-    atomicAdd(&target->re, value.re);
-    atomicAdd(&target->im, value.im);
+    apply_atomically(plus(), &target->re, value.re);
+    apply_atomically(plus(), &target->im, value.im);
 }
 
 template <class Operation, class T>
 __device__ inline void atomic(T *target, typename same_as<T>::type value)
 {
     apply_atomically(Operation(), target, value);
+}
+
+//@ locked_update
+// For a target that may be misaligned, and then takes the lock.
+template <class Operation, class T>
+__device__ inline void locked_update(T *target, typename same_as<T>::type value)
+{
+    if (is_aligned(target))
+        atomic<Operation>(target, value);
+    else
+        update_under_lock<Operation>(target, value);
 }

@@ -152,6 +152,37 @@ __device__ inline packed_value<T> *unaligned(T *pointer)
     return (packed_value<T> *)pointer;
 }
 
+//@ is_aligned
+template <class T>
+__device__ inline bool is_aligned(const T *pointer)
+{
+    return (unsigned long)pointer % alignof(T) == 0;
+}
+
+//@ load_anywhere
+// A byte at a time, but only if need be.
+template <class T>
+__device__ inline T load_anywhere(const T *pointer)
+{
+    if (is_aligned(pointer))
+        return *pointer;
+    T value;
+    for (unsigned i = 0; i < sizeof(T); i++)
+        ((char *)&value)[i] = ((const char *)pointer)[i];
+    return value;
+}
+
+//@ store_anywhere
+template <class T>
+__device__ inline T store_anywhere(T *pointer, typename same_as<T>::type value)
+{
+    if (is_aligned(pointer))
+        return *pointer = value;
+    for (unsigned i = 0; i < sizeof(T); i++)
+        ((char *)pointer)[i] = ((const char *)&value)[i];
+    return value;
+}
+
 //@ to_integer
 // A cast that gives what x86 gives when the value is out of range, where a GPU would saturate.
 template <class T, class Real>

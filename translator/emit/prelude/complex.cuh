@@ -244,3 +244,32 @@ __device__ inline complex<T> complex_cast(complex<U> z)
 {
     return {(T)z.re, (T)z.im};
 }
+
+//@ plain_product
+// Under -fcx-limited-range and -fcx-fortran-rules, nothing is done about infinities.
+template <class T>
+__device__ inline complex<T> plain_product(complex<T> z, complex<T> w)
+{
+    return {z.re * w.re - z.im * w.im, z.re * w.im + z.im * w.re};
+}
+
+//@ plain_quotient
+// Under -fcx-limited-range.
+template <class T>
+__device__ inline complex<T> plain_quotient(complex<T> z, complex<T> w)
+{
+    return complex<T>{z.re * w.re + z.im * w.im, z.im * w.re - z.re * w.im} / (w.re * w.re + w.im * w.im);
+}
+
+//@ smith_quotient
+// Under -fcx-fortran-rules.
+template <class T>
+__device__ inline complex<T> smith_quotient(complex<T> z, complex<T> w)
+{
+    if (fabs(w.re) < fabs(w.im)) {
+        T ratio = w.re / w.im;
+        return complex<T>{z.re * ratio + z.im, z.im * ratio - z.re} / (w.re * ratio + w.im);
+    }
+    T ratio = w.im / w.re;
+    return complex<T>{z.im * ratio + z.re, z.im - z.re * ratio} / (w.im * ratio + w.re);
+}

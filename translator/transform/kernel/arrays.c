@@ -4,6 +4,7 @@
 #include "ir/describe.h"
 #include "support/arena.h"
 #include "transform/kernel/lowering.h"
+#include "transform/large_locals.h"
 
 static Array *array_for(Offload *offload, Region *region)
 {
@@ -267,6 +268,8 @@ bool find_arrays(Offload *offload)
     FOR_EACH (const Access, access, plan->nest->accesses)
         if (access->region->kind != REGION_LOCAL)
             describe_access_to_runtime(offload, access, root->axis >= 0 ? root->level : NULL);
+    if (plan->scans.count == 0 && !plan->is_wavefront)
+        move_large_locals(plan->nest);
     FOR_EACH (Region, region, plan->nest->regions)
         if (region->declaration && region->declaration->length && !add_local_array(offload, region))
             return false;

@@ -7,6 +7,7 @@
 #include "support/arena.h"
 #include "support/intern.h"
 #include "transform/kernel/lowering.h"
+#include "transform/kernel/unaligned.h"
 
 enum {
     GUESSED_COUNT = 32, /* of a loop whose count depends on the data */
@@ -207,6 +208,7 @@ static Variable *lower_statements(Lowering *lowering)
         lowering->now = declare_own(lowering, NULL, "now", long_type(), new_long(0));
         lowering->flags |= GPCC_PRINTS;
     }
+    mark_unaligned_accesses(lowering);
     lower_memory(lowering);
     guard_last_stores(lowering);
     lower_earlier_results(lowering);
@@ -434,6 +436,7 @@ static TrialRoutine trial_routine(Offload *offload, bool is_for_host, const List
     lower_stops(lowering);
     declare_copies(lowering);
     declare_cells(lowering);
+    mark_unaligned_accesses(lowering);
     lower_memory(lowering);
     mark_accesses(lowering);
     if (trial->is_speculative)

@@ -1,0 +1,21 @@
+/* The C library does not tell what lcong48 has set, but one step from a known state does. */
+#include "gpcc/runtime.h"
+
+#include <stdlib.h>
+
+static unsigned long step_from(unsigned short seed)
+{
+    unsigned short state[3] = {seed};
+    (void)nrand48(state);
+    return (unsigned long)state[2] << 32 | (unsigned long)state[1] << 16 | state[0];
+}
+
+unsigned long gpcc_rand48_multiplier(void)
+{
+    return step_from(1) - step_from(0);
+}
+
+unsigned long gpcc_rand48_addend(void)
+{
+    return step_from(0);
+}
