@@ -338,6 +338,7 @@ void gpcc_wait(void)
         return;
     const Caller caller = suspend_caller();
     gpcc_settle(gpcc_session());
+    gpcc_collect_math_errors(gpcc_session());
     resume_caller(caller);
 }
 
@@ -388,6 +389,7 @@ void gpcc_escape(struct gpcc_site *site, void *const *spared, long spared_count)
     Session *session = gpcc_serve(site, __builtin_frame_address(0));
     if (spared_count > 0) {
         evict_unspared(session, spared, spared_count);
+        gpcc_collect_math_errors(session);
         count_announcement(session);
     }
     if (spared_count == 0 || session->mirrors.ranges.count == 0) {

@@ -2,6 +2,7 @@
 
 #include "launch/job.h"
 #include "objects/objects.h"
+#include "support/caller.h"
 #include "support/message.h"
 #include "support/settings.h"
 #include "views.h"
@@ -55,8 +56,11 @@ static void end_session(void *argument)
 /* The child cannot reach the device, so it must inherit everything in host memory. */
 static void prepare_fork(void)
 {
-    if (current && gpcc_resident)
-        gpcc_go_home(current);
+    if (!current || !gpcc_resident)
+        return;
+    const Caller caller = suspend_caller();
+    gpcc_go_home(current);
+    resume_caller(caller);
 }
 
 static void start_process(void)
@@ -133,6 +137,7 @@ void gpcc_settle(Session *session)
 void gpcc_go_home(Session *session)
 {
     gpcc_evict_mirrors(session, ALL_MEMORY);
+    gpcc_collect_math_errors(session);
     gpcc_settle(session);
     gpcc_pool_retired_blocks(session);
     gpcc_forget_reaches(&session->reaches, ALL_MEMORY);

@@ -7,7 +7,7 @@
 #define GPCC_RUNTIME_H
 
 enum {
-    GPCC_FORMAT = 3,
+    GPCC_FORMAT = 4,
     GPCC_MAX_RANK = 6
 };
 
@@ -127,14 +127,32 @@ struct gpcc_log {
     char *bytes;
 };
 
+/* What the math calls of kernels would have left in errno. A note is the launch's number, from 1, above
+   GPCC_NOTE_BITS, then the iteration's stamp, then two bits for the kind. So the largest is the latest. */
+enum {
+    GPCC_DOMAIN_ERROR = 1,
+    GPCC_RANGE_ERROR = 2,
+    GPCC_NOTE_BITS = 42,
+    GPCC_NOTE_SLOTS = 32
+};
+
+struct gpcc_math_errors {
+    /* A launch finds the count of those before it at the status's 'turn', and leaves one more at the other.
+       Passing the number itself would make each launch differ, so that none could be replayed. */
+    unsigned long launches[2];
+    unsigned long notes[GPCC_NOTE_SLOTS][8]; /* the first of each; blocks spread over the cache lines */
+};
+
 struct gpcc_status {
     struct gpcc_fault *fault;
     struct gpcc_log *log;  /* with GPCC_PRINTS */
     void *partials;        /* room for one result per block */
     unsigned *blocks_done; /* zero at launch; the last block leaves it zero again */
     void *result;
-    void *echo; /* if not null, it gets a copy of the result */
-    long now;   /* the thread's own: larger in later iterations */
+    void *echo;                           /* if not null, it gets a copy of the result */
+    long now;                             /* the thread's own: larger in later iterations */
+    struct gpcc_math_errors *math_errors; /* with GPCC_SETS_ERRNO */
+    long turn;
 };
 
 /* What tasks call, for what kernels do themselves. A fault does not return. */
@@ -247,7 +265,8 @@ enum {
     GPCC_RECURSES = 32,   /* it may run out of stack */
     GPCC_STOPS = 64,      /* with GPCC_MAY_FAULT: an iteration may end the program */
     GPCC_IN_WAVES = 128,  /* it runs once for each wave, in order, with the wave's number in 'window_begin' */
-    GPCC_SCANS = 256      /* it is one of two passes, of which the first leaves 'totals' for the second */
+    GPCC_SCANS = 256,     /* it is one of two passes, of which the first leaves 'totals' for the second */
+    GPCC_SETS_ERRNO = 512 /* it notes the errors of its math calls */
 };
 
 struct gpcc_kernel {
@@ -447,7 +466,7 @@ struct gpcc_local {
     const void *address;
     long size;
 };
-/* The host is about to read a clock: waits for the kernels in flight. */
+/* The host is about to read a clock, or to use errno: waits for the kernels in flight. */
 void gpcc_wait(void);
 
 /* MPI's requests. A handle is an MPI_Request, of 'handle_size' bytes. */

@@ -4,6 +4,7 @@
    threads. Neither depends on how many real threads turn up, so results do not. */
 #include "cores.h"
 #include "device.h"
+#include "support/environment.h"
 #include "thread_pool.h"
 
 #include <errno.h>
@@ -123,12 +124,12 @@ static void take_shares(Division *division, int member)
 static void stand_in_for_caller(Division *division, int member)
 {
     const Environment *callers = &division->callers;
-    if (fetestexcept(FE_ALL_EXCEPT & ~callers->exceptions))
+    if (gpcc_raised_exceptions() & ~callers->exceptions)
         feclearexcept(FE_ALL_EXCEPT);
     fesetmode(&callers->modes);
     uselocale(callers->locale);
     take_shares(division, member);
-    int raised = fetestexcept(FE_ALL_EXCEPT & ~callers->exceptions);
+    int raised = gpcc_raised_exceptions() & ~callers->exceptions;
     if (raised)
         division->exceptions |= raised;
     uselocale(LC_GLOBAL_LOCALE);
@@ -150,7 +151,7 @@ static void run_on_pool(Division *division)
         atomic_init(&is_taken[share], false);
     division->is_taken = is_taken;
     fegetmode(&division->callers.modes);
-    division->callers.exceptions = fetestexcept(FE_ALL_EXCEPT);
+    division->callers.exceptions = gpcc_raised_exceptions();
     division->callers.locale = uselocale(NULL);
     gpcc_compute_together(join_task, division, (int)division->threads);
     division->is_taken = NULL;

@@ -142,6 +142,8 @@ void gpcc_launch_kernel(Job *job, const struct gpcc_kernel *kernel, Window windo
     }
     if (starts_copies(kernel))
         gpcc_set_copy_count(job, threads_of(shape));
+    if (kernel->flags & GPCC_SETS_ERRNO)
+        gpcc_take_error_turn(session, &call->status);
     const bool is_brief = operations->launch_brief && gpcc_busy_seconds(call, 0) < BRIEF_SECONDS;
     gpcc_begin_timing(session, job->loop);
     session->is_busy = true;
@@ -149,6 +151,8 @@ void gpcc_launch_kernel(Job *job, const struct gpcc_kernel *kernel, Window windo
     check_launch(session, (is_brief ? operations->launch_brief : operations->launch)(
                               session->stream, &loaded->loaded, &shape, kernel->parameters));
     session->status.has_launched |= session->status.failure == DEVICE_OK;
+    if ((kernel->flags & GPCC_SETS_ERRNO) && session->status.failure == DEVICE_OK)
+        gpcc_count_error_turn(session);
     gpcc_end_timing(session);
     if (gpcc_settings.measures)
         gpcc_record_launch(job->loop, threads_with_work(kernel, shape));

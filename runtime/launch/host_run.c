@@ -3,6 +3,7 @@
 
 #include "reports/verify.h"
 #include "residency.h"
+#include "support/caller.h"
 #include "support/message.h"
 
 #include <stdlib.h>
@@ -143,13 +144,18 @@ static Outcome run_tasks(Job *job, int threads)
     struct gpcc_fault fault = {0};
     call->status = (struct gpcc_status){.fault = &fault, .log = (struct gpcc_log *)job->printout};
     job->has_begun = true;
+    errno = 0;
     if (call->steps)
         gpcc_run_steps(job, threads);
     for (long i = 0; i < call->task_count && !call->steps; i++)
         gpcc_run_task(job, &call->tasks[i],
                       call->tasks[i].flags & GPCC_USES_COPIES ? setup.threads : threads);
+    const int error = errno;
     free(setup.copies);
-    return fault.kind ? gpcc_judge_fault(job, fault) : gpcc_judge_result(job);
+    const Outcome outcome = fault.kind ? gpcc_judge_fault(job, fault) : gpcc_judge_result(job);
+    if (outcome == RUN_DONE && error != 0)
+        gpcc_program_errno = error;
+    return outcome;
 }
 
 Outcome gpcc_run_on_host(Job *job, int threads)

@@ -9,6 +9,7 @@
 #include "views.h"
 
 #include <fcntl.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
@@ -31,13 +32,22 @@ static Choice choose_by_costs(const Job *job)
     return is_too_narrow ? (Choice){choice.place, "its wavefront is too narrow for the GPU"} : choice;
 }
 
-/* A GPU always rounds to nearest. */
-static Choice choose(const Job *job)
+/* A GPU always rounds to nearest, and has no exception flags. */
+static const char *why_only_the_host_will_do(void)
 {
     if (!gpcc_rounds_to_nearest())
-        return (Choice){is_forced() ? ON_ALL_THREADS
-                                    : gpcc_choose_place(job->session, job->call, false).place,
-                        "the program has changed the rounding mode"};
+        return "the program has changed the rounding mode";
+    return gpcc_program_tests_exceptions()
+               ? "the program calls fetestexcept, and a GPU has no exception flags"
+               : NULL;
+}
+
+static Choice choose(const Job *job)
+{
+    const char *reason = why_only_the_host_will_do();
+    if (reason)
+        return (Choice){
+            is_forced() ? ON_ALL_THREADS : gpcc_choose_place(job->session, job->call, false).place, reason};
     if (!is_forced())
         return choose_by_costs(job);
     if (gpcc_settings.device == WANT_HOST)

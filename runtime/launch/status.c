@@ -133,6 +133,8 @@ bool gpcc_prepare_status(Session *session, struct gpcc_call *call, long flags, s
         return false;
     if ((flags & GPCC_PRINTS) && !prepare_log(session, call))
         return false;
+    if ((flags & GPCC_SETS_ERRNO) && !gpcc_prepare_math_errors(session, &call->status))
+        return false;
     if (flags & (GPCC_REDUCES | GPCC_MAY_FAULT))
         reserve_pinned(session, FAULT_BYTES + result_stride(call));
     if (flags & GPCC_MAY_FAULT)

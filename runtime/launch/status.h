@@ -3,6 +3,7 @@
 #define GPCC_LAUNCH_STATUS_H
 
 #include "devices/device.h"
+#include "launch/math_errors.h"
 #include "launch/printout.h"
 #include "memory/pool.h"
 
@@ -27,6 +28,7 @@ typedef struct {
     size_t watched_count;
     size_t result_count; /* that have not been folded */
     Block counter, partials, log;
+    MathErrors math_errors;
     const struct gpcc_site *last_launched;
     /* Of the run at hand: how its first launch failed, after which it launches nothing. */
     DeviceStatus failure;

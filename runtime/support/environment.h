@@ -5,6 +5,11 @@
 #include <fenv.h>
 #include <stdbool.h>
 
+/* Whether the program, or the shared library that holds this runtime, can look at the exception flags. */
+bool gpcc_program_tests_exceptions(void);
+/* In place of fetestexcept, which the runtime must not name: that is how the program is known to. */
+int gpcc_raised_exceptions(void);
+
 #ifdef __x86_64__
 /* <fenv.h> asks the x87 unit, and so misses what the program sets with SSE's own macros. */
 #include <xmmintrin.h>

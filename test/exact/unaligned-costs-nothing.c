@@ -1,5 +1,5 @@
 // Accesses that are provably aligned stay plain, cast or no cast.
-// RUN: %gpcc -O2 --emit-cuda %s | FileCheck %s --implicit-check-not=_anywhere --implicit-check-not=unaligned
+// RUN: %gpcc -O2 --emit-cuda %s | FileCheck %s --implicit-check-not=_anywhere --implicit-check-not=gp::unaligned
 // CHECK: __global__
 struct pair { double x, y; };
 

@@ -23,6 +23,12 @@ bool may_reassociate(const List *flags)
     return *choice ? !starts_with(choice, "-fno-") : is_word(last_match(flags, "-O*"), "-Ofast");
 }
 
+bool may_ignore_errno(const List *flags)
+{
+    const char *choice = last_match(flags, "-ffast-math|-fno-fast-math|-f*math-errno");
+    return *choice ? matches(choice, "-ffast-math|-fno-math-errno") : has_fast_math(flags);
+}
+
 ComplexRules complex_rules(const List *flags)
 {
     if (is_word(last_match(flags, "-f*cx-fortran-rules"), "-fcx-fortran-rules"))

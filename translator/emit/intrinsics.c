@@ -214,6 +214,9 @@ Phrase intrinsic_phrase(Printer *printer, const Expr *expr)
     case INTRINSIC_REPORT_MISS:
         return call_with_two(printer, "gp::report_miss", converted(printer, expr->operands[0]),
                              expr->operands[1]);
+    case INTRINSIC_REPORT_ERROR:
+        return call_with_two(printer, "gp::report_math_error", converted(printer, expr->operands[0]),
+                             expr->operands[1]);
     case INTRINSIC_FIND:
         return helper_call(printer, "gp::on_device", expr);
     case INTRINSIC_MARK:

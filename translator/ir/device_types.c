@@ -28,6 +28,8 @@ const Type *status_type(void)
         add_field(status, "result", pointer_type(void_type()));
         add_field(status, "echo", pointer_type(void_type()));
         add_field(status, "now", long_type());
+        add_field(status, "math_errors", pointer_type(void_type()));
+        add_field(status, "turn", long_type());
     }
     return status;
 }

@@ -43,6 +43,7 @@ static const char *const intrinsic_names[] = {
     [INTRINSIC_TEAM_BARRIER] = "team_barrier",
     [INTRINSIC_GATHER] = "gather",
     [INTRINSIC_REPORT_MISS] = "report_miss",
+    [INTRINSIC_REPORT_ERROR] = "report_error",
     [INTRINSIC_FAULT] = "fault",
     [INTRINSIC_HAS_FAULTED] = "has_faulted",
     [INTRINSIC_MARK] = "mark",

@@ -121,6 +121,15 @@ bool is_one_of(const Function *function, const char *names)
     return function->is_system && is_listed(names, plain_name(function));
 }
 
+bool uses_errno(const Expr *call)
+{
+    const Nodes nodes = nodes_of_expr(call);
+    FOR_EACH (const Expr, node, nodes.expressions)
+        if (node->kind == EXPR_STRING && memmem(node->bytes, (size_t)node->type->size, "%m", strlen("%m")))
+            return true;
+    return is_one_of(call->function, "__errno_location perror ");
+}
+
 bool takes_argument_list(const Function *function)
 {
     return is_one_of(function, "v*printf ");

@@ -44,6 +44,8 @@ const Expr *stream_argument(const Expr *call);
 
 /* Whether it is the system's, under one of these names: patterns, each followed by a space. */
 bool is_one_of(const Function *function, const char *names);
+/* Whether the call names errno, or prints what it holds. */
+bool uses_errno(const Expr *call);
 /* vprintf and its like. */
 bool takes_argument_list(const Function *function);
 /* free, calloc and realloc: the runtime must see these calls. */

@@ -105,6 +105,7 @@ typedef enum {
     INTRINSIC_GATHER,        /* (pointer, bounds, address of an int): *pointer; if that is outside, zero, and
                                 the int becomes the array's number */
     INTRINSIC_REPORT_MISS,   /* (that int, status): void; a fault unless it is negative */
+    INTRINSIC_REPORT_ERROR,  /* (note, status): void; every thread calls it, once; see gpcc_math_errors */
     INTRINSIC_UNALIGNED,     /* (pointer): the pointer, which may be misaligned; host code has it too */
     INTRINSIC_FAULT,         /* (status, kind): void; ends the thread, and the run is undone */
     INTRINSIC_HAS_FAULTED,   /* (status): int; whether any thread has */
@@ -246,7 +247,7 @@ struct Unit {
     List variables;  /* of Variable: those of static storage that these functions name */
     List directives; /* of Directive: 'offload' and 'resident', in order */
     /* What its flags allow in arithmetic on reals. */
-    bool may_reassociate, may_fuse;
+    bool may_reassociate, may_fuse, may_ignore_errno;
     ComplexRules complex_rules;
 };
 

@@ -5,7 +5,8 @@
 #include "transform/kernel/lowering.h"
 
 enum {
-    /* Below this the stack is better, since a GPU interleaves its threads' stacks. It takes 9 GB of an H100. */
+    /* Below this the stack is better, since a GPU interleaves its threads' stacks. It takes 9 GB of an H100.
+     */
     FRAME_BYTES = 32 << 10,
     LEAST_MOVED_BYTES = 1 << 10
 };

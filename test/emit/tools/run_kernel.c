@@ -76,13 +76,11 @@ int main(int argc, char **argv)
     struct gpcc_map map = {spans[1], device_copy(spans, sizeof spans), 3};
     struct gpcc_fault fault = {0};
     struct gpcc_log log = {0, ROOM * sizeof(long), device_zeros(ROOM * sizeof(long))};
-    struct gpcc_status status = {device_copy(&fault, sizeof fault),
-                                 device_copy(&log, sizeof log),
-                                 device_zeros(ROOM),
-                                 device_zeros(sizeof(unsigned)),
-                                 device_zeros(ROOM),
-                                 NULL,
-                                 0};
+    struct gpcc_status status = {.fault = device_copy(&fault, sizeof fault),
+                                 .log = device_copy(&log, sizeof log),
+                                 .partials = device_zeros(ROOM),
+                                 .blocks_done = device_zeros(sizeof(unsigned)),
+                                 .result = device_zeros(ROOM)};
 
     void *parameters[] = {&status, &memory, &bounds, &map};
     const LaunchShape shape = {{number(argc, argv, 3), 1, 1},

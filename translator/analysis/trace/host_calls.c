@@ -81,7 +81,7 @@ const Value *trace_host_call(Tracer *tracer, Expr *call, const List *arguments)
     const unsigned effects = effects_of(call->function);
     if (effects & EFFECT_OWNS_RESULT)
         result->is_wild = false;
-    tracer->nest->reads_clock |= (effects & EFFECT_READS_CLOCK) != 0;
+    tracer->nest->reads_clock |= (effects & EFFECT_READS_CLOCK) || uses_errno(call);
     Polynomial size = constant(1);
     FOR_EACH (const Value, argument, *arguments)
         if (argument_use(call, argument_index) == USE_SIZE)

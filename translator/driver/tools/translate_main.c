@@ -59,6 +59,7 @@ static void parse(Input *input)
     input->unit->may_reassociate = may_reassociate(&input->source.flags);
     input->unit->may_fuse =
         is_word(last_match(&input->source.flags, "-ffp-contract=*"), "-ffp-contract=fast");
+    input->unit->may_ignore_errno = may_ignore_errno(&input->source.flags);
     input->unit->complex_rules = complex_rules(&input->source.flags);
 }
 

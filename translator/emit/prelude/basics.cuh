@@ -17,6 +17,8 @@ struct status_t {
     unsigned *blocks_done;
     void *result, *echo;
     long now;
+    void *math_errors;
+    long turn;
 };
 
 //@ marks_t shadow_t

@@ -94,3 +94,28 @@ __device__ __forceinline__ T *on_device(T *pointer, map_t map, long array, statu
         stop_thread(status, fault_range, array);
     return pointer;
 }
+
+//@ report_math_error
+// As in gpcc/runtime.h.
+struct math_errors_t {
+    unsigned long long launches[2], notes[32][8];
+};
+
+// Every thread calls it, once, last. Underflow can be the rule, so few threads may go as far as the atomic.
+__device__ inline void report_math_error(unsigned long long note, status_t status)
+{
+    math_errors_t *errors = (math_errors_t *)status.math_errors;
+    if (block_rank() == 0 && rank_in_block() == 0)
+        errors->launches[1 - status.turn] = errors->launches[status.turn] + 1;
+    if (note == 0)
+        return;
+#ifndef GPCC_SIM
+    unsigned lanes = __activemask();
+    if (note < __shfl_sync(lanes, note, 31 - __clz(lanes)))
+        return;
+#endif
+    note |= (errors->launches[status.turn] + 1) << 42;
+    unsigned long long *slot = errors->notes[block_rank() % 32];
+    if (note > *(volatile unsigned long long *)slot)
+        atomicMax(slot, note);
+}

@@ -35,13 +35,14 @@ typedef struct {
     Stmt *prologue; /* before the root's first clause */
     Stmt *start;    /* after it */
     Stmt *epilogue;
-    List arguments;      /* of Argument, as they are asked for */
-    List variables;      /* of Variable: those of the prologue, which callees may use */
-    Map own;             /* from a Group, Region or Field to the thread's Variable for it */
-    Variable *now;       /* the stamp of the iteration at hand; NULL if nothing needs one */
-    const Trial *trial;  /* NULL in the routines that do the work */
-    Variable *iteration; /* its number for marks; NULL if there are none */
-    List marked_links;   /* of Link: those that the number tells apart */
+    List arguments;       /* of Argument, as they are asked for */
+    List variables;       /* of Variable: those of the prologue, which callees may use */
+    Map own;              /* from a Group, Region or Field to the thread's Variable for it */
+    Variable *now;        /* the stamp of the iteration at hand; NULL if nothing needs one */
+    Variable *math_error; /* the thread's latest note; NULL if it makes none */
+    const Trial *trial;   /* NULL in the routines that do the work */
+    Variable *iteration;  /* its number for marks; NULL if there are none */
+    List marked_links;    /* of Link: those that the number tells apart */
     long stack_bytes;
     Expr *is_last; /* that the levels lowered so far are in their last iteration */
     Variable *first_iteration, *end_iteration, *thread; /* of a task */
@@ -137,6 +138,10 @@ void defer_checks(Lowering *lowering);
 void lower_stops(Lowering *lowering);
 /* Makes a speculative trial stop before a stale value can hang it or crash it. After lower_memory. */
 void guard_speculation(Lowering *lowering);
+
+/* math_errors.c */
+/* For kernels; after all else that looks for calls of the library, and before lower_levels. */
+void note_math_errors(Lowering *lowering);
 
 /* marks.c */
 /* Of Group: those that a trial marks. Only the host's has those that a clause vouches for. */

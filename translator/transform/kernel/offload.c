@@ -214,7 +214,9 @@ static Variable *lower_statements(Lowering *lowering)
     lower_earlier_results(lowering);
     lower_atomics(lowering);
     stamp_scratch_writes(lowering);
-    return lower_results(lowering);
+    Variable *mine = lower_results(lowering);
+    note_math_errors(lowering);
+    return mine;
 }
 
 static void use_fewer_threads(Routine *kernel)
@@ -278,7 +280,7 @@ static Routine *totals_routine(Offload *offload, bool is_for_host)
     Lowering *lowering = new_lowering(offload, is_for_host);
     (void)lower_statements(lowering);
     lowering->epilogue = new_block();
-    lowering->flags &= ~GPCC_REDUCES;
+    lowering->flags &= ~(GPCC_REDUCES | GPCC_SETS_ERRNO);
     lower_scan(lowering, true);
     return finish_routine(lowering, format("%s_pieces", offload->name), NULL);
 }

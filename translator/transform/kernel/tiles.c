@@ -343,11 +343,36 @@ const Condition *when_tiles_apply(const Offload *offload, const Tiles *tiles)
     return when;
 }
 
+static Expr *stamp_of(const Builder *builder, const Visit *visit)
+{
+    Level *const *levels = builder->tiles->levels;
+    if (!levels[SIDE_ROW])
+        return iteration_at(builder, SIDE_COLUMN, visit->place[SIDE_COLUMN]);
+    const Side outer = levels[SIDE_ROW]->depth < levels[SIDE_COLUMN]->depth ? SIDE_ROW : SIDE_COLUMN;
+    const Side inner = outer == SIDE_ROW ? SIDE_COLUMN : SIDE_ROW;
+    Expr *before =
+        new_binary(OP_MULTIPLY, new_convert(iteration_at(builder, outer, visit->place[outer]), long_type()),
+                   new_convert(new_reference(builder->end[inner]), long_type()));
+    return new_binary(OP_ADD, before,
+                      new_convert(iteration_at(builder, inner, visit->place[inner]), long_type()));
+}
+
+/* Each iteration has had a note of its own, since those beyond the edge run too. */
+static void gather_math_errors(const Builder *builder, const Visit *visit)
+{
+    Variable *note = builder->lowering->math_error;
+    append_stmt(builder->lowering->prologue, new_declare(note, new_long(0)));
+    append_assign(visit->body, new_reference(note),
+                  new_binary(OP_MAXIMUM, new_reference(note), state_of(builder, visit, note)));
+}
+
 void lower_tiles(Lowering *lowering, const Tiles *tiles)
 {
     Stmt *root = new_block();
     Builder builder = {.lowering = lowering, .tiles = tiles, .body = root, .run = WIDEST_LOAD};
     lowering->prologue = new_block();
+    if (lowering->math_error)
+        lift_variables(lowering, lowering->root, &(List){0}, &lowering->variables);
     declare_tiles(&builder);
     Expr *rank =
         new_binary(OP_ADD, times(axis_intrinsic(INTRINSIC_LOCAL_INDEX, 1), tiles->threads[SIDE_COLUMN]),
@@ -359,6 +384,8 @@ void lower_tiles(Lowering *lowering, const Tiles *tiles)
     declare_states(&builder);
 
     const Visit first = visit_iterations(&builder, builder.body, NULL);
+    if (lowering->now)
+        append_assign(first.body, state_of(&builder, &first, lowering->now), stamp_of(&builder, &first));
     append_statements(&builder, &first, &tiles->before);
     FOR_EACH (const Operand, operand, tiles->held)
         append_assign(first.body, state_of(&builder, &first, operand),
@@ -370,5 +397,7 @@ void lower_tiles(Lowering *lowering, const Tiles *tiles)
             append_assign(last.body, in_memory(&builder, operand, last.place, false),
                           state_of(&builder, &last, operand));
     append_statements(&builder, &last, &tiles->after);
+    if (lowering->math_error)
+        gather_math_errors(&builder, &last);
     lowering->root = root;
 }

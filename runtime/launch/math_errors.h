@@ -1,0 +1,28 @@
+/* errno, as the math calls of kernels would have left it.
+
+   The host does not wait for a kernel, so their errors are collected only before code that may use errno.
+   Until then errno holds zero, which no library function ever stores. Any other value found there is
+   therefore later than the errors of all launches so far. */
+#ifndef GPCC_LAUNCH_MATH_ERRORS_H
+#define GPCC_LAUNCH_MATH_ERRORS_H
+
+#include "memory/pool.h"
+
+#include <gpcc/runtime.h>
+
+typedef struct {
+    Block record;
+    unsigned long launches;   /* since the last collection */
+    int earlier;              /* the last value that the host has stored in errno, or 0 */
+    unsigned long overridden; /* the launches before that */
+} MathErrors;
+
+/* Before a run with GPCC_SETS_ERRNO. Fails for lack of memory. */
+bool gpcc_prepare_math_errors(Session *session, struct gpcc_status *status);
+/* Before and after each of its launches that has that flag. */
+void gpcc_take_error_turn(const Session *session, struct gpcc_status *status);
+void gpcc_count_error_turn(Session *session);
+/* Waits if need be, and brings the program's errno up to date. */
+void gpcc_collect_math_errors(Session *session);
+
+#endif
