@@ -1,5 +1,6 @@
 /* Large copies and fills between marked loops. Where their data is on the device, the device does them. */
-#include "session.h"
+#include "launch/thread.h"
+#include "memory/mirrors.h"
 #include "support/caller.h"
 
 #include <string.h>

@@ -4,7 +4,8 @@
    data on the device across such calls. */
 #include "observers.h"
 
-#include "session.h"
+#include "launch/thread.h"
+#include "memory/mirrors.h"
 #include "support/caller.h"
 #include "views.h"
 

@@ -2,7 +2,7 @@
 #ifndef GPCC_OBSERVERS_H
 #define GPCC_OBSERVERS_H
 
-#include "memory/mirror.h"
+#include "session.h"
 
 /* Whether a signal handler may read arrays at any moment. */
 bool gpcc_is_always_observed(void);

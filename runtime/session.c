@@ -1,121 +1,20 @@
 #include "session.h"
 
-#include "launch/job.h"
-#include "objects/objects.h"
-#include "support/caller.h"
 #include "support/message.h"
 #include "support/settings.h"
-#include "views.h"
 
-#include <errno.h>
-#include <pthread.h>
-#include <stdatomic.h>
-#include <stdlib.h>
-#include <unistd.h>
+enum {
+    RETIRED_BLOCKS_SEARCHED = 32
+};
 
 __thread int gpcc_resident, gpcc_in_scope, gpcc_requests;
-
-static __thread Session *current;
-static pthread_key_t key;
-static atomic_bool has_key;
-
-/* A device that has failed is not: data that it held must be asked for, so that the loss is reported. */
-static bool is_out_of_reach(const Device *device)
-{
-    return !device->operations->is_usable(device) && !device->operations->has_failed(device);
-}
-
-static void end_session(void *argument)
-{
-    Session *session = argument;
-    if (session->device && !is_out_of_reach(session->device)) {
-        /* A cancelled thread leaves its results behind, but its frames are gone. */
-        gpcc_discard_mirrors(session, gpcc_live_stack());
-        gpcc_go_home(session);
-    }
-    if (session->device && session->device->operations->is_usable(session->device)) {
-        gpcc_free_status(session);
-        gpcc_free_ahead(session);
-        gpcc_free_timings(session);
-        gpcc_free_pipeline(session);
-        gpcc_pool_retired_blocks(session);
-    }
-    gpcc_free_mirrors(&session->mirrors);
-    gpcc_free_footprint(&session->footprint);
-    gpcc_forget_reaches(&session->reaches, ALL_MEMORY);
-    gpcc_free_verdicts(&session->reaches.verdicts);
-    gpcc_free_saved(&session->host_backup);
-    gpcc_free_mappings();
-    gpcc_free_views();
-    gpcc_ranges_free_spares();
-    free(session->retired.items);
-    free(session);
-    current = NULL;
-}
-
-/* The child cannot reach the device, so it must inherit everything in host memory. */
-static void prepare_fork(void)
-{
-    if (!current || !gpcc_resident)
-        return;
-    const Caller caller = suspend_caller();
-    gpcc_go_home(current);
-    resume_caller(caller);
-}
-
-static void start_process(void)
-{
-    gpcc_read_settings();
-    has_key = pthread_key_create(&key, end_session) == 0;
-    pthread_atfork(prepare_fork, NULL, NULL);
-}
-
-/* A thread that ends after dlclose must not call into this code. */
-__attribute__((destructor)) static void stop_ending_sessions(void)
-{
-    if (atomic_exchange(&has_key, false))
-        pthread_key_delete(key);
-}
-
-Session *gpcc_session(void)
-{
-    static pthread_once_t once = PTHREAD_ONCE_INIT;
-    if (current)
-        return current;
-    int saved_errno = errno;
-    pthread_once(&once, start_process);
-    current = gpcc_allocate(sizeof *current);
-    if (has_key)
-        pthread_setspecific(key, current);
-    errno = saved_errno;
-    return current;
-}
-
-Session *gpcc_serve(const struct gpcc_site *site, const void *frame)
-{
-    if (site && site->format != GPCC_FORMAT)
-        gpcc_fatal(NULL,
-                   "this program has code in format %ld, but its runtime knows only format %d" NOTE
-                   "recompile '%s'",
-                   site->format, GPCC_FORMAT, site->file);
-    Session *session = gpcc_session();
-    session->site = site;
-    gpcc_set_stack_floor(frame);
-    gpcc_forget_mappings();
-    /* Late in exit. What is left was spared because no code that can still run reaches it. */
-    if (gpcc_resident && is_out_of_reach(session->device)) {
-        gpcc_discard_mirrors(session, ALL_MEMORY);
-        session->is_busy = false;
-    }
-    return session;
-}
 
 void gpcc_check(Session *session, DeviceStatus status)
 {
     if (status == DEVICE_OK)
         return;
     /* A kernel that was cut short may have left the garbage that a later one failed on. */
-    gpcc_report_faults(session);
+    gpcc_report_faults(&session->status);
     const struct gpcc_site *launched = session->status.last_launched;
     if (session->is_busy && launched && launched != session->site)
         gpcc_fatal(launched, "the device failed in this loop or one queued before it: %s",
@@ -129,18 +28,88 @@ void gpcc_settle(Session *session)
         return;
     gpcc_check(session, session->device->operations->wait(session->stream));
     session->is_busy = false;
-    gpcc_report_faults(session);
-    gpcc_collect_timings(session);
-    gpcc_pool_retired_blocks(session);
+    gpcc_report_faults(&session->status);
+    gpcc_check(session, gpcc_collect_timings(&session->timings, session->device));
+    gpcc_return_to_pool(&session->retired);
 }
 
-void gpcc_go_home(Session *session)
+static bool take_retired(Blocks *retired, size_t size, Block *block)
 {
-    gpcc_evict_mirrors(session, ALL_MEMORY);
-    gpcc_collect_math_errors(session);
+    for (size_t k = 1; k <= retired->count && k <= RETIRED_BLOCKS_SEARCHED; k++) {
+        Block *candidate = &retired->items[retired->count - k];
+        if (candidate->size == size) {
+            *block = *candidate;
+            *candidate = retired->items[--retired->count];
+            return true;
+        }
+    }
+    return false;
+}
+
+static size_t retired_bytes(const Session *session)
+{
+    size_t bytes = 0;
+    for (size_t i = 0; i < session->retired.count; i++)
+        bytes += session->retired.items[i].size;
+    return bytes;
+}
+
+static void recycle_retired(Session *session)
+{
     gpcc_settle(session);
-    gpcc_pool_retired_blocks(session);
-    gpcc_forget_reaches(&session->reaches, ALL_MEMORY);
-    gpcc_forget_extents();
-    gpcc_resident = 0;
+    gpcc_return_to_pool(&session->retired);
+}
+
+bool gpcc_take_block(Session *session, size_t size, Block *block)
+{
+    if (size > session->device->properties.memory)
+        return false;
+    size = gpcc_block_size(size);
+    if (take_retired(&session->retired, size, block))
+        return true;
+    if (session->retired.count > RETIRED_BLOCKS_SEARCHED || retired_bytes(session) > MAX_IDLE_BYTES)
+        recycle_retired(session);
+    DeviceStatus status = gpcc_take_from_pool(session->device, size, block);
+    if (status != DEVICE_OUT_OF_MEMORY) {
+        gpcc_check(session, status);
+        return true;
+    }
+    if (session->retired.count == 0)
+        return false;
+    recycle_retired(session);
+    return gpcc_take_block(session, size, block);
+}
+
+void gpcc_retire_block(Session *session, Block *block)
+{
+    if (block->memory)
+        APPEND(&session->retired, *block);
+    *block = (Block){0};
+}
+
+size_t gpcc_obtainable_bytes(Session *session)
+{
+    size_t bytes = 0;
+    gpcc_check(session, gpcc_measure_pool(session->device, &bytes));
+    return bytes + retired_bytes(session);
+}
+
+void gpcc_begin_timing(Session *session, LoopProfile *loop)
+{
+    if (gpcc_settings.measures)
+        gpcc_check(session, gpcc_start_timer(&session->timings, session->stream, loop));
+}
+
+void gpcc_end_timing(Session *session)
+{
+    if (gpcc_settings.measures)
+        gpcc_check(session, gpcc_stop_timer(&session->timings, session->stream));
+}
+
+void gpcc_profile_copy(const Session *session, CopyRecord record)
+{
+    record.served = session->site;
+    record.last_launched = session->status.last_launched;
+    record.is_in_scope = gpcc_in_scope;
+    gpcc_record_copy(&record);
 }

@@ -2,9 +2,10 @@
    it, or wait until it has written there. Only unknown code makes such mappings. */
 #include "sharing.h"
 
+#include "launch/thread.h"
+#include "memory/host_accesses.h"
 #include "objects/mappings.h"
 #include "observers.h"
-#include "session.h"
 #include "support/caller.h"
 
 #include <stdlib.h>

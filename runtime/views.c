@@ -4,7 +4,6 @@
 #include "views.h"
 
 #include "objects/mappings.h"
-#include "session.h"
 
 #include <stdatomic.h>
 #include <stdio.h>

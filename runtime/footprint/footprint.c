@@ -1,6 +1,5 @@
 #include "footprint/footprint.h"
 
-#include "session.h"
 #include "support/message.h"
 
 #include <stdlib.h>
@@ -212,10 +211,18 @@ void gpcc_trace_uses(Footprint *footprint, const struct gpcc_call *call, const W
     gpcc_measure_hulls(footprint);
 }
 
-void gpcc_trace_footprint(Session *session, const struct gpcc_call *call, const Window *window)
+void gpcc_trace_footprint(Session *session, Footprint *footprint, const struct gpcc_call *call)
 {
-    session->footprint.reach = gpcc_follow_pointers(session, call);
-    gpcc_trace_uses(&session->footprint, call, window);
+    footprint->reach = gpcc_follow_pointers(session, call);
+    gpcc_trace_uses(footprint, call, NULL);
+}
+
+size_t gpcc_copied_bytes(const Footprint *footprint)
+{
+    size_t bytes = 0;
+    for (size_t i = 0; i < footprint->hulls.count; i++)
+        bytes += range_size(footprint->hulls.items[i].copied);
+    return bytes;
 }
 
 bool gpcc_may_write(const Footprint *footprint, const Ranges *set)

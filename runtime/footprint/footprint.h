@@ -62,11 +62,12 @@ void gpcc_resolve_access(Use *use, const void *base, long object_size, const str
 /* Fits a vague use more closely to its object, at the price of system calls. */
 void gpcc_refine_use(Use *use);
 
-/* Fills in session->footprint, for the iterations in 'window', or all if that is null. */
-void gpcc_trace_footprint(Session *session, const struct gpcc_call *call, const Window *window);
-/* The same, but follows no pointers. */
+void gpcc_trace_footprint(Session *session, Footprint *footprint, const struct gpcc_call *call);
+/* The same, but follows no pointers, and is for the iterations in 'window', or all if that is null. */
 void gpcc_trace_uses(Footprint *footprint, const struct gpcc_call *call, const Window *window);
 void gpcc_measure_hulls(Footprint *footprint);
+/* From each array's first byte to its last on the device. */
+size_t gpcc_copied_bytes(const Footprint *footprint);
 void gpcc_free_footprint(Footprint *footprint);
 
 /* Whether the statement may write any of these bytes. */

@@ -1,8 +1,7 @@
 /* Follows the pointers that a statement loads, breadth first and each only once. */
 #include "footprint/reach.h"
 
-#include "residency.h"
-#include "session.h"
+#include "memory/host_accesses.h"
 #include "support/message.h"
 
 #include <stdlib.h>

@@ -13,7 +13,7 @@ typedef struct {
     bool overlaps_itself;    /* two of the pointers may lead to the same bytes */
 } Reached;
 
-typedef struct {
+struct Reach {
     Reached *arrays; /* one for each of the call's */
     size_t pointer_count, bytes_read, bytes_written;
     Ranges slots; /* where the pointers were read */
@@ -34,19 +34,7 @@ typedef struct {
     struct gpcc_access *accesses;
     long array_count, access_count;
     const struct gpcc_site *site;
-} Reach;
-
-enum {
-    CACHED_REACHES = 16
 };
-
-/* Following pointers takes far longer than a kernel does, so a time loop does it once. The cache holds while
-   gpcc_resident is set, since only then does the host announce its writes. */
-typedef struct {
-    Reach *items[CACHED_REACHES]; /* the newest last */
-    size_t count;
-    Verdicts verdicts; /* which rest on the contents of memory too */
-} Reaches;
 
 /* Null if the call follows no pointers. Fetches those that are not current on the host. */
 Reach *gpcc_follow_pointers(Session *session, const struct gpcc_call *call);

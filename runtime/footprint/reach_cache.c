@@ -1,7 +1,7 @@
 /* Remembers where pointers led, and turns that into the ranges that a device needs. */
 #include "footprint/reach.h"
 
-#include "session.h"
+#include "footprint/footprint.h"
 #include "support/message.h"
 
 #include <stdlib.h>

@@ -1,6 +1,5 @@
 #include "footprint/verdicts.h"
 
-#include "session.h"
 #include "support/message.h"
 
 #include <stdlib.h>
@@ -27,7 +26,7 @@ size_t gpcc_find_verdict(const Verdicts *verdicts, const Verdict *question)
 void gpcc_free_shadows(Verdict *verdict)
 {
     if (verdict->is_on_device)
-        gpcc_retire_block(gpcc_session(), &verdict->block);
+        gpcc_retire_block(verdict->session, &verdict->block);
     else
         free(verdict->block.memory);
     free(verdict->shadows.items);

@@ -2,10 +2,8 @@
 #ifndef GPCC_FOOTPRINT_VERDICTS_H
 #define GPCC_FOOTPRINT_VERDICTS_H
 
-#include "memory/pool.h"
 #include "memory/saved.h"
-
-#include <gpcc/runtime.h>
+#include "session.h"
 
 typedef struct {
     char *items;
@@ -24,7 +22,8 @@ typedef struct {
     size_t count, capacity;
 } Shadows;
 
-typedef struct {
+struct Verdict {
+    Session *session;
     const struct gpcc_site *site;
     Bytes key; /* the trial's arguments */
     /* Writes are announced only while data is on the device, so the host's verdicts keep a copy to compare.
@@ -36,12 +35,7 @@ typedef struct {
     size_t
         program_shadows; /* those after them are of threads' copies, at the addresses that the trial used */
     Block block;
-} Verdict;
-
-typedef struct {
-    Verdict **items; /* the newest last */
-    size_t count, capacity;
-} Verdicts;
+};
 
 /* The index of the verdict for the same question, or the count. */
 size_t gpcc_find_verdict(const Verdicts *verdicts, const Verdict *question);

@@ -34,16 +34,15 @@ bool gpcc_works_in_place(const Footprint *footprint)
 bool gpcc_back_up(Job *job, Backups *backups, Undo undo, bool stays)
 {
     Session *session = job->session;
-    for (size_t i = 0; undo != UNDO_NOTHING && i < count_targets(&session->footprint); i++) {
-        Backup backup = {.range = endangered(&session->footprint, i)};
-        if (is_empty(backup.range) ||
-            (undo == UNDO_INPUTS && !gpcc_may_read(&session->footprint, backup.range)))
+    for (size_t i = 0; undo != UNDO_NOTHING && i < count_targets(job->footprint); i++) {
+        Backup backup = {.range = endangered(job->footprint, i)};
+        if (is_empty(backup.range) || (undo == UNDO_INPUTS && !gpcc_may_read(job->footprint, backup.range)))
             continue;
         const Mirror *mirror = gpcc_find_mirror(&session->mirrors, backup.range);
         if (stays ? gpcc_ranges_meet(&mirror->valid, backup.range) : gpcc_is_ahead(mirror, backup.range)) {
             if (!gpcc_make_room(session, range_size(backup.range), &backup.block))
                 return false;
-            gpcc_begin_timing(session, job->loop);
+            gpcc_begin_timing(session, &job->loop->profile);
             session->is_busy = true;
             ON_STREAM(session, copy, COPY_WITHIN_DEVICE, backup.block.memory,
                       device_address(mirror, backup.range.begin), range_size(backup.range));

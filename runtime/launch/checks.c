@@ -23,7 +23,7 @@ static bool checks_own_ranges(const struct gpcc_call *call)
 
 bool gpcc_has_unproven_extents(const Job *job)
 {
-    const Footprint *footprint = &job->session->footprint;
+    const Footprint *footprint = job->footprint;
     return footprint->is_narrowed ||
            (footprint->guessed_extents && footprint->guessed_extents != job->loop->proven_extents);
 }
@@ -31,7 +31,7 @@ bool gpcc_has_unproven_extents(const Job *job)
 /* Any other range fault is an index outside its object, and an error whenever it is noticed. */
 static bool may_stray(const Job *job)
 {
-    const Reach *reach = job->session->footprint.reach;
+    const Reach *reach = job->footprint->reach;
     return (job->flags & GPCC_MAY_FAULT) &&
            (gpcc_has_unproven_extents(job) || (reach && !reach->has_run) ||
             (!job->loop->has_run_on_device && !checks_own_ranges(job->call)));
@@ -75,9 +75,9 @@ Outcome gpcc_judge_fault(Job *job, struct gpcc_fault fault)
         gpcc_fail_check(job, "one iteration writes an element of '%s' that another uses", array);
         return RUN_UNDONE;
     case GPCC_FAULT_RANGE:
-        job->loop->needs_extent |= job->session->footprint.is_narrowed;
+        job->loop->needs_extent |= job->footprint->is_narrowed;
         gpcc_fail_check(job,
-                        job->session->footprint.is_narrowed
+                        job->footprint->is_narrowed
                             ? "an index of '%s' leads into another of its arrays, or past it"
                             : "an index leads outside the memory that was found for '%s'; an 'in' or "
                               "'inout' clause can give its range",

@@ -1,7 +1,7 @@
 #include "launch/choice.h"
 
 #include "launch/open.h"
-#include "session.h"
+#include "memory/mirrors.h"
 
 /* Measured on a server with 16 cores and an H200 on PCIe 5, and rounded against the GPU. They only need to
    be right within a factor of two or so. */
@@ -16,12 +16,10 @@ static const double DEVICE_START_SECONDS = 0.3; /* and to shut it down */
 static const double LAUNCH_SECONDS = 4.5e-6, WAIT_SECONDS = 7e-6;
 static const double LANE_OPERATION_SECONDS = 10e-9, DEVICE_LANES = 100e3;
 static const double DEVICE_BYTES_PER_SECOND = 2e12;
-static const double COPY_SECONDS = 10e-6, LINK_BYTES_PER_SECOND = 25e9;
 
 static const char TOO_SMALL[] = "it is too small to share among threads";
 
 enum {
-    MAX_LOSSES = 20,
     FEW_CORES = 4
 };
 
@@ -40,16 +38,6 @@ static double larger(double a, double b)
 static double smaller(double a, double b)
 {
     return a < b ? a : b;
-}
-
-static double copy_seconds(double bytes)
-{
-    return bytes > 0 ? COPY_SECONDS + bytes / LINK_BYTES_PER_SECOND : 0;
-}
-
-void gpcc_charge_copy(Account *account, size_t bytes)
-{
-    account->balance -= copy_seconds((double)bytes);
 }
 
 double gpcc_threads_would_save(const struct gpcc_call *call)
@@ -128,9 +116,8 @@ static double device_seconds(const struct gpcc_call *call, double bytes)
 }
 
 /* Returns the bytes that the loop goes through. */
-static double add_array(const Session *session, long array, Costs *costs)
+static double add_array(const Session *session, const Footprint *footprint, long array, Costs *costs)
 {
-    const Footprint *footprint = &session->footprint;
     Range hull = footprint->hulls.items[array].copied;
     double read = 0, written = 0, size = (double)range_size(hull);
     for (size_t i = 0; i < footprint->uses.count; i++) {
@@ -144,7 +131,7 @@ static double add_array(const Session *session, long array, Costs *costs)
     if (gpcc_ranges_meet(&session->mirrors.ranges, hull))
         costs->has_resident_data = true;
     else
-        costs->move += copy_seconds(smaller(read, size)) + copy_seconds(smaller(written, size));
+        costs->move += gpcc_copy_seconds(smaller(read, size)) + gpcc_copy_seconds(smaller(written, size));
     return smaller(read + written, size);
 }
 
@@ -154,18 +141,19 @@ static double add_reach(const Session *session, const Reach *reach, Costs *costs
     if (reach->is_planned && gpcc_ranges_share(&session->mirrors.ranges, &reach->clusters))
         costs->has_resident_data = true;
     else
-        costs->move += copy_seconds(read) + copy_seconds(written);
+        costs->move += gpcc_copy_seconds(read) + gpcc_copy_seconds(written);
     return larger(read, written);
 }
 
-static Costs estimate(const Session *session, const struct gpcc_call *call, int threads)
+static Costs estimate(const Session *session, const Footprint *footprint, const struct gpcc_call *call,
+                      int threads)
 {
     Costs costs = {0};
     double bytes = 0, iterations = call->stage > 0 ? (double)call->iterations : 1;
     for (long i = 0; i < call->array_count; i++)
-        bytes += add_array(session, i, &costs);
-    if (session->footprint.reach)
-        bytes += add_reach(session, session->footprint.reach, &costs);
+        bytes += add_array(session, footprint, i, &costs);
+    if (footprint->reach)
+        bytes += add_reach(session, footprint->reach, &costs);
     /* A look-up need not go through all of its table. */
     bytes = smaller(bytes, call->work * 16);
     for (long i = 0; i < call->task_count; i++)
@@ -200,7 +188,7 @@ static const char *weigh_device(Session *session, const Costs *costs, double gai
     account->largest_move = larger(account->largest_move, costs->move);
     if (costs->has_resident_data) {
         account->balance += gain;
-        if (account->balance > -2 * account->largest_move - 100 * COPY_SECONDS)
+        if (account->balance > -2 * account->largest_move - 100 * gpcc_copy_seconds(1))
             return NULL;
         gpcc_evict_mirrors(session, ALL_MEMORY);
         gpcc_end_stay(account);
@@ -222,10 +210,11 @@ static const char *weigh_device(Session *session, const Costs *costs, double gai
     return NULL;
 }
 
-Choice gpcc_choose_place(Session *session, const struct gpcc_call *call, bool may_use_device)
+Choice gpcc_choose_place(Session *session, const Footprint *footprint, const struct gpcc_call *call,
+                         bool may_use_device)
 {
     int threads = gpcc_host_operations.task_threads();
-    Costs costs = estimate(session, call, threads);
+    Costs costs = estimate(session, footprint, call, threads);
     const char *why_not = "there is no GPU that can run it";
     if (may_use_device)
         why_not = weigh_device(session, &costs, smaller(costs.serial, costs.threaded) - costs.device);
@@ -233,16 +222,4 @@ Choice gpcc_choose_place(Session *session, const struct gpcc_call *call, bool ma
         return choose_on_host(&session->account, &costs, threads, why_not);
     return (Choice){ON_THE_DEVICE, costs.has_resident_data ? "its data is on the GPU"
                                                            : "the GPU saves more than its copies take"};
-}
-
-void gpcc_end_stay(Account *account)
-{
-    if (!account->has_moved)
-        account->startup_savings += larger(0, account->balance - account->largest_move);
-    else if (account->balance >= 0)
-        account->losses = 0;
-    else if (account->losses < MAX_LOSSES)
-        account->losses++;
-    account->balance = account->largest_move = 0;
-    account->has_moved = false;
 }

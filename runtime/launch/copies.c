@@ -26,7 +26,7 @@ static uintptr_t origin_of(const struct gpcc_array *array)
 static Range copied_range(const Job *job, long number)
 {
     const struct gpcc_call *call = job->call;
-    const Footprint *footprint = &job->session->footprint;
+    const Footprint *footprint = job->footprint;
     Range range = {0};
     for (size_t i = 0; i < footprint->uses.count; i++) {
         if (footprint->uses.items[i].array == number)

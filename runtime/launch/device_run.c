@@ -1,6 +1,10 @@
 /* Runs a loop on the device: first everything that can fail for lack of memory, then the kernels. */
 #include "launch/job.h"
 
+#include "launch/ahead.h"
+#include "launch/results.h"
+#include "launch/stepper.h"
+#include "memory/math_errors.h"
 #include "support/message.h"
 #include "support/settings.h"
 
@@ -145,7 +149,7 @@ void gpcc_launch_kernel(Job *job, const struct gpcc_kernel *kernel, Window windo
     if (kernel->flags & GPCC_SETS_ERRNO)
         gpcc_take_error_turn(session, &call->status);
     const bool is_brief = operations->launch_brief && gpcc_busy_seconds(call, 0) < BRIEF_SECONDS;
-    gpcc_begin_timing(session, job->loop);
+    gpcc_begin_timing(session, &job->loop->profile);
     session->is_busy = true;
     session->status.last_launched = call->site;
     check_launch(session, (is_brief ? operations->launch_brief : operations->launch)(
@@ -155,7 +159,7 @@ void gpcc_launch_kernel(Job *job, const struct gpcc_kernel *kernel, Window windo
         gpcc_count_error_turn(session);
     gpcc_end_timing(session);
     if (gpcc_settings.measures)
-        gpcc_record_launch(job->loop, threads_with_work(kernel, shape));
+        gpcc_record_launch(&job->loop->profile, threads_with_work(kernel, shape));
 }
 
 static void launch_kernels(Job *job, Window window)
@@ -245,12 +249,11 @@ static Outcome run_kernels(Job *job, Window window, long chunks, Undo undo, bool
 
 static Outcome run_placed(Job *job, Window window, bool is_whole)
 {
-    Session *session = job->session;
     Undo undo = gpcc_undo_needed(job, true);
     /* A pipeline's downloads cannot be taken back. */
     const bool may_split =
         is_whole && !is_reducing_stage(job->call) && !(job->flags & (GPCC_PRINTS | GPCC_RECURSES)) &&
-        (undo == UNDO_NOTHING || (undo == UNDO_INPUTS && !gpcc_works_in_place(&session->footprint)));
+        (undo == UNDO_NOTHING || (undo == UNDO_INPUTS && !gpcc_works_in_place(job->footprint)));
     long chunks = may_split ? gpcc_count_chunks(job) : 1;
     const bool may_lose_device = is_whole && may_be_redone(job, chunks);
     chunks = may_lose_device ? 1 : chunks;
@@ -319,11 +322,11 @@ Outcome gpcc_run_on_device(Job *job)
         gpcc_evict_mirrors(session, ALL_MEMORY);
         outcome = gpcc_run_in_tiles(job);
     }
-    if (outcome == RUN_DONE && session->footprint.guessed_extents)
-        job->loop->proven_extents = session->footprint.guessed_extents;
+    if (outcome == RUN_DONE && job->footprint->guessed_extents)
+        job->loop->proven_extents = job->footprint->guessed_extents;
     if (outcome == RUN_DONE && !job->loop->has_run_on_device)
         job->loop->has_run_on_device = true;
     if (session->reaches.count + session->reaches.verdicts.count > 0)
-        gpcc_forget_overwritten_reaches(&session->reaches, &session->footprint);
+        gpcc_forget_overwritten_reaches(&session->reaches, job->footprint);
     return outcome;
 }

@@ -1,8 +1,7 @@
 /* Runs a loop's tasks on host threads. */
 #include "launch/host_run.h"
 
-#include "reports/verify.h"
-#include "residency.h"
+#include "launch/stepper.h"
 #include "support/caller.h"
 #include "support/message.h"
 
@@ -108,11 +107,11 @@ static bool list_outputs(Footprint *footprint, Undo undo, Ranges *list)
 
 bool gpcc_back_up_on_host(Job *job, Undo undo, int threads)
 {
-    Saved *backup = &job->session->host_backup;
+    Saved *backup = &job->thread->host_backup;
     backup->set.count = 0;
     if (undo == UNDO_NOTHING)
         return true;
-    const bool is_known = list_outputs(&job->session->footprint, undo, &backup->set);
+    const bool is_known = list_outputs(job->footprint, undo, &backup->set);
     gpcc_ranges_normalize(&backup->set);
     if (is_known && gpcc_save(backup, threads))
         return true;
@@ -123,9 +122,8 @@ bool gpcc_back_up_on_host(Job *job, Undo undo, int threads)
 }
 
 /* A run that is undone leaves the outputs as they were, so the device's values must not be given up. */
-static void fetch_outputs(Session *session)
+static void fetch_outputs(Session *session, const Footprint *footprint)
 {
-    const Footprint *footprint = &session->footprint;
     for (size_t i = 0; i < footprint->uses.count; i++)
         if (footprint->uses.items[i].flags & GPCC_WRITE)
             gpcc_host_reads(session, &footprint->uses.items[i].box);
@@ -161,14 +159,12 @@ static Outcome run_tasks(Job *job, int threads)
 Outcome gpcc_run_on_host(Job *job, int threads)
 {
     Session *session = job->session;
-    if (gpcc_stand_in_for_tasks(job, threads))
-        return RUN_DONE;
     const Undo undo = gpcc_undo_needed(job, false);
     const bool needs_trial = gpcc_needs_trial(job, false);
     if (gpcc_resident && (undo == UNDO_ALL || needs_trial))
-        fetch_outputs(session);
+        fetch_outputs(session, job->footprint);
     if (gpcc_resident)
-        gpcc_host_touches(session, &session->footprint);
+        gpcc_host_touches(session, job->footprint);
     const double start = gpcc_profile_clock();
     job->call->marks = (struct gpcc_marks){0};
     if ((needs_trial && gpcc_try_on_host(job, threads) != RUN_DONE) ||
@@ -176,7 +172,7 @@ Outcome gpcc_run_on_host(Job *job, int threads)
         return RUN_UNDONE;
     const Outcome outcome = run_tasks(job, threads);
     if (outcome != RUN_DONE)
-        gpcc_restore(&session->host_backup, threads);
-    gpcc_record_tasks(job->loop, start);
+        gpcc_restore(&job->thread->host_backup, threads);
+    gpcc_record_tasks(&job->loop->profile, start);
     return outcome;
 }

@@ -2,9 +2,11 @@
 #ifndef GPCC_LAUNCH_JOB_H
 #define GPCC_LAUNCH_JOB_H
 
+#include "launch/choice.h"
 #include "launch/loop.h"
 #include "launch/printout.h"
-#include "session.h"
+#include "launch/thread.h"
+#include "memory/host_accesses.h"
 
 /* What an undo puts back on the device. With no block, the host's bytes are current. */
 typedef struct {
@@ -18,7 +20,9 @@ typedef struct {
 } Backups;
 
 typedef struct {
-    Session *session;
+    ThreadContext *thread;
+    Session *session;     /* the thread's, for the device that it may use */
+    Footprint *footprint; /* the thread's too */
     struct gpcc_call *call;
     Loop *loop;
     long flags;             /* of all its kernels together */
@@ -41,6 +45,11 @@ typedef enum {
     RUN_UNDONE,    /* nothing has happened, and job->reason says why the original loop must run */
     RUN_REFUSED    /* likewise, but host threads may run it */
 } Outcome;
+
+static inline Job job_for(ThreadContext *thread, struct gpcc_call *call, Loop *loop, long flags)
+{
+    return (Job){thread, &thread->device, &thread->footprint, call, loop, .flags = flags};
+}
 
 /* checks.c: what makes a run tentative, and what comes of a check that fails */
 
@@ -70,7 +79,7 @@ Outcome gpcc_try_on_host(Job *job, int threads);
 
 /* host_run.c */
 Outcome gpcc_run_on_host(Job *job, int threads);
-/* Saves in the session's backup. If it cannot, it says why in the job. */
+/* Saves in the thread's backup. If it cannot, it says why in the job. */
 bool gpcc_back_up_on_host(Job *job, Undo undo, int threads);
 
 /* device_run.c */
@@ -78,7 +87,7 @@ Outcome gpcc_run_on_device(Job *job);
 void gpcc_launch_kernel(Job *job, const struct gpcc_kernel *kernel, Window window);
 /* Queues the kernels for the iterations in a window. */
 void gpcc_launch_window(Job *job, Window window);
-/* The whole sequence for the session's footprint: copies, kernels and bookkeeping. Unless the window is the
+/* The whole sequence for the job's footprint: copies, kernels and bookkeeping. Unless the window is the
    whole loop, it is for the caller to undo a run that does not stand. */
 Outcome gpcc_run_window(Job *job, Window window, bool is_whole);
 
@@ -123,10 +132,6 @@ void gpcc_set_copy_count(const Job *job, long count);
 /* pipeline.c: uploads, kernels and downloads at once. The arrays have been placed. */
 long gpcc_count_chunks(const Job *job);
 void gpcc_run_pipeline(Job *job, long chunks);
-void gpcc_free_pipeline(Session *session);
-
-/* steps.c: a scheduled loop whose arrays are in place, on the device if 'threads' is 0 */
-void gpcc_run_steps(Job *job, int threads);
 
 /* waves.c: both are true of a loop that is no wavefront */
 bool gpcc_waves_suit_device(const Job *job);
@@ -142,7 +147,7 @@ static inline bool has_window(const Job *job)
         if (job->call->kernels[i].window_axis < 0 && !(job->call->kernels[i].flags & GPCC_FINISHES))
             return false;
     }
-    return !job->session->footprint.is_narrowed && !gpcc_needs_trial(job, true);
+    return !job->footprint->is_narrowed && !gpcc_needs_trial(job, true);
 }
 
 static inline Window nth_window(long iterations, long length, long number)

@@ -20,8 +20,8 @@ static void watch_forks(void)
 static Loop *make_loop(const struct gpcc_site *site)
 {
     Loop *loop = gpcc_allocate(sizeof *loop);
-    loop->site = site;
-    gpcc_add_to_profile(loop);
+    loop->site = loop->profile.site = site;
+    gpcc_add_to_profile(&loop->profile);
     return loop;
 }
 

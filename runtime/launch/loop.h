@@ -18,7 +18,7 @@ typedef struct Kernel {
     struct Kernel *next;
 } Kernel;
 
-struct Loop {
+typedef struct {
     const struct gpcc_site *site;
     _Atomic(Kernel *) kernels;
     atomic_bool is_refused;   /* under 'auto': the device cannot run it, and the user has been told */
@@ -34,7 +34,7 @@ struct Loop {
     atomic_int failures, runs_to_skip; /* of its checks, in a row */
     atomic_size_t pointer_count;       /* that it followed last time */
     LoopProfile profile;
-};
+} Loop;
 
 Loop *gpcc_loop_of(struct gpcc_site *site);
 /* Loads the loop's module and finds the kernel in it, the first time. */

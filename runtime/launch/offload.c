@@ -28,7 +28,8 @@ static Choice choose_by_costs(const Job *job)
 {
     bool may_use_device = gpcc_may_have_device() && !job->loop->is_refused;
     bool is_too_narrow = may_use_device && !gpcc_waves_suit_device(job);
-    Choice choice = gpcc_choose_place(job->session, job->call, may_use_device && !is_too_narrow);
+    Choice choice =
+        gpcc_choose_place(job->session, job->footprint, job->call, may_use_device && !is_too_narrow);
     return is_too_narrow ? (Choice){choice.place, "its wavefront is too narrow for the GPU"} : choice;
 }
 
@@ -46,8 +47,9 @@ static Choice choose(const Job *job)
 {
     const char *reason = why_only_the_host_will_do();
     if (reason)
-        return (Choice){
-            is_forced() ? ON_ALL_THREADS : gpcc_choose_place(job->session, job->call, false).place, reason};
+        return (Choice){is_forced() ? ON_ALL_THREADS
+                                    : gpcc_choose_place(job->session, job->footprint, job->call, false).place,
+                        reason};
     if (!is_forced())
         return choose_by_costs(job);
     if (gpcc_settings.device == WANT_HOST)
@@ -117,13 +119,13 @@ static void report_no_memory(Job *job)
 
 static bool has_conflict(Job *job)
 {
-    const char *suspicion = gpcc_check_views(&job->session->footprint, job->text, sizeof job->text);
+    const char *suspicion = gpcc_check_views(job->footprint, job->text, sizeof job->text);
     if (suspicion) {
         job->reason = suspicion;
         job->has_failed_check = true;
         return true;
     }
-    Conflict conflict = gpcc_find_conflict(&job->session->footprint, job->call, !job->loop->needs_extent);
+    Conflict conflict = gpcc_find_conflict(job->footprint, job->call, !job->loop->needs_extent);
     if (!conflict.first)
         return false;
     if (conflict.first == conflict.second)
@@ -136,7 +138,7 @@ static bool has_conflict(Job *job)
 /* Folding such copies back would go over all of a stack or a mapping, with no twin to protect it. */
 static bool has_rough_copies(const Job *job)
 {
-    const Footprint *footprint = &job->session->footprint;
+    const Footprint *footprint = job->footprint;
     for (size_t i = 0; i < footprint->uses.count; i++) {
         const Use *use = &footprint->uses.items[i];
         if ((job->call->arrays[use->array].flags & GPCC_PER_THREAD) && (use->flags & GPCC_UNBOUNDED) &&
@@ -149,7 +151,7 @@ static bool has_rough_copies(const Job *job)
 static Ran run_on_host(Job *job, Place place)
 {
     /* Tasks do not check ranges, so only a trial can make good on a narrowed extent. */
-    if (job->session->footprint.is_narrowed && !job->call->host_trial) {
+    if (job->footprint->is_narrowed && !job->call->host_trial) {
         gpcc_fail_check(job, "an array with computed indices shares its memory with one that is written");
         return RAN_SEQUENTIALLY;
     }
@@ -170,12 +172,14 @@ static Ran run_on_host(Job *job, Place place)
     if ((place == ON_ONE_THREAD && !gpcc_resident && !gpcc_settings.verifies) || job->call->task_count == 0)
         return RAN_SEQUENTIALLY;
     int threads = place == ON_ONE_THREAD ? 1 : gpcc_host_operations.task_threads();
+    if (gpcc_stand_in_for_tasks(job, threads))
+        return RAN_ON_THREADS;
     return gpcc_run_on_host(job, threads) == RUN_DONE ? RAN_ON_THREADS : RAN_SEQUENTIALLY;
 }
 
 static bool has_misaligned_array(Job *job)
 {
-    const Reach *reach = job->session->footprint.reach;
+    const Reach *reach = job->footprint->reach;
     for (long i = 0; i < job->call->array_count; i++) {
         const struct gpcc_array *array = &job->call->arrays[i];
         uintptr_t bits = (uintptr_t)array->base | (reach ? reach->arrays[i].set_bits : 0);
@@ -196,7 +200,7 @@ static Ran run_in_parallel(Job *job, Place place)
     if (has_misaligned_array(job) || !reach_device(job))
         return run_on_host(job, ON_ALL_THREADS);
     if (gpcc_settings.measures && job->session->mirrors.ranges.count == 0)
-        gpcc_record_cold_start(job->loop, job->call);
+        gpcc_record_cold_start(&job->loop->profile, job->call);
     Outcome outcome = gpcc_run_on_device(job);
     if (outcome == RUN_DONE || outcome == RUN_UNDONE)
         return outcome == RUN_DONE ? RAN_ON_DEVICE : RAN_SEQUENTIALLY;
@@ -207,7 +211,7 @@ static Ran run_in_parallel(Job *job, Place place)
     if (job->call->result_size > 0)
         memcpy(job->call->result, job->identity, (size_t)job->call->result_size);
     gpcc_go_home(job->session);
-    gpcc_trace_footprint(job->session, job->call, NULL);
+    gpcc_trace_footprint(job->session, job->footprint, job->call);
     return has_conflict(job) ? RAN_SEQUENTIALLY : run_on_host(job, ON_ALL_THREADS);
 }
 
@@ -255,15 +259,15 @@ static Ran run(Job *job)
             return RAN_SEQUENTIALLY;
     }
 
-    gpcc_trace_footprint(session, call, NULL);
-    if (session->footprint.reach)
-        job->loop->pointer_count = session->footprint.reach->pointer_count;
+    gpcc_trace_footprint(session, job->footprint, call);
+    if (job->footprint->reach)
+        job->loop->pointer_count = job->footprint->reach->pointer_count;
     if (has_conflict(job))
         return RAN_SEQUENTIALLY;
     Choice choice = choose(job);
     job->reason = choice.reason;
     if (gpcc_settings.measures)
-        gpcc_record_footprint(job->loop, &session->footprint);
+        gpcc_record_footprint(&job->loop->profile, gpcc_copied_bytes(job->footprint));
     return gpcc_settings.verifies ? run_and_verify(job, choice.place) : run_in_parallel(job, choice.place);
 }
 
@@ -285,12 +289,12 @@ static Ran run_with_identity(Job *job)
     return ran;
 }
 
-static Job new_job(Session *session, struct gpcc_call *call)
+static Job new_job(struct gpcc_call *call)
 {
-    Job job = {.session = session, .call = call, .loop = gpcc_loop_of(call->site)};
+    Job job = job_for(gpcc_thread(), call, gpcc_loop_of(call->site), 0);
     for (long i = 0; i < call->kernel_count && !call->obstacle; i++)
         job.flags |= call->kernels[i].flags;
-    session->announcements = 0;
+    job.thread->announcements = 0;
     return job;
 }
 
@@ -299,11 +303,11 @@ int gpcc_offload(struct gpcc_call *call)
     const Caller caller = suspend_caller();
     Session *session = gpcc_serve(call->site, __builtin_frame_address(0));
     if (gpcc_verifying) {
-        gpcc_note_nested_loop(session, call->site);
+        gpcc_note_nested_loop(call->site);
         resume_caller(caller);
         return 0;
     }
-    Job job = new_job(session, call);
+    Job job = new_job(call);
     Ran ran = run_with_identity(&job);
     bool has_run = ran != RAN_SEQUENTIALLY && !gpcc_verifying;
     if (gpcc_resident ? !has_run || !gpcc_in_scope : session->reaches.count > 0)
@@ -318,7 +322,7 @@ int gpcc_offload(struct gpcc_call *call)
     if (!gpcc_in_scope || (!gpcc_resident && session->account.has_moved))
         gpcc_end_stay(&session->account);
     if (gpcc_settings.measures)
-        gpcc_record_run(job.loop, ran, job.reason);
+        gpcc_record_run(&job.loop->profile, ran, job.reason);
     resume_caller(caller);
     return has_run;
 }
@@ -333,22 +337,21 @@ static bool may_run_ahead(const struct gpcc_call *call)
 static bool run_stage(Job *job)
 {
     Session *session = job->session;
-    gpcc_trace_footprint(session, job->call, NULL);
-    if (has_conflict(job) || session->footprint.is_narrowed || gpcc_needs_trial(job, true) ||
-        gpcc_has_traps())
+    gpcc_trace_footprint(session, job->footprint, job->call);
+    if (has_conflict(job) || job->footprint->is_narrowed || gpcc_needs_trial(job, true) || gpcc_has_traps())
         return false;
     const Choice choice = choose(job);
     if (choice.place != ON_THE_DEVICE || has_misaligned_array(job) || !reach_device(job))
         return false;
     if (gpcc_settings.measures && session->mirrors.ranges.count == 0)
-        gpcc_record_cold_start(job->loop, job->call);
+        gpcc_record_cold_start(&job->loop->profile, job->call);
     if (gpcc_run_on_device(job) != RUN_DONE) {
         job->loop->is_crowded = true;
         return false;
     }
     if (gpcc_settings.measures) {
-        gpcc_record_footprint(job->loop, &session->footprint);
-        gpcc_record_run(job->loop, RAN_ON_DEVICE, choice.reason);
+        gpcc_record_footprint(&job->loop->profile, gpcc_copied_bytes(job->footprint));
+        gpcc_record_run(&job->loop->profile, RAN_ON_DEVICE, choice.reason);
     }
     return true;
 }
@@ -359,7 +362,7 @@ int gpcc_offload_stage(struct gpcc_call *call)
     Session *session = gpcc_serve(call->site, __builtin_frame_address(0));
     bool has_run = false;
     if (may_run_ahead(call)) {
-        Job job = new_job(session, call);
+        Job job = new_job(call);
         has_run = !job.loop->is_crowded && run_stage(&job);
     }
     if (!gpcc_resident) {

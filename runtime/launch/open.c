@@ -34,7 +34,7 @@ static void open_once(void)
     Device *device = NULL;
     double start = gpcc_profile_clock();
     failure = open_wanted(&device);
-    gpcc_record_start(start);
+    gpcc_record_start(failure == DEVICE_OK ? device : NULL, start);
     snprintf(failure_message, sizeof failure_message, "%s", gpcc_device_message());
     if (failure == DEVICE_OK)
         opened = device;

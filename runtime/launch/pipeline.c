@@ -45,10 +45,8 @@ typedef struct {
 
 long gpcc_count_chunks(const Job *job)
 {
-    const Footprint *footprint = &job->session->footprint;
-    size_t bytes = 0;
-    for (size_t i = 0; i < footprint->hulls.count; i++)
-        bytes += range_size(footprint->hulls.items[i].copied);
+    const Footprint *footprint = job->footprint;
+    const size_t bytes = gpcc_copied_bytes(footprint);
     if (bytes < 2 * MIN_CHUNK_BYTES || !has_window(job) || (job->flags & GPCC_USES_COPIES) ||
         footprint->reach)
         return 1;
@@ -107,9 +105,10 @@ static void *download_chunks(void *argument)
     return NULL;
 }
 
-static bool start_downloads(Session *session, Downloads *downloads, pthread_t *thread)
+static bool start_downloads(const Job *job, Downloads *downloads, pthread_t *thread)
 {
-    const Footprint *footprint = &session->footprint;
+    Session *session = job->session;
+    const Footprint *footprint = job->footprint;
     if (!session->download_stream)
         ON_DEVICE(session, create_stream, &session->download_stream);
     downloads->stream = session->download_stream;
@@ -128,7 +127,7 @@ static bool start_downloads(Session *session, Downloads *downloads, pthread_t *t
 /* 'placed' are the hulls of the whole loop. */
 static void trace_chunk(Job *job, const Hull *placed, const Window *window)
 {
-    Footprint *footprint = &job->session->footprint;
+    Footprint *footprint = job->footprint;
     gpcc_trace_uses(footprint, job->call, window);
     memcpy(footprint->hulls.items, placed, footprint->hulls.count * sizeof *placed);
     for (size_t i = 0; i < footprint->uses.count; i++) {
@@ -152,7 +151,7 @@ static void queue_chunk(Job *job, Chunk *chunk, Window window)
     gpcc_launch_window(job, window);
     ON_STREAM(session, record_event, chunk->computed);
 
-    const Footprint *footprint = &session->footprint;
+    const Footprint *footprint = job->footprint;
     for (size_t i = 0; i < footprint->uses.count; i++) {
         const Use *use = &footprint->uses.items[i];
         Mirror *mirror = footprint->hulls.items[use->array].mirror;
@@ -166,7 +165,7 @@ static void queue_chunk(Job *job, Chunk *chunk, Window window)
 static void note_downloads(Job *job, double start)
 {
     Session *session = job->session;
-    const Footprint *footprint = &session->footprint;
+    const Footprint *footprint = job->footprint;
     for (size_t i = 0; i < footprint->uses.count; i++) {
         const Use *use = &footprint->uses.items[i];
         if (!gpcc_is_sure_write(use))
@@ -175,8 +174,8 @@ static void note_downloads(Job *job, double start)
         Ranges pieces = gpcc_box_set(&use->box);
         gpcc_note_fetched(mirror, &pieces);
         gpcc_ranges_free(&pieces);
-        gpcc_record_copy(session,
-                         &(Copy){.array = mirror->name, .bytes = gpcc_box_bytes(&use->box), .start = start});
+        gpcc_profile_copy(
+            session, (CopyRecord){.array = mirror->name, .bytes = gpcc_box_bytes(&use->box), .start = start});
         start = gpcc_profile_clock();
     }
 }
@@ -198,10 +197,10 @@ void gpcc_run_pipeline(Job *job, long chunks)
     gpcc_check(session, session->device->operations->follow_event(session->upload_stream,
                                                                   downloads.chunks[0].computed));
 
-    size_t hull_bytes = session->footprint.hulls.count * sizeof(Hull);
-    Hull *placed = memcpy(gpcc_allocate(hull_bytes), session->footprint.hulls.items, hull_bytes);
+    size_t hull_bytes = job->footprint->hulls.count * sizeof(Hull);
+    Hull *placed = memcpy(gpcc_allocate(hull_bytes), job->footprint->hulls.items, hull_bytes);
     pthread_t thread;
-    bool is_downloading = !gpcc_in_scope && start_downloads(session, &downloads, &thread);
+    bool is_downloading = !gpcc_in_scope && start_downloads(job, &downloads, &thread);
     for (long i = 0; i < downloads.count; i++) {
         Window window = nth_window(iterations, length, i);
         trace_chunk(job, placed, &window);
@@ -223,12 +222,4 @@ void gpcc_run_pipeline(Job *job, long chunks)
         free(downloads.chunks[i].outputs.items);
     }
     sem_destroy(&downloads.queued);
-}
-
-void gpcc_free_pipeline(Session *session)
-{
-    if (session->upload_stream)
-        session->device->operations->destroy_stream(session->upload_stream);
-    if (session->download_stream)
-        session->device->operations->destroy_stream(session->download_stream);
 }

@@ -15,7 +15,7 @@ static Source source_of(const Use *use)
 
 static Mirror *mirror_of(const Job *job, const Use *use)
 {
-    return job->session->footprint.hulls.items[use->array].mirror;
+    return job->footprint->hulls.items[use->array].mirror;
 }
 
 bool gpcc_is_sure_write(const Use *use)
@@ -29,9 +29,8 @@ static bool is_vague_write(const Use *use)
     return is_copied(use) && (use->flags & GPCC_WRITE) && !gpcc_is_sure_write(use);
 }
 
-static void refine_new_uses(Session *session)
+static void refine_new_uses(const Session *session, Footprint *footprint)
 {
-    Footprint *footprint = &session->footprint;
     bool is_changed = false;
     for (size_t i = 0; i < footprint->uses.count; i++) {
         Use *use = &footprint->uses.items[i];
@@ -63,7 +62,7 @@ static const struct gpcc_array *first_reached_array(const struct gpcc_call *call
 static bool make_mirrors(Job *job)
 {
     Session *session = job->session;
-    Footprint *footprint = &session->footprint;
+    Footprint *footprint = job->footprint;
     const Ranges none = {0}, *clusters = footprint->reach ? &footprint->reach->clusters : &none;
     bool is_complete = clusters->count == 0;
     session->mirrors.clock++;
@@ -124,7 +123,7 @@ static size_t list_spans(const Mirrors *mirrors, Ranges *ranges, struct gpcc_spa
 static bool build_map(Job *job)
 {
     Session *session = job->session;
-    const Footprint *footprint = &session->footprint;
+    const Footprint *footprint = job->footprint;
     struct gpcc_map *map = &job->call->map;
     *map = (struct gpcc_map){0};
     Ranges ranges = {0};
@@ -157,8 +156,8 @@ static bool build_map(Job *job)
 
 bool gpcc_place_arrays(Job *job)
 {
-    Footprint *footprint = &job->session->footprint;
-    refine_new_uses(job->session);
+    Footprint *footprint = job->footprint;
+    refine_new_uses(job->session, footprint);
     if (footprint->reach)
         gpcc_plan_reach(footprint->reach);
     if (!make_mirrors(job))
@@ -189,9 +188,10 @@ typedef enum {
 } Step;
 
 /* Takes a step with each mirror's share of what pointers lead to. */
-static bool for_each_share(Session *session, const Ranges *set, Step step, Source source)
+static bool for_each_share(const Job *job, const Ranges *set, Step step, Source source)
 {
-    bool is_done = true, is_repeat = session->footprint.reach->has_run;
+    Session *session = job->session;
+    bool is_done = true, is_repeat = job->footprint->reach->has_run;
     for (size_t first = 0, last; first < set->count && is_done; first = last) {
         Mirror *mirror = gpcc_find_mirror(&session->mirrors, set->items[first]);
         last = gpcc_ranges_find(set, mirror->range.end);
@@ -208,7 +208,7 @@ static bool for_each_share(Session *session, const Ranges *set, Step step, Sourc
 
 void gpcc_provide_inputs(Job *job, UseFilter filter)
 {
-    const Footprint *footprint = &job->session->footprint;
+    const Footprint *footprint = job->footprint;
     for (size_t i = 0; i < footprint->uses.count; i++) {
         const Use *use = &footprint->uses.items[i];
         bool is_read = is_copied(use) && (use->flags & (GPCC_READ | GPCC_AFTER_WRITE)) == GPCC_READ;
@@ -224,7 +224,7 @@ void gpcc_provide_inputs(Job *job, UseFilter filter)
         gpcc_provide_box(job->session, mirror_of(job, use), &filled, source_of(use));
     }
     for (Source source = 0; footprint->reach && (filter & USES_WHOLE) && source <= SOURCE_ROUGH; source++)
-        for_each_share(job->session, &footprint->reach->sources[source], STEP_PROVIDE, source);
+        for_each_share(job, &footprint->reach->sources[source], STEP_PROVIDE, source);
 }
 
 static bool expose_use(Job *job, const Use *use)
@@ -236,26 +236,26 @@ static bool expose_use(Job *job, const Use *use)
 
 bool gpcc_expose_outputs(Job *job)
 {
-    const Footprint *footprint = &job->session->footprint;
+    const Footprint *footprint = job->footprint;
     for (size_t i = 0; i < footprint->uses.count; i++) {
         const Use *use = &footprint->uses.items[i];
         if (is_vague_write(use) && use->box.size > 0 && !expose_use(job, use))
             return false;
     }
     return !footprint->reach ||
-           for_each_share(job->session, &footprint->reach->vague_writes, STEP_EXPOSE, SOURCE_UNSURE);
+           for_each_share(job, &footprint->reach->vague_writes, STEP_EXPOSE, SOURCE_UNSURE);
 }
 
 void gpcc_commit_outputs(Job *job)
 {
-    const Footprint *footprint = &job->session->footprint;
+    const Footprint *footprint = job->footprint;
     for (size_t i = 0; i < footprint->uses.count; i++) {
         const Use *use = &footprint->uses.items[i];
         if (gpcc_is_sure_write(use))
             gpcc_note_written_box(mirror_of(job, use), &use->box);
     }
     if (footprint->reach) {
-        for_each_share(job->session, &footprint->reach->sure_writes, STEP_COMMIT, SOURCE_READABLE);
+        for_each_share(job, &footprint->reach->sure_writes, STEP_COMMIT, SOURCE_READABLE);
         footprint->reach->has_run = true;
     }
 }
@@ -263,7 +263,7 @@ void gpcc_commit_outputs(Job *job)
 /* A rough part of the stack holds variables whose changes the program does not announce. */
 void gpcc_evict_stack(Job *job)
 {
-    const Footprint *footprint = &job->session->footprint;
+    const Footprint *footprint = job->footprint;
     for (size_t i = 0; i < footprint->uses.count; i++) {
         const Use *use = &footprint->uses.items[i];
         if (use->kind == EXTENT_STACK && is_copied(use))

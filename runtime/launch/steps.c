@@ -1,7 +1,7 @@
 /* Runs a scheduled loop. Its footprint is tested, placed and copied once, like that of any loop. Its steps
    then go straight to the device or to host threads, with no accounts kept for each. */
-#include "launch/job.h"
 #include "launch/open.h"
+#include "launch/stepper.h"
 #include "support/settings.h"
 
 #include <errno.h>
@@ -10,15 +10,6 @@
 static const double SHARED_STEP_WORK = 40e3;
 /* More threads than any card runs at once. */
 static const double MOST_LANES = 100e3;
-
-typedef struct {
-    Job *job;    /* null while the steps are only counted */
-    int threads; /* 0 on the device */
-    long count;
-    double work, span; /* 'span' is the work of the busiest thread of each step */
-    struct gpcc_kernel kernel;
-    struct gpcc_task task;
-} Stepper;
 
 static void count_step(Stepper *stepper, const struct gpcc_call *step)
 {
@@ -54,12 +45,12 @@ static void summarise(struct gpcc_call *call, Stepper *stepper)
 }
 
 /* A scheduled loop cannot be streamed. An array that is written may need room twice, for its twin. */
-static bool fits_device(const Session *session, const struct gpcc_call *call)
+static bool fits_device(const Footprint *footprint, const struct gpcc_call *call)
 {
     const Device *device = gpcc_opened_device();
     size_t bytes = (size_t)call->totals_size;
-    for (size_t i = 0; i < session->footprint.hulls.count; i++) {
-        const Hull *hull = &session->footprint.hulls.items[i];
+    for (size_t i = 0; i < footprint->hulls.count; i++) {
+        const Hull *hull = &footprint->hulls.items[i];
         bytes += range_size(hull->copied) + range_size(hull->written) + 2 * BLOCK_ALIGNMENT;
     }
     return bytes <= gpcc_settings.memory_limit && (!device || bytes <= device->properties.memory / 8 * 7);
@@ -71,22 +62,22 @@ static bool suits_device(Session *session, struct gpcc_call *call)
     if (call->obstacle || call->kernel_count == 0 || gpcc_settings.device == WANT_HOST ||
         !gpcc_may_have_device())
         return false;
-    Job job = {.session = session, .call = call, .loop = gpcc_loop_of(call->site), .flags = GPCC_IN_WAVES};
-    gpcc_trace_footprint(session, call, NULL);
-    if (gpcc_find_conflict(&session->footprint, call, !job.loop->needs_extent).first)
+    Job job = job_for(gpcc_thread(), call, gpcc_loop_of(call->site), GPCC_IN_WAVES);
+    gpcc_trace_footprint(session, job.footprint, call);
+    if (gpcc_find_conflict(job.footprint, call, !job.loop->needs_extent).first)
         return false;
     if (gpcc_settings.device == WANT_AUTO) {
         if (job.loop->is_refused || !gpcc_waves_suit_device(&job))
             return false;
         /* Whichever plan runs will enter its own gain. */
         const Account account = session->account;
-        const bool is_chosen = gpcc_choose_place(session, call, true).place == ON_THE_DEVICE;
+        const bool is_chosen = gpcc_choose_place(session, job.footprint, call, true).place == ON_THE_DEVICE;
         session->account = account;
         if (!is_chosen)
             return false;
     }
     Device *device = NULL;
-    return gpcc_open_device(&device) == DEVICE_OK && fits_device(session, call);
+    return gpcc_open_device(&device) == DEVICE_OK && fits_device(job.footprint, call);
 }
 
 int gpcc_offload_steps(struct gpcc_call *call, int fewest_threads)
@@ -98,21 +89,14 @@ int gpcc_offload_steps(struct gpcc_call *call, int fewest_threads)
                               !gpcc_settings.verifies && gpcc_rule_out(&session->account, call, 0);
     if (!call->obstacle && !is_too_small)
         summarise(call, &stepper);
-    const bool declines = fewest_threads > 0 && (stepper.kernel.extents[0] < fewest_threads || !suits_device(session, call));
+    const bool declines =
+        fewest_threads > 0 && (stepper.kernel.extents[0] < fewest_threads || !suits_device(session, call));
     errno = saved_errno;
     const int has_run = declines ? -1 : gpcc_offload(call);
     call->stepper = NULL;
     call->kernels = NULL;
     call->tasks = NULL;
     return has_run;
-}
-
-void gpcc_run_steps(Job *job, int threads)
-{
-    Stepper *stepper = job->call->stepper;
-    stepper->job = job;
-    stepper->threads = threads;
-    job->call->steps(job->call, job->call->step_parameters);
 }
 
 void gpcc_run_step(struct gpcc_call *whole, struct gpcc_call *step, const long *sources)
@@ -130,8 +114,7 @@ void gpcc_run_step(struct gpcc_call *whole, struct gpcc_call *step, const long *
     step->status = whole->status;
     Session *session = stepper->job->session;
     if (stepper->threads == 0) {
-        Job job = {
-            .session = session, .call = step, .loop = stepper->job->loop, .flags = step->kernels->flags};
+        Job job = job_for(stepper->job->thread, step, stepper->job->loop, step->kernels->flags);
         gpcc_launch_window(&job, (Window){0, step->iterations});
         return;
     }

@@ -12,7 +12,7 @@ enum {
 
 static void trace_tile(Job *job, Window window)
 {
-    Footprint *footprint = &job->session->footprint;
+    Footprint *footprint = job->footprint;
     gpcc_trace_uses(footprint, job->call, &window);
     for (size_t i = 0; i < footprint->uses.count; i++) {
         Use *use = &footprint->uses.items[i];
@@ -47,7 +47,7 @@ static bool tiles_fit(Job *job, long length, size_t budget)
     for (long sample = 0; sample <= SAMPLED_WINDOWS + 1; sample++) {
         long number = sample > SAMPLED_WINDOWS ? last : (last > 0 ? last - 1 : 0) * sample / SAMPLED_WINDOWS;
         trace_tile(job, nth_window(iterations, length, number));
-        if (bytes_needed(&job->session->footprint) > budget)
+        if (bytes_needed(job->footprint) > budget)
             return false;
     }
     return true;
@@ -55,7 +55,7 @@ static bool tiles_fit(Job *job, long length, size_t budget)
 
 static void evict_windowed(Job *job)
 {
-    const Footprint *footprint = &job->session->footprint;
+    const Footprint *footprint = job->footprint;
     for (size_t i = 0; i < footprint->uses.count; i++) {
         const Use *use = &footprint->uses.items[i];
         if (use->is_windowed)
@@ -97,20 +97,20 @@ Outcome gpcc_run_in_tiles(Job *job)
     } while (!tiles_fit(job, length, budget));
 
     /* Earlier tiles are back on the host by the time that a later one fails a check. */
-    gpcc_trace_uses(&job->session->footprint, job->call, NULL);
+    gpcc_trace_uses(job->footprint, job->call, NULL);
     const Undo undo = gpcc_undo_needed(job, true);
     const int threads = gpcc_host_operations.task_threads();
     if (!gpcc_back_up_on_host(job, undo, threads))
         return RUN_NO_MEMORY;
     Outcome outcome = run_each_tile(job, length);
-    gpcc_trace_uses(&job->session->footprint, job->call, NULL);
+    gpcc_trace_uses(job->footprint, job->call, NULL);
     if (outcome == RUN_DONE) {
         job->reason = "its data exceeds device memory, so it is streamed through in tiles";
         outcome = gpcc_judge_result(job);
     }
     if (outcome != RUN_DONE) {
         gpcc_evict_mirrors(job->session, ALL_MEMORY);
-        gpcc_restore(&job->session->host_backup, threads);
+        gpcc_restore(&job->thread->host_backup, threads);
     }
     return outcome;
 }

@@ -2,6 +2,7 @@
    of its shadows, then their cells. */
 #include "launch/host_run.h"
 
+#include "launch/results.h"
 #include "support/message.h"
 #include "support/settings.h"
 #include "transfers/transfer.h"
@@ -22,7 +23,7 @@ static const struct gpcc_trial *trial_of(const Job *job, bool is_on_device)
 static bool is_in_doubt(const Job *job, long array)
 {
     const long flags = job->call->arrays[array].flags;
-    const Reach *reach = job->session->footprint.reach;
+    const Reach *reach = job->footprint->reach;
     return (flags & GPCC_ASSUMED) ||
            ((flags & GPCC_DISTINCT) && reach && reach->arrays[array].overlaps_itself);
 }
@@ -65,9 +66,9 @@ static bool is_unbounded(const Footprint *footprint, long array)
 static Verdict *ask(const Job *job, bool is_on_device)
 {
     const struct gpcc_trial *trial = trial_of(job, is_on_device);
-    const Footprint *footprint = &job->session->footprint;
+    const Footprint *footprint = job->footprint;
     Verdict *verdict = gpcc_allocate(sizeof *verdict);
-    *verdict = (Verdict){.site = job->call->site, .is_on_device = is_on_device};
+    *verdict = (Verdict){.session = job->session, .site = job->call->site, .is_on_device = is_on_device};
     Bytes *key = &verdict->key;
     append_bytes(key, &trial->touches, sizeof trial->touches); /* tells the loop's plans apart */
     append_bytes(key, &job->call->iterations, sizeof job->call->iterations);
@@ -88,7 +89,7 @@ static Verdict *ask(const Job *job, bool is_on_device)
 
 static void list_inputs(const Job *job, Verdict *verdict)
 {
-    const Footprint *footprint = &job->session->footprint;
+    const Footprint *footprint = job->footprint;
     Ranges *set = &verdict->inputs.set;
     for (long i = 0; i < job->call->array_count; i++) {
         if (!trial_of(job, verdict->is_on_device)->touches[i])
@@ -146,7 +147,7 @@ static Range all_copies(const struct gpcc_array *array, long count)
 /* Returns the bytes that the block needs. */
 static size_t list_shadows(const Job *job, Verdict *verdict, long copy_count)
 {
-    const Footprint *footprint = &job->session->footprint;
+    const Footprint *footprint = job->footprint;
     Shadows *shadows = &verdict->shadows;
     for (long i = 0; i < job->call->array_count; i++) {
         const struct gpcc_array *array = &job->call->arrays[i];
@@ -233,7 +234,7 @@ static Outcome run_on_device(Job *job, Verdict *verdict, struct gpcc_fault *faul
         gpcc_end_backup(job, &backups, false);
         return RUN_NO_MEMORY;
     }
-    gpcc_begin_timing(session, job->loop);
+    gpcc_begin_timing(session, &job->loop->profile);
     session->is_busy = true;
     ON_STREAM(session, fill, verdict->block.memory, 0, bytes);
     gpcc_end_timing(session);
@@ -254,7 +255,7 @@ static Outcome run_on_device(Job *job, Verdict *verdict, struct gpcc_fault *faul
 /* Gives the trial's range checks what a kernel's would have. Returns the map's spans, for free. */
 static struct gpcc_span *set_bounds(Job *job)
 {
-    const Footprint *footprint = &job->session->footprint;
+    const Footprint *footprint = job->footprint;
     struct gpcc_call *call = job->call;
     Ranges mapped = {0};
     if (footprint->reach)
@@ -289,7 +290,7 @@ static Outcome run_on_host(Job *job, Verdict *verdict, struct gpcc_fault *fault,
         call->status = (struct gpcc_status){.fault = fault};
         gpcc_run_task(job, &call->host_trial->task, setup.threads);
         if (is_undone)
-            gpcc_restore(&job->session->host_backup, threads);
+            gpcc_restore(&job->thread->host_backup, threads);
         free(spans);
     }
     free(setup.copies);
@@ -324,7 +325,7 @@ static void remember(Job *job, Verdict *verdict, int threads)
     if (verdict->is_on_device)
         list_inputs(job, verdict);
     const bool lasts =
-        !gpcc_may_write(&job->session->footprint, &verdict->inputs.set) &&
+        !gpcc_may_write(job->footprint, &verdict->inputs.set) &&
         (verdict->is_on_device || (job->loop->host_trials++ > 0 && gpcc_save(&verdict->inputs, threads)));
     if (lasts) {
         gpcc_add_verdict(&job->session->reaches.verdicts, verdict);
@@ -341,7 +342,7 @@ static void test_claims(const Job *job, struct gpcc_fault fault)
         return;
     const struct gpcc_array *array = &job->call->arrays[fault.value];
     if (fault.kind == GPCC_FAULT_RANGE && !(array->flags & (GPCC_REACHED | GPCC_MAPPED)) &&
-        !is_unbounded(&job->session->footprint, fault.value))
+        !is_unbounded(job->footprint, fault.value))
         gpcc_fatal(job->call->site,
                    "GP_VERIFY: an index of '%s' lies outside the range that its clause gives", array->name);
     if (fault.kind == GPCC_FAULT_CONFLICT && !is_in_doubt(job, fault.value))
@@ -379,7 +380,7 @@ static Outcome reach_verdict(Job *job, Verdict *verdict, int threads)
         threads == 0 ? run_on_device(job, verdict, &fault) : run_on_host(job, verdict, &fault, threads);
     if (outcome != RUN_DONE)
         return outcome;
-    gpcc_record_trial(job->loop);
+    gpcc_record_trial(&job->loop->profile);
     if (gpcc_settings.verifies)
         test_claims(job, fault);
     if (!fault.has_duplicates)
@@ -415,7 +416,7 @@ Outcome gpcc_try_on_device(Job *job)
 
 Outcome gpcc_try_on_host(Job *job, int threads)
 {
-    Footprint *footprint = &job->session->footprint;
+    Footprint *footprint = job->footprint;
     for (size_t i = 0; i < footprint->uses.count; i++)
         gpcc_refine_use(&footprint->uses.items[i]);
     gpcc_measure_hulls(footprint);

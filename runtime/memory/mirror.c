@@ -1,8 +1,9 @@
 #include "memory/mirror.h"
 
+#include "footprint/reach.h"
+#include "memory/mirrors.h"
 #include "memory/moves.h"
 #include "objects/objects.h"
-#include "session.h"
 #include "support/message.h"
 
 #include <stdlib.h>

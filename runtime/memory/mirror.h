@@ -9,10 +9,10 @@
 #ifndef GPCC_MEMORY_MIRROR_H
 #define GPCC_MEMORY_MIRROR_H
 
-#include "memory/pool.h"
+#include "session.h"
 #include "support/box.h"
 
-typedef struct {
+struct Mirror {
     Range range;
     Range room; /* the host addresses that the block has space for */
     Block block;
@@ -29,7 +29,7 @@ typedef struct {
     unsigned long last_use;
     unsigned host_reads, host_writes;   /* that had an effect, since the last kernel */
     const struct gpcc_site *last_write; /* by the host */
-} Mirror;
+};
 
 /* What is known about host memory that a kernel may read. */
 typedef enum {

@@ -1,6 +1,5 @@
 #include "memory/mirrors.h"
 
-#include "session.h"
 #include "support/message.h"
 #include "support/settings.h"
 

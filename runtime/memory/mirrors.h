@@ -4,13 +4,6 @@
 
 #include "memory/mirror.h"
 
-typedef struct {
-    Ranges ranges; /* of the items, side by side for a quick search; neighbours may touch */
-    Mirror **items;
-    size_t capacity;
-    unsigned long clock; /* counts the loops run; a mirror whose last use is now is in use */
-} Mirrors;
-
 /* The mirror that holds all of 'range', or null. */
 Mirror *gpcc_find_mirror(const Mirrors *mirrors, Range range);
 /* Walks the mirrors that overlap a range, by index. */

@@ -1,7 +1,6 @@
 #include "memory/moves.h"
 
-#include "reports/profile.h"
-#include "session.h"
+#include "memory/mirrors.h"
 #include "support/message.h"
 #include "transfers/host_copies.h"
 
@@ -88,11 +87,11 @@ static void transfer(Session *session, TransferKind kind, const Mirror *mirror, 
     free(rest.items);
 }
 
-static void account_for(Session *session, Copy *copy, const Ranges *set)
+static void account_for(Session *session, CopyRecord record, const Ranges *set)
 {
-    copy->bytes = gpcc_ranges_bytes(set);
-    gpcc_charge_copy(&session->account, copy->bytes);
-    gpcc_record_copy(session, copy);
+    record.bytes = gpcc_ranges_bytes(set);
+    gpcc_charge_copy(&session->account, record.bytes);
+    gpcc_profile_copy(session, record);
 }
 
 void gpcc_upload_ranges(Session *session, const Mirror *mirror, const Ranges *set, bool is_careful,
@@ -100,7 +99,8 @@ void gpcc_upload_ranges(Session *session, const Mirror *mirror, const Ranges *se
 {
     if (set->count == 0)
         return;
-    Copy copy = {.array = mirror->name, .is_upload = true, .cause = cause, .start = gpcc_profile_clock()};
+    const CopyRecord record = {
+        .array = mirror->name, .is_upload = true, .cause = cause, .start = gpcc_profile_clock()};
     session->is_busy = true;
     if (!is_careful)
         transfer(session, TRANSFER_UP, mirror, set);
@@ -109,24 +109,24 @@ void gpcc_upload_ranges(Session *session, const Mirror *mirror, const Ranges *se
         gpcc_check(session, gpcc_upload_carefully(session->stream, (void *)range.begin,
                                                   device_address(mirror, range.begin), range_size(range)));
     }
-    account_for(session, &copy, set);
+    account_for(session, record, set);
 }
 
 /* A download waits for the kernels anyway. If one may fail, or is being timed, that is done first. */
-static Copy begin_download(Session *session, const Mirror *mirror)
+static CopyRecord begin_download(Session *session, const Mirror *mirror)
 {
     if (session->status.watched_count > 0 || session->timings.count > 0)
         gpcc_settle(session);
-    return (Copy){.array = mirror->name, .start = gpcc_profile_clock()};
+    return (CopyRecord){.array = mirror->name, .start = gpcc_profile_clock()};
 }
 
 void gpcc_download_ranges(Session *session, const Mirror *mirror, const Ranges *set)
 {
     if (set->count == 0)
         return;
-    Copy copy = begin_download(session, mirror);
+    const CopyRecord record = begin_download(session, mirror);
     transfer(session, TRANSFER_DOWN, mirror, set);
-    account_for(session, &copy, set);
+    account_for(session, record, set);
 }
 
 static bool goes_alone(const Ranges *set, Range range)
@@ -197,7 +197,7 @@ void gpcc_download_changes(Session *session, const Mirror *mirror, const Ranges 
 {
     if (set->count == 0)
         return;
-    Copy copy = begin_download(session, mirror);
+    const CopyRecord record = begin_download(session, mirror);
     Ranges small = {0};
     for (size_t i = 0; i < set->count; i++) {
         Range range = set->items[i];
@@ -213,5 +213,5 @@ void gpcc_download_changes(Session *session, const Mirror *mirror, const Ranges 
     if (small.count > 0)
         compare_on_host(session, mirror, &small);
     gpcc_ranges_free(&small);
-    account_for(session, &copy, set);
+    account_for(session, record, set);
 }

@@ -1,25 +1,20 @@
 #include "memory/pool.h"
 
-#include "session.h"
+#include "reports/profile.h"
 #include "support/message.h"
 #include "support/settings.h"
 
 #include <pthread.h>
-#include <stdatomic.h>
 
 enum {
     /* Sizes are rounded up by at most a thirty-second, so that similar arrays can share a block. */
     CLASS_BITS = 5,
-    CLASSES = 64 << CLASS_BITS,
-    /* Unused blocks beyond this are released before the device is asked for more. */
-    MAX_IDLE_BYTES = 128 << 20,
-    RETIRED_BLOCKS_SEARCHED = 32
+    CLASSES = 64 << CLASS_BITS
 };
 
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 static Blocks idle[CLASSES];
-static size_t idle_bytes, allocated_bytes;
-static atomic_size_t peak_bytes;
+static size_t idle_bytes, allocated_bytes, peak_bytes;
 
 static int unit_bits(size_t size)
 {
@@ -27,29 +22,16 @@ static int unit_bits(size_t size)
     return bits - CLASS_BITS;
 }
 
-static size_t round_to_class(size_t size)
+size_t gpcc_block_size(size_t bytes)
 {
-    size_t unit = (size_t)1 << unit_bits(size);
-    return size == 0 ? unit : (size + unit - 1) / unit * unit;
+    size_t unit = (size_t)1 << unit_bits(bytes);
+    return bytes == 0 ? unit : (bytes + unit - 1) / unit * unit;
 }
 
 static Blocks *class_of(size_t rounded_size)
 {
     int bits = unit_bits(rounded_size);
     return &idle[((size_t)bits << CLASS_BITS) + (rounded_size >> bits)];
-}
-
-static bool take_retired(Blocks *retired, size_t size, Block *block)
-{
-    for (size_t k = 1; k <= retired->count && k <= RETIRED_BLOCKS_SEARCHED; k++) {
-        Block *candidate = &retired->items[retired->count - k];
-        if (candidate->size == size) {
-            *block = *candidate;
-            *candidate = retired->items[--retired->count];
-            return true;
-        }
-    }
-    return false;
 }
 
 /* Under the lock, as are the next two. */
@@ -76,6 +58,7 @@ static DeviceStatus allocate(Device *device, size_t size, Block *block)
     allocated_bytes += size;
     if (allocated_bytes > peak_bytes)
         peak_bytes = allocated_bytes;
+    gpcc_record_device_bytes(allocated_bytes);
     return DEVICE_OK;
 }
 
@@ -97,77 +80,35 @@ static DeviceStatus take_shared(Device *device, size_t size, Block *block)
     return allocate(device, size, block);
 }
 
-static size_t retired_bytes(const Session *session)
+DeviceStatus gpcc_take_from_pool(Device *device, size_t size, Block *block)
 {
-    size_t bytes = 0;
-    for (size_t i = 0; i < session->retired.count; i++)
-        bytes += session->retired.items[i].size;
-    return bytes;
-}
-
-static void recycle_retired(Session *session)
-{
-    gpcc_settle(session);
-    gpcc_pool_retired_blocks(session);
-}
-
-bool gpcc_take_block(Session *session, size_t size, Block *block)
-{
-    if (size > session->device->properties.memory)
-        return false;
-    size = round_to_class(size);
-    if (take_retired(&session->retired, size, block))
-        return true;
-    if (session->retired.count > RETIRED_BLOCKS_SEARCHED || retired_bytes(session) > MAX_IDLE_BYTES)
-        recycle_retired(session);
     pthread_mutex_lock(&lock);
-    DeviceStatus status = take_shared(session->device, size, block);
+    DeviceStatus status = take_shared(device, size, block);
     pthread_mutex_unlock(&lock);
-    if (status != DEVICE_OUT_OF_MEMORY) {
-        gpcc_check(session, status);
-        return true;
-    }
-    if (session->retired.count == 0)
-        return false;
-    recycle_retired(session);
-    return gpcc_take_block(session, size, block);
+    return status;
 }
 
-void gpcc_retire_block(Session *session, Block *block)
+void gpcc_return_to_pool(Blocks *blocks)
 {
-    if (block->memory)
-        APPEND(&session->retired, *block);
-    *block = (Block){0};
-}
-
-void gpcc_pool_retired_blocks(Session *session)
-{
-    if (session->retired.count == 0)
+    if (blocks->count == 0)
         return;
     pthread_mutex_lock(&lock);
-    for (size_t i = 0; i < session->retired.count; i++) {
-        Block block = session->retired.items[i];
-        Blocks *blocks = class_of(block.size);
-        APPEND(blocks, block);
-        idle_bytes += block.size;
+    for (size_t i = 0; i < blocks->count; i++) {
+        Blocks *list = class_of(blocks->items[i].size);
+        APPEND(list, blocks->items[i]);
+        idle_bytes += blocks->items[i].size;
     }
     pthread_mutex_unlock(&lock);
-    session->retired.count = 0;
+    blocks->count = 0;
 }
 
-size_t gpcc_obtainable_bytes(Session *session)
+DeviceStatus gpcc_measure_pool(Device *device, size_t *bytes)
 {
-    size_t available = 0;
-    ON_DEVICE(session, available_memory, &available);
+    DEVICE_TRY(device->operations->available_memory(device, bytes));
     pthread_mutex_lock(&lock);
-    if (available > gpcc_settings.memory_limit - allocated_bytes)
-        available = gpcc_settings.memory_limit - allocated_bytes;
-    available += idle_bytes;
+    if (*bytes > gpcc_settings.memory_limit - allocated_bytes)
+        *bytes = gpcc_settings.memory_limit - allocated_bytes;
+    *bytes += idle_bytes;
     pthread_mutex_unlock(&lock);
-    return available + retired_bytes(session);
-}
-
-size_t gpcc_peak_device_bytes(void)
-{
-    return peak_bytes;
+    return DEVICE_OK;
 }

@@ -1,11 +1,9 @@
-/* Device memory. Allocating is slow and releasing waits for the whole device, so blocks are used again. */
+/* Device memory. Allocating is slow and releasing waits for the whole device, so blocks are used again.
+   A block that nobody uses waits in the list for its class of sizes. All threads share the pool. */
 #ifndef GPCC_MEMORY_POOL_H
 #define GPCC_MEMORY_POOL_H
 
-#include <stdbool.h>
-#include <stddef.h>
-
-typedef struct Session Session;
+#include "devices/device.h"
 
 enum {
     BLOCK_ALIGNMENT = 256
@@ -21,15 +19,19 @@ typedef struct {
     size_t count, capacity;
 } Blocks;
 
-/* Fails if neither the device nor GP_MEMORY_LIMIT leaves room, even after releasing all unused blocks. */
-bool gpcc_take_block(Session *session, size_t size, Block *block);
-/* The session may use it again at once, in the order of its stream. Empties 'block'. */
-void gpcc_retire_block(Session *session, Block *block);
-/* Hands the retired blocks to all threads. The stream must be idle. */
-void gpcc_pool_retired_blocks(Session *session);
+enum {
+    /* Unused blocks beyond this are released before the device is asked for more. */
+    MAX_IDLE_BYTES = 128 << 20
+};
 
-/* The most that this session could take now. */
-size_t gpcc_obtainable_bytes(Session *session);
-size_t gpcc_peak_device_bytes(void);
+/* The size of the block that would hold this many bytes. */
+size_t gpcc_block_size(size_t bytes);
+/* 'size' comes from gpcc_block_size. Gives DEVICE_OUT_OF_MEMORY if neither the device nor GP_MEMORY_LIMIT
+   leaves room, even after releasing all idle blocks. */
+DeviceStatus gpcc_take_from_pool(Device *device, size_t size, Block *block);
+/* No stream uses them any more. Empties the list. */
+void gpcc_return_to_pool(Blocks *blocks);
+/* The most that the pool could give now. */
+DeviceStatus gpcc_measure_pool(Device *device, size_t *bytes);
 
 #endif

@@ -1,9 +1,6 @@
 /* GP_PROFILE as JSON. */
 #include "reports/output.h"
 
-#include "launch/loop.h"
-#include "launch/open.h"
-#include "launch/status.h"
 #include "support/message.h"
 #include "support/settings.h"
 #include "transfers/transfer.h"
@@ -93,23 +90,22 @@ static void write_bytes(FILE *file, size_t to_device, size_t to_host)
     fprintf(file, "\"bytes_to_device\": %zu, \"bytes_to_host\": %zu", to_device, to_host);
 }
 
-static void write_loop(FILE *file, const Loop *loop)
+static void write_loop(FILE *file, const LoopProfile *loop)
 {
-    const LoopProfile *figures = &loop->profile;
     write_site(file, loop->site);
     fprintf(file, "\"device_runs\": %ld, \"host_runs\": %ld, \"sequential_runs\": %ld,\n     ",
-            figures->runs[RAN_ON_DEVICE], figures->runs[RAN_ON_THREADS] + figures->runs[RAN_SEQUENTIALLY],
-            figures->runs[RAN_SEQUENTIALLY]);
-    fprintf(file, "\"launches\": %ld, \"threads\": %ld, \"trials\": %ld,\n     ", figures->launches,
-            figures->threads, figures->trials);
-    write_text(file, "device_reason", figures->reasons[RAN_ON_DEVICE]);
-    write_text(file, "threads_reason", figures->reasons[RAN_ON_THREADS]);
-    write_text(file, "sequential_reason", figures->reasons[RAN_SEQUENTIALLY]);
+            loop->runs[RAN_ON_DEVICE], loop->runs[RAN_ON_THREADS] + loop->runs[RAN_SEQUENTIALLY],
+            loop->runs[RAN_SEQUENTIALLY]);
+    fprintf(file, "\"launches\": %ld, \"threads\": %ld, \"trials\": %ld,\n     ", loop->launches,
+            loop->threads, loop->trials);
+    write_text(file, "device_reason", loop->reasons[RAN_ON_DEVICE]);
+    write_text(file, "threads_reason", loop->reasons[RAN_ON_THREADS]);
+    write_text(file, "sequential_reason", loop->reasons[RAN_SEQUENTIALLY]);
     fputs("\n     ", file);
-    write_seconds(file, "kernel_seconds", figures->kernel_seconds);
-    write_seconds(file, "host_seconds", figures->host_seconds);
-    write_seconds(file, "copy_seconds", figures->copy_seconds);
-    write_bytes(file, figures->bytes_to_device, figures->bytes_to_host);
+    write_seconds(file, "kernel_seconds", loop->kernel_seconds);
+    write_seconds(file, "host_seconds", loop->host_seconds);
+    write_seconds(file, "copy_seconds", loop->copy_seconds);
+    write_bytes(file, loop->bytes_to_device, loop->bytes_to_host);
 }
 
 static void write_forced(FILE *file, const ForcedCopies *forced)
@@ -126,7 +122,7 @@ void gpcc_write_profile(const Profile *profile, bool is_forked_child)
     FILE *file = gpcc_open_report(gpcc_settings.profile_path, is_forked_child);
     if (!file)
         return;
-    const Device *device = gpcc_opened_device();
+    const Device *device = profile->device;
     fputs("{\n  ", file);
     write_text(file, "device", device ? device->operations->name : "host");
     write_text(file, "device_name", device ? device->properties.name : "host");
@@ -134,7 +130,7 @@ void gpcc_write_profile(const Profile *profile, bool is_forked_child)
     fputs("\n  ", file);
     write_bytes(file, profile->bytes_to_device, profile->bytes_to_host);
     fprintf(file, ",\n  \"peak_device_bytes\": %zu, \"peak_pinned_bytes\": %zu,\n  \"loops\": [",
-            gpcc_peak_device_bytes(), gpcc_staging_bytes() + gpcc_status_pinned_bytes());
+            profile->peak_device_bytes, gpcc_staging_bytes() + profile->peak_pinned_bytes);
     for (size_t i = 0; i < profile->loops.count; i++) {
         fputs(i ? ",\n    {" : "\n    {", file);
         write_loop(file, profile->loops.items[i]);

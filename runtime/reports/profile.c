@@ -1,8 +1,6 @@
 #include "reports/profile.h"
 
-#include "launch/loop.h"
 #include "reports/output.h"
-#include "session.h"
 #include "support/message.h"
 #include "support/settings.h"
 
@@ -38,7 +36,7 @@ static void release_lock(void)
 static void start_afresh(void)
 {
     for (size_t i = 0; i < profile.loops.count; i++)
-        profile.loops.items[i]->profile = (LoopProfile){0};
+        *profile.loops.items[i] = (LoopProfile){.site = profile.loops.items[i]->site};
     profile.forced.count = profile.bytes_to_device = profile.bytes_to_host = 0;
     profile.start_seconds = 0;
     gpcc_clear_trace();
@@ -72,86 +70,103 @@ __attribute__((destructor(101))) static void write_reports(void)
     release_lock();
 }
 
-void gpcc_add_to_profile(Loop *loop)
+void gpcc_add_to_profile(LoopProfile *loop)
 {
     take_lock();
     APPEND(&profile.loops, loop);
     release_lock();
 }
 
-void gpcc_record_start(double start)
+void gpcc_record_start(const Device *device, double start)
 {
     take_lock();
+    profile.device = device;
     profile.start_seconds = gpcc_profile_clock() - start;
     gpcc_add_to_trace(&(Event){EVENT_START, NULL, "start the device", 0, start, profile.start_seconds});
     release_lock();
 }
 
-void gpcc_record_footprint(Loop *loop, const Footprint *footprint)
+static void raise_peak(size_t *peak, size_t bytes)
 {
-    size_t bytes = 0;
-    for (size_t i = 0; i < footprint->hulls.count; i++)
-        bytes += range_size(footprint->hulls.items[i].copied);
+    if (!gpcc_settings.measures)
+        return;
     take_lock();
-    loop->profile.bytes_touched += (double)bytes;
+    *peak = bytes > *peak ? bytes : *peak;
     release_lock();
 }
 
-void gpcc_record_cold_start(Loop *loop, const struct gpcc_call *call)
+void gpcc_record_device_bytes(size_t bytes)
+{
+    raise_peak(&profile.peak_device_bytes, bytes);
+}
+
+void gpcc_record_pinned_bytes(size_t bytes)
+{
+    raise_peak(&profile.peak_pinned_bytes, bytes);
+}
+
+void gpcc_record_footprint(LoopProfile *loop, size_t bytes)
+{
+    take_lock();
+    loop->bytes_touched += (double)bytes;
+    release_lock();
+}
+
+void gpcc_record_cold_start(LoopProfile *loop, const struct gpcc_call *call)
 {
     uintptr_t signature = 0; /* the same when arrays are swapped */
     for (long i = 0; i < call->array_count; i++)
         signature += (uintptr_t)call->arrays[i].base;
     take_lock();
-    loop->profile.cold_repeats += signature != 0 && signature == loop->profile.arrays_signature;
-    loop->profile.arrays_signature = signature;
-    loop->profile.interrupter = latest_on_host;
+    loop->cold_repeats += signature != 0 && signature == loop->arrays_signature;
+    loop->arrays_signature = signature;
+    loop->interrupter = latest_on_host;
     release_lock();
 }
 
-void gpcc_record_run(Loop *loop, Ran ran, const char *reason)
+void gpcc_record_run(LoopProfile *loop, Ran ran, const char *reason)
 {
     take_lock();
     has_run = true;
     latest_on_host = ran == RAN_ON_DEVICE ? NULL : loop->site;
-    loop->profile.runs[ran]++;
-    *stpncpy(loop->profile.reasons[ran], reason, REASON_SIZE - 1) = '\0';
+    loop->runs[ran]++;
+    *stpncpy(loop->reasons[ran], reason, REASON_SIZE - 1) = '\0';
     release_lock();
 }
 
-void gpcc_record_launch(Loop *loop, long threads)
+void gpcc_record_launch(LoopProfile *loop, long threads)
 {
     take_lock();
-    loop->profile.launches++;
-    if (threads > loop->profile.threads)
-        loop->profile.threads = threads;
+    loop->launches++;
+    if (threads > loop->threads)
+        loop->threads = threads;
     release_lock();
 }
 
-void gpcc_record_trial(Loop *loop)
+void gpcc_record_trial(LoopProfile *loop)
 {
     if (!gpcc_settings.measures)
         return;
     take_lock();
-    loop->profile.trials++;
+    loop->trials++;
     release_lock();
 }
 
-void gpcc_record_tasks(Loop *loop, double start)
+void gpcc_record_tasks(LoopProfile *loop, double start)
 {
     if (!gpcc_settings.measures)
         return;
     double seconds = gpcc_profile_clock() - start;
     take_lock();
-    loop->profile.host_seconds += seconds;
+    loop->host_seconds += seconds;
     gpcc_add_to_trace(&(Event){EVENT_TASKS, loop->site, loop->site->function, 0, start, seconds});
     release_lock();
 }
 
-void gpcc_record_kernel(Loop *loop, double start, double seconds)
+void gpcc_record_kernel(LoopProfile *loop, double start, double seconds)
 {
     take_lock();
-    loop->profile.kernel_seconds += seconds;
+    loop->kernel_seconds += seconds;
     gpcc_add_to_trace(&(Event){EVENT_KERNEL, loop->site, loop->site->function, 0, start, seconds});
     release_lock();
 }
@@ -166,37 +181,45 @@ static ForcedCopies *find_forced(const struct gpcc_site *site, const char *array
     return &profile.forced.items[profile.forced.count - 1];
 }
 
-void gpcc_record_copy(const Session *session, const Copy *copy)
+/* Null for a host statement. */
+static LoopProfile *find_loop(const struct gpcc_site *site)
+{
+    for (size_t i = 0; i < profile.loops.count; i++) {
+        if (profile.loops.items[i]->site == site)
+            return profile.loops.items[i];
+    }
+    return NULL;
+}
+
+void gpcc_record_copy(const CopyRecord *record)
 {
     if (!gpcc_settings.measures)
         return;
-    double seconds = gpcc_profile_clock() - copy->start;
-    size_t up = copy->is_upload ? copy->bytes : 0, down = copy->bytes - up;
-    const struct gpcc_site *site = session->site, *cause = copy->cause;
-    bool is_for_loop = site && site->state;
-    if (!is_for_loop)
-        cause = site;
-    /* A download that host code asks for counts for the loop that ran last. */
-    const struct gpcc_site *owner = is_for_loop ? site : session->status.last_launched;
+    double seconds = gpcc_profile_clock() - record->start;
+    size_t up = record->is_upload ? record->bytes : 0, down = record->bytes - up;
 
     take_lock();
+    const bool is_for_loop = find_loop(record->served);
+    const struct gpcc_site *cause = is_for_loop ? record->cause : record->served;
+    /* A download that host code asks for counts for the loop that ran last. */
+    const struct gpcc_site *owner = is_for_loop ? record->served : record->last_launched;
+    LoopProfile *loop = find_loop(owner);
     profile.bytes_to_device += up;
     profile.bytes_to_host += down;
-    if (owner) {
-        LoopProfile *loop = &((Loop *)owner->state)->profile;
+    if (loop) {
         loop->copy_seconds += seconds;
         loop->bytes_to_device += up;
         loop->bytes_to_host += down;
     }
     if (cause) {
-        ForcedCopies *forced = find_forced(cause, copy->array);
-        forced->is_escape |= !is_for_loop && !gpcc_in_scope;
+        ForcedCopies *forced = find_forced(cause, record->array);
+        forced->is_escape |= !is_for_loop && !record->is_in_scope;
         forced->count++;
         forced->bytes_to_device += up;
         forced->bytes_to_host += down;
         forced->seconds += seconds;
     }
-    gpcc_add_to_trace(&(Event){up ? EVENT_UPLOAD : EVENT_DOWNLOAD, cause ? cause : owner, copy->array,
-                               copy->bytes, copy->start, seconds});
+    gpcc_add_to_trace(&(Event){up ? EVENT_UPLOAD : EVENT_DOWNLOAD, cause ? cause : owner, record->array,
+                               record->bytes, record->start, seconds});
     release_lock();
 }

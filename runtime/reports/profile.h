@@ -2,9 +2,9 @@
 #ifndef GPCC_REPORTS_PROFILE_H
 #define GPCC_REPORTS_PROFILE_H
 
-#include "footprint/footprint.h"
+#include "devices/device.h"
 
-typedef struct Loop Loop;
+#include <stdint.h>
 
 typedef enum {
     RAN_SEQUENTIALLY,
@@ -18,6 +18,7 @@ enum {
 };
 
 typedef struct {
+    const struct gpcc_site *site;
     long runs[RAN_KINDS];
     char reasons[RAN_KINDS][REASON_SIZE]; /* the latest of each kind */
     long launches, trials;
@@ -35,9 +36,11 @@ typedef struct {
     const char *array;
     size_t bytes;
     bool is_upload;
-    const struct gpcc_site *cause; /* a host statement that is to blame, other than the one being served */
     double start;
-} Copy;
+    const struct gpcc_site *served, *last_launched; /* the statement at hand, and the latest loop; or null */
+    const struct gpcc_site *cause;                  /* another host statement that is to blame, or null */
+    bool is_in_scope;
+} CopyRecord;
 
 /* The copies of one array that one host statement has forced. */
 typedef struct {
@@ -51,7 +54,7 @@ typedef struct {
 
 typedef struct {
     struct {
-        Loop **items;
+        LoopProfile **items;
         size_t count, capacity;
     } loops;
     struct {
@@ -59,21 +62,27 @@ typedef struct {
         size_t count, capacity;
     } forced;
     size_t bytes_to_device, bytes_to_host;
-    double start_seconds; /* that opening the device took */
+    const Device *device; /* null unless one was opened */
+    double start_seconds; /* that this took */
+    size_t peak_device_bytes;
+    size_t peak_pinned_bytes; /* besides those of transfers */
 } Profile;
 
 /* Seconds, or 0 if nothing is measured. */
 double gpcc_profile_clock(void);
 
-void gpcc_add_to_profile(Loop *loop);
-void gpcc_record_start(double start);
-void gpcc_record_footprint(Loop *loop, const Footprint *footprint);
-void gpcc_record_cold_start(Loop *loop, const struct gpcc_call *call);
-void gpcc_record_run(Loop *loop, Ran ran, const char *reason);
-void gpcc_record_launch(Loop *loop, long threads);
-void gpcc_record_trial(Loop *loop);
-void gpcc_record_tasks(Loop *loop, double start);
-void gpcc_record_kernel(Loop *loop, double start, double seconds);
-void gpcc_record_copy(const Session *session, const Copy *copy);
+void gpcc_add_to_profile(LoopProfile *loop);
+void gpcc_record_start(const Device *device, double start);
+/* How much is in use now. */
+void gpcc_record_device_bytes(size_t bytes);
+void gpcc_record_pinned_bytes(size_t bytes);
+void gpcc_record_footprint(LoopProfile *loop, size_t bytes);
+void gpcc_record_cold_start(LoopProfile *loop, const struct gpcc_call *call);
+void gpcc_record_run(LoopProfile *loop, Ran ran, const char *reason);
+void gpcc_record_launch(LoopProfile *loop, long threads);
+void gpcc_record_trial(LoopProfile *loop);
+void gpcc_record_tasks(LoopProfile *loop, double start);
+void gpcc_record_kernel(LoopProfile *loop, double start, double seconds);
+void gpcc_record_copy(const CopyRecord *record);
 
 #endif

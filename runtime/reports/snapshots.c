@@ -30,7 +30,7 @@ static void add_vague_range(Snapshots *snapshots, const struct gpcc_call *call, 
 const char *gpcc_list_outputs(Snapshots *snapshots, const Job *job)
 {
     const struct gpcc_call *call = job->call;
-    Footprint *footprint = &job->session->footprint;
+    Footprint *footprint = job->footprint;
     for (size_t i = 0; i < footprint->uses.count; i++) {
         Use *use = &footprint->uses.items[i];
         if (!(use->flags & GPCC_WRITE) || (use->flags & GPCC_ON_HOST))

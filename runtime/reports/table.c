@@ -1,8 +1,6 @@
 /* GP_PROFILE=1: a table for people, and what they could do about its costliest copies. */
 #include "reports/output.h"
 
-#include "launch/loop.h"
-#include "launch/open.h"
 #include "support/settings.h"
 
 #include <stdlib.h>
@@ -46,30 +44,29 @@ static Figure rate(double count, double seconds)
     return scaled(seconds > 0 ? count / seconds / 1e6 : 0, 1000, units, sizeof units / sizeof *units);
 }
 
-static void print_loop(FILE *out, const Loop *loop)
+static void print_loop(FILE *out, const LoopProfile *loop)
 {
     static const char *const places[RAN_KINDS] = {"sequentially", "on host threads", "on the device"};
-    const LoopProfile *figures = &loop->profile;
-    long parallel_runs = figures->runs[RAN_ON_THREADS] + figures->runs[RAN_ON_DEVICE];
-    long runs = parallel_runs + figures->runs[RAN_SEQUENTIALLY];
+    long parallel_runs = loop->runs[RAN_ON_THREADS] + loop->runs[RAN_ON_DEVICE];
+    long runs = parallel_runs + loop->runs[RAN_SEQUENTIALLY];
     if (runs == 0)
         return;
-    double seconds = figures->kernel_seconds + figures->host_seconds;
-    double touched = figures->bytes_touched * (double)parallel_runs / (double)runs;
+    double seconds = loop->kernel_seconds + loop->host_seconds;
+    double touched = loop->bytes_touched * (double)parallel_runs / (double)runs;
     fprintf(out, "%s:%ld in %s\n", loop->site->file, loop->site->line, loop->site->function);
     fprintf(out, "%10ld %10s %10s %10s %10s %10s %10s\n", runs, duration(seconds).text,
-            rate(touched, seconds).text, duration(figures->copy_seconds).text,
-            bytes((double)figures->bytes_to_device).text, bytes((double)figures->bytes_to_host).text,
-            rate((double)(figures->bytes_to_device + figures->bytes_to_host), figures->copy_seconds).text);
+            rate(touched, seconds).text, duration(loop->copy_seconds).text,
+            bytes((double)loop->bytes_to_device).text, bytes((double)loop->bytes_to_host).text,
+            rate((double)(loop->bytes_to_device + loop->bytes_to_host), loop->copy_seconds).text);
     for (Ran ran = 0; ran < RAN_KINDS; ran++) {
-        if (figures->runs[ran] > 0)
-            fprintf(out, "%10ld %s: %s\n", figures->runs[ran], places[ran], figures->reasons[ran]);
+        if (loop->runs[ran] > 0)
+            fprintf(out, "%10ld %s: %s\n", loop->runs[ran], places[ran], loop->reasons[ran]);
     }
-    if (figures->launches > 0)
-        fprintf(out, "%10ld launches, of at most %ld threads\n", figures->launches, figures->threads);
-    if (figures->trials > 0)
+    if (loop->launches > 0)
+        fprintf(out, "%10ld launches, of at most %ld threads\n", loop->launches, loop->threads);
+    if (loop->trials > 0)
         fprintf(out, "%10ld trials of its independence, which the clause 'independent' skips\n",
-                figures->trials);
+                loop->trials);
 }
 
 static void advise_on_forced(FILE *out, const ForcedCopies *forced)
@@ -84,16 +81,15 @@ static void advise_on_forced(FILE *out, const ForcedCopies *forced)
                               : "run it less often, or mark its work with '#pragma gp offload' too");
 }
 
-static void advise_on_cold(FILE *out, const Loop *loop)
+static void advise_on_cold(FILE *out, const Profile *profile, const LoopProfile *loop)
 {
-    const LoopProfile *figures = &loop->profile;
-    const struct gpcc_site *site = loop->site, *interrupter = figures->interrupter;
+    const struct gpcc_site *site = loop->site, *interrupter = loop->interrupter;
     long runs = 0;
     for (Ran ran = 0; ran < RAN_KINDS; ran++)
-        runs += figures->runs[ran];
+        runs += loop->runs[ran];
     fprintf(out, "%s:%ld: note: this loop copied the same arrays in and out %ld times", site->file,
-            site->line, figures->cold_repeats + 1);
-    if (figures->bytes_touched / (double)runs > (double)gpcc_peak_device_bytes())
+            site->line, loop->cold_repeats + 1);
+    if (loop->bytes_touched / (double)runs > (double)profile->peak_device_bytes)
         fputs(", because they do not all fit in the device's memory\n", out);
     else if (interrupter)
         fprintf(out, ", because the loop at %s:%ld ran on the host in between\n", interrupter->file,
@@ -119,17 +115,16 @@ static void advise(FILE *out, const Profile *profile)
             forced = candidate;
         has_escapes |= candidate->count >= REPEATED && candidate->is_escape;
     }
-    const Loop *cold = NULL;
+    const LoopProfile *cold = NULL;
     for (size_t i = 0; i < profile->loops.count; i++) {
-        const Loop *loop = profile->loops.items[i];
-        if (loop->profile.cold_repeats + 1 >= REPEATED &&
-            (!cold || loop->profile.copy_seconds > cold->profile.copy_seconds))
+        const LoopProfile *loop = profile->loops.items[i];
+        if (loop->cold_repeats + 1 >= REPEATED && (!cold || loop->copy_seconds > cold->copy_seconds))
             cold = loop;
     }
     if (forced)
         advise_on_forced(out, forced);
     if (cold && !has_escapes)
-        advise_on_cold(out, cold);
+        advise_on_cold(out, profile, cold);
 }
 
 void gpcc_print_table(const Profile *profile)
@@ -140,7 +135,7 @@ void gpcc_print_table(const Profile *profile)
     FILE *out = open_memstream(&text, &size);
     if (!out)
         return;
-    const Device *device = gpcc_opened_device();
+    const Device *device = profile->device;
     fputs("gpcc profile", out);
     if (gpcc_settings.rank >= 0)
         fprintf(out, " of rank %d", gpcc_settings.rank);
@@ -155,7 +150,7 @@ void gpcc_print_table(const Profile *profile)
     if (device)
         fprintf(out, "in all: %s to the device, %s to the host, at most %s of device memory\n",
                 bytes((double)profile->bytes_to_device).text, bytes((double)profile->bytes_to_host).text,
-                bytes((double)gpcc_peak_device_bytes()).text);
+                bytes((double)profile->peak_device_bytes).text);
     advise(out, profile);
     if (fclose(out) == 0) {
         fflush(stdout);

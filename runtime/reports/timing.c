@@ -1,49 +1,48 @@
 #include "reports/timing.h"
 
-#include "session.h"
 #include "support/settings.h"
 
-void gpcc_begin_timing(Session *session, Loop *loop)
+DeviceStatus gpcc_start_timer(Timings *timings, DeviceStream *stream, LoopProfile *loop)
 {
-    Timings *timings = &session->timings;
-    if (!gpcc_settings.measures)
-        return;
+    Device *device = stream->device;
     if (timings->count == MAX_TIMINGS)
-        gpcc_collect_timings(session);
+        DEVICE_TRY(gpcc_collect_timings(timings, device));
     size_t next = timings->count;
     if (!timings->items[next].start) {
-        ON_DEVICE(session, create_event, true, &timings->items[next].start);
-        ON_DEVICE(session, create_event, true, &timings->items[next].end);
+        DEVICE_TRY(device->operations->create_event(device, true, &timings->items[next].start));
+        DEVICE_TRY(device->operations->create_event(device, true, &timings->items[next].end));
     }
     timings->items[next].loop = loop;
     timings->items[next].queued = gpcc_profile_clock();
-    ON_STREAM(session, record_event, timings->items[next].start);
+    return device->operations->record_event(stream, timings->items[next].start);
 }
 
-void gpcc_end_timing(Session *session)
+DeviceStatus gpcc_stop_timer(Timings *timings, DeviceStream *stream)
 {
-    if (gpcc_settings.measures)
-        ON_STREAM(session, record_event, session->timings.items[session->timings.count++].end);
+    return stream->device->operations->record_event(stream, timings->items[timings->count++].end);
 }
 
-void gpcc_collect_timings(Session *session)
+DeviceStatus gpcc_collect_timings(Timings *timings, Device *device)
 {
-    Timings *timings = &session->timings;
+    const DeviceOperations *operations = device->operations;
     for (size_t i = 0; i < timings->count; i++) {
         double seconds = 0, delay = 0;
-        ON_DEVICE(session, seconds_between, timings->items[i].start, timings->items[i].end, &seconds);
+        DeviceEvent *start = timings->items[i].start;
+        DEVICE_TRY(operations->seconds_between(device, start, timings->items[i].end, &seconds));
         /* The first found the stream about idle, which ties the device's clock to the host's. */
         if (gpcc_settings.trace_path && i > 0)
-            ON_DEVICE(session, seconds_between, timings->items[0].start, timings->items[i].start, &delay);
+            DEVICE_TRY(operations->seconds_between(device, timings->items[0].start, start, &delay));
         gpcc_record_kernel(timings->items[i].loop, timings->items[0].queued + delay, seconds);
     }
     timings->count = 0;
+    return DEVICE_OK;
 }
 
-void gpcc_free_timings(Session *session)
+DeviceStatus gpcc_free_timings(Timings *timings, Device *device)
 {
-    for (size_t i = 0; i < MAX_TIMINGS && session->timings.items[i].start; i++) {
-        ON_DEVICE(session, destroy_event, session->timings.items[i].start);
-        ON_DEVICE(session, destroy_event, session->timings.items[i].end);
+    for (size_t i = 0; i < MAX_TIMINGS && timings->items[i].start; i++) {
+        DEVICE_TRY(device->operations->destroy_event(device, timings->items[i].start));
+        DEVICE_TRY(device->operations->destroy_event(device, timings->items[i].end));
     }
+    return DEVICE_OK;
 }

@@ -12,17 +12,17 @@ enum {
 typedef struct {
     struct {
         DeviceEvent *start, *end; /* made at first need */
-        Loop *loop;
+        LoopProfile *loop;
         double queued; /* by the host's clock */
     } items[MAX_TIMINGS];
     size_t count;
 } Timings;
 
 /* Around a launch. */
-void gpcc_begin_timing(Session *session, Loop *loop);
-void gpcc_end_timing(Session *session);
+DeviceStatus gpcc_start_timer(Timings *timings, DeviceStream *stream, LoopProfile *loop);
+DeviceStatus gpcc_stop_timer(Timings *timings, DeviceStream *stream);
 /* Waits for the kernels, and hands their times to the profile. */
-void gpcc_collect_timings(Session *session);
-void gpcc_free_timings(Session *session);
+DeviceStatus gpcc_collect_timings(Timings *timings, Device *device);
+DeviceStatus gpcc_free_timings(Timings *timings, Device *device);
 
 #endif

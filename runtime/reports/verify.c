@@ -54,7 +54,7 @@ static double largest_in(const Box *box, size_t size)
 
 static double largest_input(const Job *job)
 {
-    const Footprint *footprint = &job->session->footprint;
+    const Footprint *footprint = job->footprint;
     double largest = 0;
     for (size_t i = 0; i < footprint->uses.count; i++) {
         Use use = footprint->uses.items[i];
@@ -71,16 +71,16 @@ static double largest_input(const Job *job)
     return largest;
 }
 
-static void destroy(Session *session)
+static void destroy(ThreadContext *thread)
 {
-    Verification *verification = session->verification;
+    Verification *verification = thread->verification;
     gpcc_free_snapshots(&verification->snapshots);
     gpcc_free_rehearsal(verification->rehearsal);
     for (size_t i = 0; i < verification->values.count; i++)
         free(verification->values.items[i].parallel);
     free(verification->values.items);
     free(verification);
-    session->verification = NULL;
+    thread->verification = NULL;
     gpcc_verifying = 0;
 }
 
@@ -89,7 +89,7 @@ static void destroy(Session *session)
 bool gpcc_begin_verification(Job *job)
 {
     const struct gpcc_call *call = job->call;
-    Verification *verification = job->session->verification = gpcc_allocate(sizeof *verification);
+    Verification *verification = job->thread->verification = gpcc_allocate(sizeof *verification);
     *verification = (Verification){.site = call->site,
                                    .result = call->result,
                                    .work = call->work,
@@ -102,7 +102,7 @@ bool gpcc_begin_verification(Job *job)
                       "GP_VERIFY skips this loop, because the extent of '%s' is not known" NOTE
                       "give it in a clause, as in 'inout(%s[start:count])'",
                       rough, rough);
-        destroy(job->session);
+        destroy(job->thread);
         return false;
     }
     verification->largest_input = largest_input(job);
@@ -115,7 +115,7 @@ bool gpcc_begin_verification(Job *job)
 
 bool gpcc_stand_in_for_tasks(Job *job, int threads)
 {
-    const Verification *verification = job->session->verification;
+    const Verification *verification = job->thread->verification;
     if (!verification || !verification->rehearsal->has_run_forwards)
         return false;
     if (threads > 1 || (job->call->is_doubtful && job->call->is_doubtful(verification->rehearsal->result)))
@@ -128,19 +128,20 @@ bool gpcc_stand_in_for_tasks(Job *job, int threads)
 
 void gpcc_keep_parallel_results(Job *job, bool has_run)
 {
-    Verification *verification = job->session->verification;
+    Verification *verification = job->thread->verification;
     if (has_run) {
         gpcc_save_outputs(&verification->snapshots, VERSION_PARALLEL);
         gpcc_restore_outputs(&verification->snapshots, VERSION_BEFORE);
         gpcc_verifying = 1;
     } else {
-        destroy(job->session);
+        destroy(job->thread);
     }
 }
 
-void gpcc_note_nested_loop(Session *session, const struct gpcc_site *site)
+void gpcc_note_nested_loop(const struct gpcc_site *site)
 {
-    session->verification->nesting += site == session->verification->site;
+    Verification *verification = gpcc_thread()->verification;
+    verification->nesting += site == verification->site;
 }
 
 static _Noreturn void report(const Verification *verification, const char *name, const Comparison *comparison,
@@ -247,7 +248,7 @@ static void compare(const Verification *verification, const Output *output, Vers
 
 static Verification *verification_of(const struct gpcc_site *site)
 {
-    Verification *verification = gpcc_verifying ? gpcc_session()->verification : NULL;
+    Verification *verification = gpcc_verifying ? gpcc_thread()->verification : NULL;
     return verification && verification->site == site ? verification : NULL;
 }
 
@@ -305,5 +306,5 @@ void gpcc_verify(struct gpcc_site *site)
             report(verification, value->name, &value->comparison, value->address, value->parallel,
                    VERSION_PARALLEL);
     }
-    destroy(gpcc_session());
+    destroy(gpcc_thread());
 }

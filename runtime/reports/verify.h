@@ -15,7 +15,7 @@ bool gpcc_stand_in_for_tasks(Job *job, int threads);
    parallel run, drops the verification. */
 void gpcc_keep_parallel_results(Job *job, bool has_run);
 /* A marked loop that the original loop calls just runs as it is. */
-void gpcc_note_nested_loop(Session *session, const struct gpcc_site *site);
+void gpcc_note_nested_loop(const struct gpcc_site *site);
 /* gpcc_verify will compare what is then at the address with this value. */
 void gpcc_expect_value(const struct gpcc_site *site, const char *name, const void *address, const void *value,
                        long kind, long size);

@@ -1,6 +1,6 @@
-#include "launch/math_errors.h"
+#include "memory/math_errors.h"
 
-#include "session.h"
+#include "memory/mirrors.h"
 #include "support/caller.h"
 #include "transfers/transfer.h"
 

@@ -6,16 +6,7 @@
 #ifndef GPCC_LAUNCH_MATH_ERRORS_H
 #define GPCC_LAUNCH_MATH_ERRORS_H
 
-#include "memory/pool.h"
-
-#include <gpcc/runtime.h>
-
-typedef struct {
-    Block record;
-    unsigned long launches;   /* since the last collection */
-    int earlier;              /* the last value that the host has stored in errno, or 0 */
-    unsigned long overridden; /* the launches before that */
-} MathErrors;
+#include "session.h"
 
 /* Before a run with GPCC_SETS_ERRNO. Fails for lack of memory. */
 bool gpcc_prepare_math_errors(Session *session, struct gpcc_status *status);

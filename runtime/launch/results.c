@@ -1,6 +1,7 @@
-#include "launch/status.h"
+#include "launch/results.h"
 
-#include "session.h"
+#include "memory/math_errors.h"
+#include "memory/mirrors.h"
 #include "support/message.h"
 #include "support/settings.h"
 #include "transfers/transfer.h"
@@ -16,17 +17,7 @@ enum {
     LOG_HEADER_BYTES = 64
 };
 
-static atomic_size_t pinned_bytes, peak_pinned_bytes;
-
-size_t gpcc_status_pinned_bytes(void)
-{
-    return peak_pinned_bytes;
-}
-
-static struct gpcc_fault *faults(const Status *status)
-{
-    return (struct gpcc_fault *)status->pinned;
-}
+static atomic_size_t pinned_bytes;
 
 static size_t result_stride(const struct gpcc_call *call)
 {
@@ -57,9 +48,7 @@ static void reserve_pinned(Session *session, size_t size)
     ON_DEVICE(session, allocate_pinned, size, &memory);
     status->pinned = memset(memory, 0, size);
     status->pinned_size = size;
-    size_t total = pinned_bytes += size;
-    if (total > peak_pinned_bytes)
-        peak_pinned_bytes = total;
+    gpcc_record_pinned_bytes(pinned_bytes += size);
 }
 
 static bool reserve_block(Session *session, Block *block, size_t size)
@@ -123,7 +112,7 @@ static void watch(Session *session, struct gpcc_call *call)
         for (long i = 0; i < call->array_count && i < MAX_NAMED_ARRAYS; i++)
             watched->names[i] = call->arrays[i].name;
     }
-    call->status.fault = &faults(status)[index];
+    call->status.fault = &faults_of(status)[index];
 }
 
 bool gpcc_prepare_status(Session *session, struct gpcc_call *call, long flags, size_t blocks)
@@ -170,30 +159,6 @@ struct gpcc_fault gpcc_take_fault(Session *session, const struct gpcc_call *call
     }
     gpcc_settle(session);
     return fault;
-}
-
-void gpcc_report_range_fault(const struct gpcc_site *site, const char *array)
-{
-    if (array)
-        gpcc_fatal(site,
-                   "this loop reaches outside the memory that was found for '%s'" NOTE
-                   "if an index is wrong, a build with -fno-gp -fsanitize=address will show where" NOTE
-                   "if it is right, give the range in a clause, as in 'in(%s[start:count])' or 'inout(...)'",
-                   array, array);
-    gpcc_fatal(site, "this loop reaches outside the memory that was found for its arrays" NOTE
-                     "give their ranges in a clause, as in 'in(a[start:count])'");
-}
-
-void gpcc_report_faults(Session *session)
-{
-    const Status *status = &session->status;
-    for (size_t i = 0; i < status->watched_count; i++) {
-        struct gpcc_fault fault = faults(status)[i];
-        bool is_named = fault.value >= 0 && fault.value < MAX_NAMED_ARRAYS;
-        if (fault.kind)
-            gpcc_report_range_fault(status->watched[i].site,
-                                    is_named ? status->watched[i].names[fault.value] : NULL);
-    }
 }
 
 bool gpcc_read_log(Session *session, Printout *printout)
