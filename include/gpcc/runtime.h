@@ -333,7 +333,7 @@ struct gpcc_call {
     long kernel_waves, task_waves; /* with GPCC_IN_WAVES */
     long totals_size;              /* with GPCC_SCANS */
     void *totals;                  /* set by the runtime */
-    long stage;                    /* from 1, if it runs ahead */
+    long place_in_region;          /* from 1, if it runs ahead */
     void *earlier;                 /* set by the runtime: the results of the stages before it */
     /* Operations besides 'work' that one thread does alone, as in a scan of reals. */
     double serial_task_work, serial_kernel_work;
@@ -377,21 +377,21 @@ int gpcc_unfinished(const char *file, int line);
 /* Running ahead. A series of loops goes to the device in stages, before the host reaches the first loop. */
 
 enum {
-    GPCC_AHEAD_LOOPS = 8,          /* in a series */
-    GPCC_AHEAD_RESULT_BYTES = 256, /* each stage's room in 'earlier' */
-    GPCC_AHEAD_VALUES = 16,        /* that one loop leaves */
-    GPCC_AHEAD_VALUE_BYTES = 8
+    GPCC_REGION_LOOPS = 8,          /* in a series */
+    GPCC_REGION_RESULT_BYTES = 256, /* each stage's room in 'earlier' */
+    GPCC_REGION_VALUES = 16,        /* that one loop leaves */
+    GPCC_REGION_VALUE_BYTES = 8
 };
 
 /* Queues a stage on the device and returns 1, or returns 0 with nothing done. */
-int gpcc_offload_stage(struct gpcc_call *call);
+int gpcc_offload_fused(struct gpcc_call *call);
 /* Once the later stages are queued: waits for this one's result, and folds it into the call's. */
 void gpcc_collect(struct gpcc_call *call);
 /* Then for each loop of those stages, in order: it has run, and leaves these values in its arguments. */
 void gpcc_mark_done(struct gpcc_site *site, int is_fused);
 void gpcc_keep_value(long argument, const void *value, long size);
 /* How many of them the host has yet to reach. */
-extern __thread int gpcc_done_ahead;
+extern __thread int gpcc_loops_done;
 /* In place of the launch function, while there are any. Returns 0 if this loop is not the next. */
 int gpcc_take_done(const struct gpcc_site *site, void **arguments);
 

@@ -3,7 +3,7 @@
 
 #include "support/message.h"
 #include "support/settings.h"
-#include "transfers/transfer.h"
+#include "transfer/transfer.h"
 
 #include <errno.h>
 #include <limits.h>

@@ -1,6 +1,6 @@
 /* What the device tests share. Their first argument names the device; a second one is a file of kernels. */
 #include "devices/device.h"
-#include "transfers/transfer.h"
+#include "transfer/transfer.h"
 
 #include <stdio.h>
 #include <stdlib.h>

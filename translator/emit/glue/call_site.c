@@ -109,7 +109,7 @@ void write_call_site(Glue *glue, const Stmt *loop, const Directive *directive, c
         text_line(&glue->preamble, "static int %s(void **);", launch);
     }
     if (map_get(&glue->may_be_done, loop))
-        call = format("((gpcc_done_ahead && gpcc_take_done(&%s, gpcc_arguments)) || %s)",
+        call = format("((gpcc_loops_done && gpcc_take_done(&%s, gpcc_arguments)) || %s)",
                       (const char *)map_get(&glue->site_of, loop), call);
     open_at(&glue->splice, loop->pragmas_begin,
             format("%s{%s%s%sif (!%s) {%s    gpcc_requests = gpcc_in_scope = 0;", indent, inner,

@@ -317,9 +317,9 @@ void write_stage(Glue *glue, const StageLaunch *launch, const Offload *offload)
     text_line(body, "if (!%s)", runs);
     text_line(body, "    return 0;");
     write_call(&writer, offload, &names);
-    set(&writer, "stage", format("%d", launch->number));
+    set(&writer, "place_in_region", format("%d", launch->number));
     const List outcomes = outcome_lines(&writer, offload);
-    text_line(body, "if (!gpcc_offload_stage(&gpcc_call))");
+    text_line(body, "if (!gpcc_offload_fused(&gpcc_call))");
     text_line(body, "    return 0;");
     text_line(body, "int gpcc_stages = 1%s;",
               launch->next ? format(" + %s(gpcc_arguments)", launch->next) : "");

@@ -83,5 +83,5 @@ void write_series(Glue *glue, const Series *series)
     }
     write_entry(glue, series, name, next, given.variables.count, &stand_ins);
     map_put(&glue->ahead_of, series->first,
-            format("if (!gpcc_done_ahead) { %s %s(gpcc_arguments); }", pack_arguments(&given), name));
+            format("if (!gpcc_loops_done) { %s %s(gpcc_arguments); }", pack_arguments(&given), name));
 }

@@ -70,7 +70,7 @@ static bool is_simple(const Offload *offload)
             return false;
     return !has_long_iterations(plan) && !plan->is_wavefront && plan->scans.count == 0 && !offload->doubt &&
            !plan->nest->prints && !plan->nest->stops && !has_clauses(plan->directive) &&
-           (!offload->result || offload->result->type->size <= GPCC_AHEAD_RESULT_BYTES);
+           (!offload->result || offload->result->type->size <= GPCC_REGION_RESULT_BYTES);
 }
 
 static const Own *find_own(const List *turns, const Variable *stand_in)
@@ -107,7 +107,7 @@ static bool names_variable(Nodes nodes, const Variable *variable)
 /* Makes the earlier stage's stand-in a local of each iteration, with the value that is on the device. */
 static bool read_result(Stmt *loop, const Own *own, const Stage *source, int number)
 {
-    const long slot = (long)number * GPCC_AHEAD_RESULT_BYTES;
+    const long slot = (long)number * GPCC_REGION_RESULT_BYTES;
     Expr *value = value_on_device(source->offload, own->stand_in, copy_expr(own->initial, NULL), slot);
     Stmt header = *loop;
     header.body = NULL;

@@ -28,7 +28,7 @@ static bool is_plain_scalar(const Variable *variable)
 {
     const Type *type = variable->type;
     return (is_integer(type) || type->kind == TYPE_REAL || type->kind == TYPE_POINTER) &&
-           type->size <= GPCC_AHEAD_VALUE_BYTES && !variable->is_addressed && !variable->is_volatile &&
+           type->size <= GPCC_REGION_VALUE_BYTES && !variable->is_addressed && !variable->is_volatile &&
            !variable->spelling;
 }
 
@@ -181,7 +181,7 @@ static bool find_owns(Follower *follower, Turn *turn, const Nodes *nodes, Map *r
         if (!variable || map_get(renamed, variable))
             continue;
         Expr *initial = is_followed(variable) ? evaluate(follower, new_reference(variable)) : NULL;
-        if (!initial || turn->owns.count == GPCC_AHEAD_VALUES)
+        if (!initial || turn->owns.count == GPCC_REGION_VALUES)
             return false;
         const Own own = {variable, new_variable(variable->name, variable->type), initial,
                          is_live_in(turn->offload, variable)};
@@ -240,7 +240,7 @@ static bool follow_loop(Follower *follower, const Stmt *loop)
     Turn turn = {
         .original = loop, .offload = map_get(follower->offloads, loop), .statement = follower->statement};
     turn.called_from = follower->active.count > 0 ? follower->line : 0;
-    if (!turn.offload || follower->turns.count == GPCC_AHEAD_LOOPS || !restate(follower, &turn))
+    if (!turn.offload || follower->turns.count == GPCC_REGION_LOOPS || !restate(follower, &turn))
         return false;
     list_append(&follower->turns, arena_copy(&turn, sizeof turn));
     FOR_EACH (const Own, own, turn.owns)

@@ -1,0 +1,374 @@
+/* The entry point of a marked loop: decides where it runs, checks that it may, and runs it. */
+#include "coherence/views.h"
+#include "execute/job.h"
+#include "execute/open.h"
+#include "support/caller.h"
+#include "support/environment.h"
+#include "support/message.h"
+#include "support/settings.h"
+#include "verify/verify.h"
+
+#include <fcntl.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+enum {
+    SMALL_RESULT_BYTES = 256,
+    LEAST_SCAN_THREADS = 4
+};
+
+static bool is_forced(void)
+{
+    return gpcc_settings.device != WANT_AUTO;
+}
+
+static Choice choose_by_costs(const Job *job)
+{
+    bool may_use_device = gpcc_may_have_device() && !job->loop->is_refused;
+    bool is_too_narrow = may_use_device && !gpcc_waves_suit_device(job);
+    Choice choice =
+        gpcc_choose_place(job->context, job->footprint, job->call, may_use_device && !is_too_narrow);
+    return is_too_narrow ? (Choice){choice.place, "its wavefront is too narrow for the GPU"} : choice;
+}
+
+/* A GPU always rounds to nearest, and has no exception flags. */
+static const char *why_only_the_host_will_do(void)
+{
+    if (!gpcc_rounds_to_nearest())
+        return "the program has changed the rounding mode";
+    return gpcc_program_tests_exceptions()
+               ? "the program calls fetestexcept, and a GPU has no exception flags"
+               : NULL;
+}
+
+static Choice choose(const Job *job)
+{
+    const char *reason = why_only_the_host_will_do();
+    if (reason)
+        return (Choice){is_forced() ? ON_ALL_THREADS
+                                    : gpcc_choose_place(job->context, job->footprint, job->call, false).place,
+                        reason};
+    if (!is_forced())
+        return choose_by_costs(job);
+    if (gpcc_settings.device == WANT_HOST)
+        return (Choice){ON_ALL_THREADS, "GP_DEVICE says so"};
+    if (job->loop->is_refused)
+        return (Choice){ON_ALL_THREADS, "the device cannot run it"};
+    if (gpcc_opened_device() && !gpcc_may_have_device())
+        return (Choice){ON_ALL_THREADS, "the device is out of reach after a fork, and late in exit"};
+    return (Choice){ON_THE_DEVICE, "GP_DEVICE says so"};
+}
+
+static DeviceStatus load_loop(Job *job)
+{
+    DeviceContext *context = job->context;
+    if (!context->device) {
+        Device *device = NULL;
+        DEVICE_TRY(gpcc_open_device(&device));
+        DEVICE_TRY(gpcc_thread_stream(device, &context->stream));
+        context->device = device;
+    }
+    for (long i = 0; i < job->call->kernel_count; i++) {
+        Kernel *kernel = NULL;
+        DEVICE_TRY(gpcc_find_kernel(context->device, job->loop, job->call->kernels[i].name, &kernel));
+    }
+    return DEVICE_OK;
+}
+
+static bool has_free_descriptor(void)
+{
+    const int descriptor = open("/", O_PATH | O_CLOEXEC);
+    return descriptor >= 0 && close(descriptor) == 0;
+}
+
+static bool reach_device(Job *job)
+{
+    static atomic_bool has_warned;
+    DeviceStatus status = load_loop(job);
+    if (status == DEVICE_OK)
+        return true;
+    if (!has_free_descriptor()) {
+        job->reason = "no file descriptor is free to open the device with";
+        return false;
+    }
+    if (is_forced())
+        gpcc_fatal(job->call->site, "cannot run this loop on the device that GP_DEVICE names: %s",
+                   gpcc_device_message());
+    if (status != DEVICE_ABSENT && !atomic_exchange(&has_warned, true))
+        gpcc_warn(job->call->site, "this loop runs on the host: %s", gpcc_device_message());
+    job->loop->is_refused = true;
+    job->reason = "there is no GPU that can run it";
+    return false;
+}
+
+static void report_no_memory(Job *job)
+{
+    static const char problem[] = "this loop's data does not fit in the device's memory, and cannot be "
+                                  "streamed through it in slices";
+    static const char rule[] = "slices need large arrays whose subscripts follow the outermost parallel loop";
+    const char *advice = gpcc_settings.memory_limit == SIZE_MAX ? "split the data" : "raise GP_MEMORY_LIMIT";
+    if (is_forced())
+        gpcc_fatal(job->call->site, "%s" NOTE "%s" NOTE "%s, or set GP_DEVICE=auto to run it on the host",
+                   problem, rule, advice);
+    if (!atomic_exchange(&job->loop->has_warned, true))
+        gpcc_warn(job->call->site, "%s; it runs on the host" NOTE "%s", problem, rule);
+    job->reason = "its data does not fit in the device's memory";
+}
+
+static bool has_conflict(Job *job)
+{
+    const char *suspicion = gpcc_check_views(job->footprint, job->text, sizeof job->text);
+    if (suspicion) {
+        job->reason = suspicion;
+        job->has_failed_check = true;
+        return true;
+    }
+    Conflict conflict = gpcc_find_conflict(job->footprint, job->call, !job->loop->needs_extent);
+    if (!conflict.first)
+        return false;
+    if (conflict.first == conflict.second)
+        gpcc_fail_check(job, "two pointers lead to the same '%s'", conflict.first);
+    else
+        gpcc_fail_check(job, "'%s' and '%s' overlap", conflict.first, conflict.second);
+    return true;
+}
+
+/* Folding such copies back would go over all of a stack or a mapping, with no snapshot to protect it. */
+static bool has_rough_copies(const Job *job)
+{
+    const Footprint *footprint = job->footprint;
+    for (size_t i = 0; i < footprint->uses.count; i++) {
+        const Use *use = &footprint->uses.items[i];
+        if ((job->call->arrays[use->array].flags & GPCC_PER_THREAD) && (use->flags & GPCC_UNBOUNDED) &&
+            use->kind != EXTENT_OBJECT)
+            return true;
+    }
+    return false;
+}
+
+static Ran run_on_host(Job *job, Place place)
+{
+    /* Tasks do not check ranges, so only a trial can make good on a narrowed extent. */
+    if (job->footprint->is_narrowed && !job->call->host_trial) {
+        gpcc_fail_check(job, "an array with computed indices shares its memory with one that is written");
+        return RAN_SEQUENTIALLY;
+    }
+    if (has_rough_copies(job)) {
+        gpcc_fail_check(job, "the extent of an array that it reduces into is not known");
+        return RAN_SEQUENTIALLY;
+    }
+    if (place == ON_ALL_THREADS && !gpcc_waves_suit_threads(job)) {
+        job->reason = "its wavefront is too narrow to share among threads";
+        place = ON_ONE_THREAD;
+    }
+    if (place == ON_ALL_THREADS && (job->flags & GPCC_SCANS) && !is_forced() &&
+        gpcc_host_operations.task_threads() < LEAST_SCAN_THREADS) {
+        job->reason = "the host has too few threads to repay a scan's second pass";
+        place = ON_ONE_THREAD;
+    }
+    /* The original loop is as fast as one task, but costs the device all its data. */
+    if ((place == ON_ONE_THREAD && !gpcc_resident && !gpcc_settings.verifies) || job->call->task_count == 0)
+        return RAN_SEQUENTIALLY;
+    int threads = place == ON_ONE_THREAD ? 1 : gpcc_host_operations.task_threads();
+    if (gpcc_stand_in_for_tasks(job, threads))
+        return RAN_ON_THREADS;
+    return gpcc_run_on_host(job, threads) == RUN_DONE ? RAN_ON_THREADS : RAN_SEQUENTIALLY;
+}
+
+static bool has_misaligned_array(Job *job)
+{
+    const Reach *reach = job->footprint->reach;
+    for (long i = 0; i < job->call->array_count; i++) {
+        const struct gpcc_array *array = &job->call->arrays[i];
+        uintptr_t bits = (uintptr_t)array->base | (reach ? reach->arrays[i].set_bits : 0);
+        if (array->alignment > 1 && (bits & (uintptr_t)(array->alignment - 1))) {
+            snprintf(job->text, sizeof job->text, "'%s' is not aligned to %ld bytes, as a GPU needs",
+                     array->name, array->alignment);
+            job->reason = job->text;
+            return true;
+        }
+    }
+    return false;
+}
+
+static Ran run_in_parallel(Job *job, Place place)
+{
+    if (place != ON_THE_DEVICE)
+        return run_on_host(job, place);
+    if (has_misaligned_array(job) || !reach_device(job))
+        return run_on_host(job, ON_ALL_THREADS);
+    if (gpcc_settings.measures && job->context->device_copies.ranges.count == 0)
+        gpcc_record_cold_start(&job->loop->profile, job->call);
+    Outcome outcome = gpcc_run_on_device(job);
+    if (outcome == RUN_DONE || outcome == RUN_UNDONE)
+        return outcome == RUN_DONE ? RAN_ON_DEVICE : RAN_SEQUENTIALLY;
+    if (outcome == RUN_NO_MEMORY)
+        report_no_memory(job);
+    if (job->printout)
+        gpcc_clear_printout(job->printout);
+    if (job->call->result_size > 0)
+        memcpy(job->call->result, job->identity, (size_t)job->call->result_size);
+    gpcc_go_home(job->context);
+    gpcc_trace_footprint(job->context, job->footprint, job->call);
+    return has_conflict(job) ? RAN_SEQUENTIALLY : run_on_host(job, ON_ALL_THREADS);
+}
+
+/* Verification runs the tasks that it finds backwards, which those of a wavefront cannot bear. */
+static bool begin_verification(Job *job)
+{
+    long task_count = job->call->task_count;
+    if (job->flags & GPCC_IN_WAVES)
+        job->call->task_count = 0;
+    bool has_begun = gpcc_begin_verification(job);
+    job->call->task_count = task_count;
+    return has_begun;
+}
+
+static Ran run_and_verify(Job *job, Place place)
+{
+    if (gpcc_needs_trial(job, false) && gpcc_try_on_host(job, 1) != RUN_DONE)
+        return RAN_SEQUENTIALLY;
+    if (!begin_verification(job))
+        return run_in_parallel(job, place);
+    Ran ran = run_in_parallel(job, place);
+    gpcc_go_home(job->context);
+    gpcc_keep_parallel_results(job, ran != RAN_SEQUENTIALLY);
+    return ran;
+}
+
+static Ran run(Job *job)
+{
+    DeviceContext *context = job->context;
+    struct gpcc_call *call = job->call;
+    job->reason = call->is_declined ? "the if clause is false" : call->obstacle;
+    job->has_failed_check = call->obstacle && !call->is_declined;
+    if (job->reason || gpcc_skips_checks(job))
+        return RAN_SEQUENTIALLY;
+    /* Which iteration traps first, and what a handler then sees, depend on the order. */
+    if (gpcc_has_traps()) {
+        job->reason = "the program has turned floating-point traps on";
+        return RAN_SEQUENTIALLY;
+    }
+    if (gpcc_settings.verifies) {
+        gpcc_go_home(context);
+    } else if (!is_forced() && !gpcc_resident) {
+        job->reason = gpcc_rule_out(&context->account, call, job->loop->pointer_count);
+        if (job->reason)
+            return RAN_SEQUENTIALLY;
+    }
+
+    gpcc_trace_footprint(context, job->footprint, call);
+    if (job->footprint->reach)
+        job->loop->pointer_count = job->footprint->reach->pointer_count;
+    if (has_conflict(job))
+        return RAN_SEQUENTIALLY;
+    Choice choice = choose(job);
+    job->reason = choice.reason;
+    if (gpcc_settings.measures)
+        gpcc_record_footprint(&job->loop->profile, gpcc_copied_bytes(job->footprint));
+    return gpcc_settings.verifies ? run_and_verify(job, choice.place) : run_in_parallel(job, choice.place);
+}
+
+static Ran run_with_identity(Job *job)
+{
+    _Alignas(64) char small[SMALL_RESULT_BYTES];
+    size_t size = (size_t)job->call->result_size;
+    char *identity = size <= sizeof small ? small : gpcc_allocate(size);
+    if (size > 0)
+        memcpy(identity, job->call->result, size);
+    job->identity = identity;
+    job->printout = job->flags & GPCC_PRINTS ? gpcc_new_printout() : NULL;
+    Ran ran = run(job);
+    if (job->spent_verdict)
+        gpcc_free_verdict(job->spent_verdict);
+    job->identity = NULL;
+    if (identity != small)
+        free(identity);
+    return ran;
+}
+
+static Job new_job(struct gpcc_call *call)
+{
+    Job job = job_for(gpcc_thread(), call, gpcc_loop_of(call->site), 0);
+    for (long i = 0; i < call->kernel_count && !call->obstacle; i++)
+        job.flags |= call->kernels[i].flags;
+    job.thread->host_accesses = 0;
+    return job;
+}
+
+int gpcc_offload(struct gpcc_call *call)
+{
+    const Caller caller = suspend_caller();
+    DeviceContext *context = gpcc_serve(call->site, __builtin_frame_address(0));
+    if (gpcc_verifying) {
+        gpcc_note_nested_loop(call->site);
+        resume_caller(caller);
+        return 0;
+    }
+    Job job = new_job(call);
+    Ran ran = run_with_identity(&job);
+    bool has_run = ran != RAN_SEQUENTIALLY && !gpcc_verifying;
+    if (gpcc_resident ? !has_run || !gpcc_in_scope : context->reaches.count > 0)
+        gpcc_go_home(context);
+    if (job.printout && has_run)
+        gpcc_write_printout(job.printout);
+    if (job.printout)
+        gpcc_free_printout(job.printout);
+    gpcc_account_for_checks(&job, ran);
+    if (!gpcc_resident)
+        gpcc_forget_extents();
+    if (!gpcc_in_scope || (!gpcc_resident && context->account.has_moved))
+        gpcc_end_stay(&context->account);
+    if (gpcc_settings.measures)
+        gpcc_record_run(&job.loop->profile, ran, job.reason);
+    resume_caller(caller);
+    return has_run;
+}
+
+/* Under 'auto' the loops themselves decide when the data moves to the device. */
+static bool may_run_in_region(const struct gpcc_call *call)
+{
+    return gpcc_in_scope && !call->obstacle && !gpcc_settings.verifies &&
+           (is_forced() ? gpcc_settings.device != WANT_HOST : gpcc_resident);
+}
+
+static bool run_fused_kernel(Job *job)
+{
+    DeviceContext *context = job->context;
+    gpcc_trace_footprint(context, job->footprint, job->call);
+    if (has_conflict(job) || job->footprint->is_narrowed || gpcc_needs_trial(job, true) || gpcc_has_traps())
+        return false;
+    const Choice choice = choose(job);
+    if (choice.place != ON_THE_DEVICE || has_misaligned_array(job) || !reach_device(job))
+        return false;
+    if (gpcc_settings.measures && context->device_copies.ranges.count == 0)
+        gpcc_record_cold_start(&job->loop->profile, job->call);
+    if (gpcc_run_on_device(job) != RUN_DONE) {
+        job->loop->is_crowded = true;
+        return false;
+    }
+    if (gpcc_settings.measures) {
+        gpcc_record_footprint(&job->loop->profile, gpcc_copied_bytes(job->footprint));
+        gpcc_record_run(&job->loop->profile, RAN_ON_DEVICE, choice.reason);
+    }
+    return true;
+}
+
+int gpcc_offload_fused(struct gpcc_call *call)
+{
+    const Caller caller = suspend_caller();
+    DeviceContext *context = gpcc_serve(call->site, __builtin_frame_address(0));
+    bool has_run = false;
+    if (may_run_in_region(call)) {
+        Job job = new_job(call);
+        has_run = !job.loop->is_crowded && run_fused_kernel(&job);
+    }
+    if (!gpcc_resident) {
+        gpcc_forget_reaches(&context->reaches, ALL_MEMORY);
+        gpcc_forget_extents();
+    }
+    resume_caller(caller);
+    return has_run;
+}

@@ -1,0 +1,174 @@
+/* Remembers where pointers led, and turns that into the ranges that a device needs. */
+#include "coherence/reach.h"
+
+#include "coherence/footprint.h"
+#include "support/message.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+enum {
+    /* Rows this close travel as one, with the allocator's headers between them. */
+    BRIDGED_GAP = 256,
+    /* Each cluster is a device allocation, and a step in the kernels' search. */
+    FEW_CLUSTERS = 256,
+    MAX_CLUSTER_GAP = 256 << 10
+};
+
+static void destroy(Reach *reach)
+{
+    for (long i = 0; i < reach->array_count; i++) {
+        gpcc_ranges_free(&reach->arrays[i].touched);
+        gpcc_ranges_free(&reach->arrays[i].written);
+    }
+    Ranges *const sets[] = {&reach->slots,       &reach->sure_reads,   &reach->vague_reads,
+                            &reach->sure_writes, &reach->vague_writes, &reach->rough,
+                            &reach->clusters};
+    for (size_t i = 0; i < sizeof sets / sizeof *sets; i++)
+        gpcc_ranges_free(sets[i]);
+    for (Source source = 0; source <= SOURCE_ROUGH; source++)
+        gpcc_ranges_free(&reach->sources[source]);
+    free(reach->arrays);
+    free(reach->bases);
+    free(reach->accesses);
+    free(reach);
+}
+
+static void drop(Reaches *reaches, size_t index)
+{
+    destroy(reaches->items[index]);
+    reaches->count--;
+    memmove(reaches->items + index, reaches->items + index + 1, (reaches->count - index) * sizeof(Reach *));
+}
+
+void gpcc_forget_reaches(Reaches *reaches, Range range)
+{
+    gpcc_forget_verdicts(&reaches->verdicts, range);
+    for (size_t i = reaches->count; i-- > 0;) {
+        if (range.end == ADDRESS_LIMIT || gpcc_ranges_meet(&reaches->items[i]->slots, range))
+            drop(reaches, i);
+    }
+}
+
+void gpcc_note_forgotten(Reaches *reaches, Range range)
+{
+    for (size_t i = 0; i < reaches->count; i++)
+        reaches->items[i]->has_run &= !gpcc_ranges_meet(&reaches->items[i]->clusters, range);
+}
+
+void gpcc_forget_overwritten_reaches(Reaches *reaches, const Footprint *footprint)
+{
+    bool is_dropped[CACHED_REACHES];
+    size_t count = reaches->count;
+    for (size_t i = 0; i < count; i++)
+        is_dropped[i] = gpcc_may_write(footprint, &reaches->items[i]->slots);
+    Verdicts *verdicts = &reaches->verdicts;
+    for (size_t i = verdicts->count; i-- > 0;) {
+        if (verdicts->items[i]->is_on_device && gpcc_may_write(footprint, &verdicts->items[i]->inputs.set))
+            gpcc_drop_verdict(verdicts, i);
+    }
+    while (count-- > 0) {
+        if (is_dropped[count])
+            drop(reaches, count);
+    }
+}
+
+static bool is_same_access(const struct gpcc_access *a, const struct gpcc_access *b)
+{
+    return a->array == b->array && a->flags == b->flags && a->offset == b->offset && a->size == b->size &&
+           a->rank == b->rank && a->target == b->target &&
+           memcmp(a->dimensions, b->dimensions, (size_t)a->rank * sizeof *a->dimensions) == 0;
+}
+
+static bool answers(const Reach *reach, const struct gpcc_call *call)
+{
+    if (reach->site != call->site || reach->array_count != call->array_count ||
+        reach->access_count != call->access_count)
+        return false;
+    for (long i = 0; i < call->access_count; i++) {
+        const struct gpcc_access *access = &call->accesses[i], *old = &reach->accesses[i];
+        const struct gpcc_array *array = &call->arrays[access->array];
+        if (access->target < 0 && old->target < 0 && access->array == old->array &&
+            !(array->flags & GPCC_REACHED))
+            continue;
+        if (!is_same_access(access, old) || array->base != reach->bases[access->array])
+            return false;
+    }
+    return true;
+}
+
+static Reach *ask(const struct gpcc_call *call)
+{
+    size_t arrays = (size_t)call->array_count,
+           access_bytes = (size_t)call->access_count * sizeof *call->accesses;
+    Reach *reach = gpcc_allocate(sizeof *reach);
+    *reach = (Reach){.arrays = gpcc_allocate(arrays * sizeof(Reached)),
+                     .bases = gpcc_allocate(arrays * sizeof(void *)),
+                     .accesses = memcpy(gpcc_allocate(access_bytes), call->accesses, access_bytes),
+                     .array_count = call->array_count,
+                     .access_count = call->access_count,
+                     .site = call->site};
+    for (size_t i = 0; i < arrays; i++)
+        reach->bases[i] = call->arrays[i].base;
+    return reach;
+}
+
+Reach *gpcc_follow_pointers(DeviceContext *context, const struct gpcc_call *call)
+{
+    bool follows = false;
+    for (long i = 0; i < call->access_count; i++)
+        follows |= call->accesses[i].target >= 0;
+    if (!follows)
+        return NULL;
+    Reaches *reaches = &context->reaches;
+    for (size_t i = reaches->count; i-- > 0;) {
+        if (answers(reaches->items[i], call))
+            return reaches->items[i];
+    }
+    if (reaches->count == CACHED_REACHES)
+        drop(reaches, 0);
+    Reach *reach = ask(call);
+    gpcc_walk_pointers(context, call, reach);
+    reaches->items[reaches->count++] = reach;
+    return reach;
+}
+
+static void keep_readable(Ranges *set)
+{
+    Ranges readable = {0};
+    for (size_t i = 0; i < set->count; i++)
+        gpcc_readable_parts(set->items[i], &readable);
+    gpcc_ranges_normalize(&readable);
+    gpcc_ranges_free(set);
+    *set = readable;
+}
+
+void gpcc_plan_reach(Reach *reach)
+{
+    if (reach->is_planned)
+        return;
+    reach->is_planned = true;
+    size_t gap = gpcc_may_read_between_objects() ? BRIDGED_GAP : 0;
+    Ranges *const vague_sets[] = {&reach->vague_reads, &reach->vague_writes};
+    Ranges *sure = &reach->sources[SOURCE_READABLE], *unsure = &reach->sources[SOURCE_UNSURE];
+    for (size_t i = 0; i < 2; i++) {
+        gpcc_ranges_bridge(vague_sets[i], gap);
+        keep_readable(vague_sets[i]);
+        gpcc_ranges_add_all(unsure, vague_sets[i]);
+    }
+    gpcc_ranges_add_all(sure, &reach->sure_reads);
+    gpcc_ranges_bridge(sure, gap);
+    reach->sources[SOURCE_ROUGH] = gpcc_ranges_common(unsure, &reach->rough);
+
+    Ranges *clusters = &reach->clusters;
+    gpcc_ranges_add_all(clusters, sure);
+    gpcc_ranges_add_all(clusters, unsure);
+    gpcc_ranges_add_all(clusters, &reach->sure_writes);
+    gpcc_ranges_remove_all(unsure, &reach->rough);
+    gpcc_ranges_bridge(clusters, PAGE_BYTES);
+    for (gap = PAGE_BYTES; clusters->count > FEW_CLUSTERS && gap <= MAX_CLUSTER_GAP; gap *= 2)
+        gpcc_ranges_bridge(clusters, gap);
+    Range stack = gpcc_live_stack();
+    if (gpcc_ranges_meet(clusters, stack))
+        reach->on_stack = stack;
+}

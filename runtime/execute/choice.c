@@ -1,0 +1,225 @@
+#include "execute/choice.h"
+
+#include "coherence/device_copies.h"
+#include "execute/open.h"
+
+/* Measured on a server with 16 cores and an H200 on PCIe 5, and rounded against the GPU. They only need to
+   be right within a factor of two or so. */
+static const double OPERATION_SECONDS = 0.3e-9;
+static const double VECTOR_OPERATION_SECONDS = 0.06e-9; /* if gcc vectorises the loop, which is not known */
+static const double POINTER_SECONDS = 200e-9;           /* to follow one */
+static const double CACHE_BYTES_PER_CORE = 2e6;
+static const double CORE_BYTES_PER_SECOND = 10e9, HOST_BYTES_PER_SECOND = 90e9;
+static const double THREAD_START_SECONDS = 60e-6, THREAD_JOIN_SECONDS = 6e-6;
+static const double MARK_SECONDS = 8e-9;
+static const double DEVICE_START_SECONDS = 0.3; /* and to shut it down */
+static const double LAUNCH_SECONDS = 4.5e-6, WAIT_SECONDS = 7e-6;
+static const double LANE_OPERATION_SECONDS = 10e-9, DEVICE_LANES = 100e3;
+static const double DEVICE_BYTES_PER_SECOND = 2e12;
+
+static const char TOO_SMALL[] = "it is too small to share among threads";
+
+enum {
+    FEW_CORES = 4
+};
+
+typedef struct {
+    double serial, threaded, device; /* to run the loop where its data already is */
+    double move;                     /* to copy what is not on the device there, and the results back */
+    bool may_lose_on_threads;
+    bool has_resident_data;
+} Costs;
+
+static double larger(double a, double b)
+{
+    return a > b ? a : b;
+}
+
+static double smaller(double a, double b)
+{
+    return a < b ? a : b;
+}
+
+double gpcc_threads_would_save(const struct gpcc_call *call)
+{
+    if (call->work * VECTOR_OPERATION_SECONDS < THREAD_JOIN_SECONDS)
+        return 0;
+    return call->work * OPERATION_SECONDS * (FEW_CORES - 1) / FEW_CORES;
+}
+
+bool gpcc_repays_threads(double savings)
+{
+    return savings >= FEW_CORES * THREAD_START_SECONDS;
+}
+
+double gpcc_trial_seconds(const struct gpcc_call *call, bool is_speculative, int threads)
+{
+    return (call->host_trial->marks * MARK_SECONDS + (is_speculative ? call->work * OPERATION_SECONDS : 0)) /
+           threads;
+}
+
+/* Those that the loop loads directly. More may lie behind them. */
+static double count_root_pointers(const struct gpcc_call *call)
+{
+    double pointers = 0;
+    for (long i = 0; i < call->access_count; i++) {
+        const struct gpcc_access *access = &call->accesses[i];
+        if (access->target < 0 || (access->flags & GPCC_UNBOUNDED))
+            continue;
+        Box box;
+        gpcc_box_of_access(&box, call->arrays[access->array].base, access);
+        pointers = larger(pointers, (double)gpcc_box_bytes(&box) / sizeof(void *));
+    }
+    return pointers;
+}
+
+const char *gpcc_rule_out(Account *account, const struct gpcc_call *call, size_t pointers_last_time)
+{
+    double seconds = call->work * OPERATION_SECONDS;
+    if (call->work * VECTOR_OPERATION_SECONDS < LAUNCH_SECONDS)
+        return TOO_SMALL;
+    double walk = larger(count_root_pointers(call), (double)pointers_last_time) * POINTER_SECONDS;
+    if (walk < seconds / 2)
+        return NULL;
+    /* Threads would need the walk at every run, but the device only once in a stay. */
+    if (gpcc_may_have_device() && account->balance > DEVICE_START_SECONDS + 4 * walk) {
+        account->balance -= 2 * walk;
+        return NULL;
+    }
+    account->balance += gpcc_in_scope ? seconds : 0;
+    return "following its pointers would take longer than running it";
+}
+
+static double host_seconds(double work, double bytes, double threads)
+{
+    double rate = smaller(threads * CORE_BYTES_PER_SECOND, HOST_BYTES_PER_SECOND);
+    return larger(work * OPERATION_SECONDS / threads,
+                  bytes > threads * CACHE_BYTES_PER_CORE ? bytes / rate : 0);
+}
+
+double gpcc_busy_seconds(const struct gpcc_call *call, double bytes)
+{
+    double lanes = 1;
+    for (long i = 0; i < call->kernel_count; i++) {
+        const long *extents = call->kernels[i].extents;
+        lanes = larger(lanes, (double)extents[0] * (double)extents[1] * (double)extents[2]);
+    }
+    return call->serial_kernel_work * LANE_OPERATION_SECONDS +
+           larger(call->work * LANE_OPERATION_SECONDS / smaller(lanes, DEVICE_LANES),
+                  bytes / DEVICE_BYTES_PER_SECOND);
+}
+
+static double device_seconds(const struct gpcc_call *call, double bytes)
+{
+    return larger(gpcc_busy_seconds(call, bytes), (double)call->kernel_count * LAUNCH_SECONDS) +
+           (call->result_size ? WAIT_SECONDS : 0);
+}
+
+/* Returns the bytes that the loop goes through. */
+static double add_array(const DeviceContext *context, const Footprint *footprint, long array, Costs *costs)
+{
+    Range hull = footprint->hulls.items[array].copied;
+    double read = 0, written = 0, size = (double)range_size(hull);
+    for (size_t i = 0; i < footprint->uses.count; i++) {
+        const Use *use = &footprint->uses.items[i];
+        if (use->array != array || !is_copied(use))
+            continue;
+        double bytes = (double)gpcc_box_bytes(&use->box);
+        read += (use->flags & GPCC_READ) || is_vague(use) ? bytes : 0;
+        written += use->flags & GPCC_WRITE ? bytes : 0;
+    }
+    if (gpcc_ranges_meet(&context->device_copies.ranges, hull))
+        costs->has_resident_data = true;
+    else
+        costs->move += gpcc_copy_seconds(smaller(read, size)) + gpcc_copy_seconds(smaller(written, size));
+    return smaller(read + written, size);
+}
+
+static double add_reach(const DeviceContext *context, const Reach *reach, Costs *costs)
+{
+    double read = (double)reach->bytes_read, written = (double)reach->bytes_written;
+    if (reach->is_planned && gpcc_ranges_share(&context->device_copies.ranges, &reach->clusters))
+        costs->has_resident_data = true;
+    else
+        costs->move += gpcc_copy_seconds(read) + gpcc_copy_seconds(written);
+    return larger(read, written);
+}
+
+static Costs estimate(const DeviceContext *context, const Footprint *footprint, const struct gpcc_call *call,
+                      int threads)
+{
+    Costs costs = {0};
+    double bytes = 0, iterations = call->place_in_region > 0 ? (double)call->iterations : 1;
+    for (long i = 0; i < call->array_count; i++)
+        bytes += add_array(context, footprint, i, &costs);
+    if (footprint->reach)
+        bytes += add_reach(context, footprint->reach, &costs);
+    /* A look-up need not go through all of its table. */
+    bytes = smaller(bytes, call->work * 16);
+    for (long i = 0; i < call->task_count; i++)
+        iterations = larger(iterations, (double)call->tasks[i].count);
+    costs.serial = host_seconds(call->work, bytes, 1);
+    costs.threaded = host_seconds(call->work, bytes, smaller(threads, iterations)) +
+                     (call->serial_task_work > 0 ? host_seconds(call->serial_task_work, bytes / 2, 1) : 0) +
+                     (double)call->task_count * THREAD_JOIN_SECONDS;
+    costs.may_lose_on_threads =
+        costs.threaded >= costs.serial ||
+        call->work * VECTOR_OPERATION_SECONDS < (double)call->task_count * THREAD_JOIN_SECONDS;
+    costs.device = device_seconds(call, bytes);
+    return costs;
+}
+
+static Choice choose_on_host(Account *account, const Costs *costs, int threads, const char *why_not_device)
+{
+    if (threads == 1)
+        return (Choice){ON_ONE_THREAD, why_not_device};
+    if (costs->may_lose_on_threads)
+        return (Choice){ON_ONE_THREAD, TOO_SMALL};
+    account->thread_savings += costs->serial - costs->threaded;
+    if (account->thread_savings < threads * THREAD_START_SECONDS)
+        return (Choice){ON_ONE_THREAD, "the work so far does not repay starting threads"};
+    return (Choice){ON_ALL_THREADS, why_not_device};
+}
+
+/* Null if the device pays. */
+static const char *weigh_device(DeviceContext *context, const Costs *costs, double gain)
+{
+    Account *account = &context->account;
+    account->largest_move = larger(account->largest_move, costs->move);
+    if (costs->has_resident_data) {
+        account->balance += gain;
+        if (account->balance > -2 * account->largest_move - 100 * gpcc_copy_seconds(1))
+            return NULL;
+        gpcc_evict_device_copies(context, ALL_MEMORY);
+        gpcc_end_stay(account);
+        return "host code needs its data too often";
+    }
+    if (gain <= 0)
+        return "it has too little parallel work for the GPU";
+    account->balance += gain;
+    double surplus = account->balance - costs->move * (double)(1L << account->losses);
+    if (surplus < 0)
+        return gpcc_in_scope ? "the work so far does not repay copying its data to the GPU"
+                             : "copying its data would take longer than the GPU saves";
+    if (!gpcc_opened_device() && account->startup_savings + surplus < DEVICE_START_SECONDS)
+        return "the work so far does not repay starting the GPU";
+    /* What was saved up is spent on the move. From here on the balance counts real gains and copies. */
+    if (!account->has_moved)
+        account->balance = gain;
+    account->has_moved = true;
+    return NULL;
+}
+
+Choice gpcc_choose_place(DeviceContext *context, const Footprint *footprint, const struct gpcc_call *call,
+                         bool may_use_device)
+{
+    int threads = gpcc_host_operations.task_threads();
+    Costs costs = estimate(context, footprint, call, threads);
+    const char *why_not = "there is no GPU that can run it";
+    if (may_use_device)
+        why_not = weigh_device(context, &costs, smaller(costs.serial, costs.threaded) - costs.device);
+    if (why_not)
+        return choose_on_host(&context->account, &costs, threads, why_not);
+    return (Choice){ON_THE_DEVICE, costs.has_resident_data ? "its data is on the GPU"
+                                                           : "the GPU saves more than its copies take"};
+}

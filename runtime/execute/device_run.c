@@ -1,0 +1,332 @@
+/* Runs a loop on the device: first everything that can fail for lack of memory, then the kernels. */
+#include "execute/job.h"
+
+#include "coherence/math_errors.h"
+#include "execute/region_results.h"
+#include "execute/results.h"
+#include "execute/stepper.h"
+#include "support/message.h"
+#include "support/settings.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+enum {
+    COPY_BUDGET = 192 << 20
+};
+
+/* Launching a kernel this short takes longer than running it. */
+static const double BRIEF_SECONDS = 5e-6;
+
+static Kernel *loaded_kernel(const Job *job, const struct gpcc_kernel *kernel)
+{
+    Kernel *loaded = NULL;
+    gpcc_check(job->context, gpcc_find_kernel(job->context->device, job->loop, kernel->name, &loaded));
+    return loaded;
+}
+
+static long blocks_of(LaunchShape shape)
+{
+    return (long)shape.grid[0] * shape.grid[1] * shape.grid[2];
+}
+
+static long threads_of(LaunchShape shape)
+{
+    return blocks_of(shape) * shape.block[0] * shape.block[1] * shape.block[2];
+}
+
+static long threads_with_work(const struct gpcc_kernel *kernel, LaunchShape shape)
+{
+    long threads = 1;
+    for (int axis = 0; axis < 3; axis++) {
+        const long launched = (long)shape.grid[axis] * shape.block[axis];
+        threads *= kernel->extents[axis] < launched ? kernel->extents[axis] : launched;
+    }
+    return threads;
+}
+
+static bool starts_copies(const struct gpcc_kernel *kernel)
+{
+    return (kernel->flags & (GPCC_USES_COPIES | GPCC_FINISHES)) == GPCC_USES_COPIES;
+}
+
+static bool prepare_copies(Job *job, Window window)
+{
+    const DeviceProperties *card = &job->context->device->properties;
+    job->copy_count = (long)card->multiprocessors * card->threads_per_multiprocessor;
+    long wanted = 1;
+    for (long i = 0; i < job->call->kernel_count; i++) {
+        const struct gpcc_kernel *kernel = &job->call->kernels[i];
+        long threads = threads_of(gpcc_choose_shape(job, kernel, loaded_kernel(job, kernel), window));
+        if (starts_copies(kernel) && threads > wanted)
+            wanted = threads;
+    }
+    size_t bytes = gpcc_copy_bytes(job);
+    size_t budget =
+        gpcc_settings.memory_limit / 4 < COPY_BUDGET ? gpcc_settings.memory_limit / 4 : COPY_BUDGET;
+    job->copy_count = gpcc_affordable_copies(job, wanted, budget);
+    while (!gpcc_make_room(job->context, bytes * (size_t)job->copy_count, &job->copies)) {
+        if (job->copy_count == 1)
+            return false;
+        job->copy_count /= 2;
+    }
+    gpcc_lay_out_copies(job, job->copies.memory, job->copy_count);
+    return true;
+}
+
+static bool prepare_kernels(Job *job, Window window)
+{
+    if ((job->flags & GPCC_USES_COPIES) && !prepare_copies(job, window))
+        return false;
+    if (job->call->totals_size > 0) {
+        if (!gpcc_make_room(job->context, (size_t)job->call->totals_size, &job->totals))
+            return false;
+        job->call->totals = job->totals.memory;
+    }
+    if (job->call->place_in_region > 0 && !gpcc_prepare_region_results(job->context, job->call))
+        return false;
+    long blocks = 0;
+    for (long i = 0; i < job->call->kernel_count; i++) {
+        const struct gpcc_kernel *kernel = &job->call->kernels[i];
+        if (!(kernel->flags & GPCC_REDUCES))
+            continue;
+        long needed = blocks_of(gpcc_choose_shape(job, kernel, loaded_kernel(job, kernel), window));
+        blocks = needed > blocks ? needed : blocks;
+    }
+    return gpcc_prepare_status(job->context, job->call, job->flags, (size_t)blocks);
+}
+
+/* A smaller window may get a grid of another shape, with more blocks. */
+static void fit_partials(const Job *job, LaunchShape *shape)
+{
+    long most = (long)job->context->status.partials.size / job->call->result_size;
+    for (int axis = 2; axis >= 0; axis--) {
+        while (blocks_of(*shape) > most && shape->grid[axis] > 1)
+            shape->grid[axis] = (shape->grid[axis] + 1) / 2;
+    }
+}
+
+/* Later stages need its whole result, so it runs in one launch. */
+static bool reduces_in_region(const struct gpcc_call *call)
+{
+    return call->place_in_region > 0 && call->result_size > 0;
+}
+
+/* Until one of the run's kernels has started, the host can take over. */
+static void check_launch(DeviceContext *context, DeviceStatus status)
+{
+    const bool may_give_up = !context->status.has_launched &&
+                             context->device->operations->is_usable(context->device) &&
+                             (status == DEVICE_OUT_OF_MEMORY || gpcc_settings.device == WANT_AUTO);
+    if (status != DEVICE_OK && may_give_up)
+        context->status.failure = status;
+    else
+        gpcc_check(context, status);
+}
+
+void gpcc_launch_kernel(Job *job, const struct gpcc_kernel *kernel, Window window)
+{
+    DeviceContext *context = job->context;
+    struct gpcc_call *call = job->call;
+    const DeviceOperations *operations = context->device->operations;
+    if (kernel->stack_bytes > 0)
+        check_launch(context, operations->reserve_stack(context->device, (size_t)kernel->stack_bytes));
+    if (context->status.failure != DEVICE_OK)
+        return;
+    call->window_begin = window.begin;
+    call->window_end = window.end;
+    Kernel *loaded = loaded_kernel(job, kernel);
+    LaunchShape shape = gpcc_choose_shape(job, kernel, loaded, window);
+    if ((kernel->flags & GPCC_REDUCES) && call->result_size > 0) {
+        fit_partials(job, &shape);
+        if (reduces_in_region(call))
+            gpcc_expect_region_result(context, call);
+        else
+            gpcc_expect_result(context, call);
+    }
+    if (starts_copies(kernel))
+        gpcc_set_copy_count(job, threads_of(shape));
+    if (kernel->flags & GPCC_SETS_ERRNO)
+        gpcc_take_error_turn(context, &call->status);
+    const bool is_brief = operations->launch_brief && gpcc_busy_seconds(call, 0) < BRIEF_SECONDS;
+    gpcc_begin_timing(context, &job->loop->profile);
+    context->is_busy = true;
+    context->status.last_launched = call->site;
+    check_launch(context, (is_brief ? operations->launch_brief : operations->launch)(
+                              context->stream, &loaded->loaded, &shape, kernel->parameters));
+    context->status.has_launched |= context->status.failure == DEVICE_OK;
+    if ((kernel->flags & GPCC_SETS_ERRNO) && context->status.failure == DEVICE_OK)
+        gpcc_count_error_turn(context);
+    gpcc_end_timing(context);
+    if (gpcc_settings.measures)
+        gpcc_record_launch(&job->loop->profile, threads_with_work(kernel, shape));
+}
+
+static void launch_kernels(Job *job, Window window)
+{
+    for (long i = 0; i < job->call->kernel_count; i++)
+        gpcc_launch_kernel(job, &job->call->kernels[i], window);
+    if (reduces_in_region(job->call))
+        gpcc_note_region_result(job->context);
+}
+
+void gpcc_launch_window(Job *job, Window window)
+{
+    if (job->call->steps)
+        gpcc_run_steps(job, 0);
+    else if (!(job->flags & GPCC_IN_WAVES))
+        launch_kernels(job, window);
+    else
+        for (long wave = 0; wave < job->call->kernel_waves; wave++)
+            launch_kernels(job, (Window){wave, wave + 1});
+}
+
+static Outcome give_up(Job *job)
+{
+    if (!atomic_exchange(&job->loop->is_refused, true))
+        gpcc_warn(job->call->site, "this loop runs on the host: %s", gpcc_device_message());
+    job->reason = "the device failed to run it";
+    return RUN_REFUSED;
+}
+
+static bool is_host_current(const DeviceCopies *device_copies)
+{
+    for (size_t i = 0; i < device_copies->ranges.count; i++) {
+        if (gpcc_is_dirty(device_copies->items[i], device_copies->items[i]->range))
+            return false;
+    }
+    return true;
+}
+
+/* Under 'auto', the host redoes a run in which the device fails, if it still has all the data. That needs a
+   wait, which is made where it is free, the first time, and wherever a display's watchdog may strike. */
+static bool may_be_redone(const Job *job, long chunks)
+{
+    const DeviceContext *context = job->context;
+    return gpcc_settings.device == WANT_AUTO && job->call->place_in_region == 0 &&
+           (context->device->properties.has_watchdog ||
+            (chunks == 1 && (!gpcc_in_scope || !job->loop->has_run_on_device))) &&
+           is_host_current(&context->device_copies);
+}
+
+static Outcome await_kernels(Job *job, Undo undo, bool may_lose_device)
+{
+    DeviceContext *context = job->context;
+    const DeviceStatus status = context->device->operations->wait(context->stream);
+    if (status != DEVICE_OK && may_lose_device) {
+        gpcc_discard_device_copies(context, ALL_MEMORY);
+        context->is_busy = false;
+        context->timings.count = context->status.watched_count = 0;
+        return give_up(job);
+    }
+    gpcc_check(context, status);
+    const struct gpcc_fault fault = gpcc_take_fault(context, job->call);
+    if (fault.kind == GPCC_FAULT_RANGE && undo != UNDO_ALL)
+        gpcc_report_range_fault(job->call->site, job->call->arrays[fault.value].name);
+    if (fault.kind || !(job->flags & GPCC_PRINTS) || gpcc_read_log(context, job->printout))
+        return gpcc_judge_fault(job, fault);
+    job->reason = "it prints more than the device can hold";
+    return RUN_REFUSED;
+}
+
+static Outcome run_kernels(Job *job, Window window, long chunks, Undo undo, bool may_lose_device)
+{
+    DeviceContext *context = job->context;
+    job->has_begun = true;
+    if (chunks > 1)
+        gpcc_run_pipeline(job, chunks);
+    else
+        gpcc_launch_window(job, window);
+    if (context->status.failure != DEVICE_OK)
+        return RUN_REFUSED;
+    const bool is_awaited =
+        may_lose_device || undo == UNDO_ALL || (job->flags & (GPCC_PRINTS | GPCC_RECURSES));
+    const Outcome outcome = is_awaited ? await_kernels(job, undo, may_lose_device) : RUN_DONE;
+    if (outcome == RUN_DONE)
+        gpcc_fold_results(context, job->call);
+    return outcome;
+}
+
+static Outcome run_placed(Job *job, Window window, bool is_whole)
+{
+    Undo undo = gpcc_undo_needed(job, true);
+    /* A pipeline's downloads cannot be taken back. */
+    const bool may_split =
+        is_whole && !reduces_in_region(job->call) && !(job->flags & (GPCC_PRINTS | GPCC_RECURSES)) &&
+        (undo == UNDO_NOTHING || (undo == UNDO_INPUTS && !gpcc_works_in_place(job->footprint)));
+    long chunks = may_split ? gpcc_count_chunks(job) : 1;
+    const bool may_lose_device = is_whole && may_be_redone(job, chunks);
+    chunks = may_lose_device ? 1 : chunks;
+    gpcc_provide_inputs(job, chunks > 1 ? USES_WHOLE : USES_ALL);
+    job->call->marks = (struct gpcc_marks){0};
+    Outcome outcome = gpcc_needs_trial(job, true) ? gpcc_try_on_device(job) : RUN_DONE;
+    if (outcome != RUN_DONE)
+        return outcome;
+
+    Backups backups = {0};
+    const bool backs_up = is_whole && (job->call->place_in_region == 0 || undo == UNDO_ALL);
+    if (!gpcc_back_up(job, &backups, backs_up ? undo : UNDO_NOTHING, false) || !gpcc_expose_outputs(job)) {
+        gpcc_end_backup(job, &backups, false);
+        return RUN_NO_MEMORY;
+    }
+    outcome = run_kernels(job, window, chunks, undo, may_lose_device);
+    if (outcome == RUN_DONE && is_whole)
+        outcome = gpcc_judge_result(job);
+    gpcc_end_backup(job, &backups, outcome != RUN_DONE);
+    if (outcome == RUN_DONE && chunks == 1)
+        gpcc_commit_outputs(job);
+    return outcome;
+}
+
+Outcome gpcc_run_window(Job *job, Window window, bool is_whole)
+{
+    DeviceContext *context = job->context;
+    Outcome outcome = RUN_NO_MEMORY;
+    context->status.failure = DEVICE_OK;
+    context->status.has_launched = false;
+    if (gpcc_place_arrays(job) && prepare_kernels(job, window))
+        outcome = run_placed(job, window, is_whole);
+    if (context->status.failure != DEVICE_OK)
+        outcome = give_up(job);
+    if (outcome == RUN_DONE) {
+        gpcc_report_race(context, job->call->site);
+    } else {
+        gpcc_drop_race(context);
+        /* A block that stopped early has not counted itself. */
+        gpcc_retire_block(context, &context->status.counter);
+        context->status.result_count = 0;
+    }
+    gpcc_retire_block(context, &job->copies);
+    gpcc_retire_block(context, &job->map);
+    gpcc_retire_block(context, &job->totals);
+    gpcc_evict_stack(job);
+    return outcome;
+}
+
+Outcome gpcc_run_on_device(Job *job)
+{
+    DeviceContext *context = job->context;
+    const Window whole = {0, job->call->iterations};
+    bool had_device_copies = context->device_copies.ranges.count > 0;
+    gpcc_resident = 1;
+    Outcome outcome = gpcc_run_window(job, whole, true);
+    /* A stage leaves these remedies to its loops, which need less room one by one. */
+    if (outcome == RUN_NO_MEMORY && job->call->place_in_region > 0)
+        return outcome;
+    if (outcome == RUN_NO_MEMORY && had_device_copies) {
+        /* Its own device copies may be larger than it needs. */
+        gpcc_evict_device_copies(context, ALL_MEMORY);
+        outcome = gpcc_run_window(job, whole, true);
+    }
+    if (outcome == RUN_NO_MEMORY) {
+        gpcc_evict_device_copies(context, ALL_MEMORY);
+        outcome = gpcc_run_in_slices(job);
+    }
+    if (outcome == RUN_DONE && job->footprint->guessed_extents)
+        job->loop->proven_extents = job->footprint->guessed_extents;
+    if (outcome == RUN_DONE && !job->loop->has_run_on_device)
+        job->loop->has_run_on_device = true;
+    if (context->reaches.count + context->reaches.verdicts.count > 0)
+        gpcc_forget_overwritten_reaches(&context->reaches, job->footprint);
+    return outcome;
+}

@@ -1,0 +1,14 @@
+/* The one device, besides the host, that this process uses. */
+#ifndef GPCC_EXECUTE_OPEN_H
+#define GPCC_EXECUTE_OPEN_H
+
+#include "devices/device.h"
+
+/* Opens the device that GP_DEVICE and the rank ask for. Only the first call tries. */
+DeviceStatus gpcc_open_device(Device **device);
+/* False once it has turned out to be missing, and after a fork or CUDA's shutdown. */
+bool gpcc_may_have_device(void);
+/* Null unless it is open. */
+const Device *gpcc_opened_device(void);
+
+#endif

@@ -1,0 +1,26 @@
+/* A scheduled loop is a function that names its steps one by one. It is called to count them, and to run
+ * them. */
+#ifndef GPCC_EXECUTE_STEPPER_H
+#define GPCC_EXECUTE_STEPPER_H
+
+#include "execute/job.h"
+
+typedef struct {
+    Job *job;    /* null while the steps are only counted */
+    int threads; /* 0 on the device */
+    long count;
+    double work, span; /* 'span' is the work of the busiest thread of each step */
+    struct gpcc_kernel kernel;
+    struct gpcc_task task;
+} Stepper;
+
+/* The arrays are in place: on the device if 'threads' is 0. */
+static inline void gpcc_run_steps(Job *job, int threads)
+{
+    Stepper *stepper = job->call->stepper;
+    stepper->job = job;
+    stepper->threads = threads;
+    job->call->steps(job->call, job->call->step_parameters);
+}
+
+#endif
