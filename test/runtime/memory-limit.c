@@ -1,4 +1,4 @@
-// Data beyond GP_MEMORY_LIMIT is streamed in tiles. What cannot be is an error.
+// Data beyond GP_MEMORY_LIMIT is streamed in slices. What cannot be is an error.
 // RUN: %glued
 // RUN: env GP_DEVICE=sim GP_MEMORY_LIMIT=1M GP_PROFILE=%t.json %step
 // RUN: %python -c "import json; assert json.load(open('%t.json'))['peak_device_bytes'] <= 2**20"

@@ -2,7 +2,7 @@
 // RUN: env GP_MEMORY_LIMIT=256K %agree --exact %s
 // RUN: %gpcc -fgp-sim -fno-gp-resident %s -o %t
 // RUN: env GP_MEMORY_LIMIT=256K GP_DEVICE=sim GP_PROFILE=1 %t 2>&1 | FileCheck %s
-// CHECK: 3 on the device: its data exceeds device memory, so it is streamed through in tiles
+// CHECK: 3 on the device: its data exceeds device memory, so it is streamed through in slices
 // CHECK: note: this loop copied the same arrays in and out 3 times, because they do not all fit
 #include <stdio.h>
 
