@@ -70,7 +70,7 @@ static const char *kernel_name(Job *job, const Marked *marked)
 static const char *launch_name(const Unit *unit, const Stmt *loop, bool is_open)
 {
     if (is_open)
-        return format("gpcc_loop_%s_%d", unit->identifier, loop->span.begin);
+        return format("gpcc_loop_%s_%d", unit->identifier, loop->directive->number);
     return format("gpcc_loop_%d_%d", loop->location.line, loop->span.begin);
 }
 
@@ -188,7 +188,7 @@ static List outermost_directives(const Unit *unit, bool remarks)
         const Directive *last = list_last(&outermost);
         if (directive->kind != DIRECTIVE_OFFLOAD)
             continue;
-        if (!last || directive->statement->span.begin >= last->statement->span.end)
+        if (!last || !contains_stmt(last->statement, directive->statement))
             list_append(&outermost, directive);
         else if (remarks)
             remark(directive->location,

@@ -7,13 +7,13 @@ int seed;
 // OFF: function f
 void f(int n, int t, long sum, int *bins)
 {
-    // CHECK: @omp parallel for schedule(static) private(t)
+    // CHECK: @omp "parallel for schedule(static) private(t)"
     // CHECK-NEXT: @offload omp-private(t)
 #pragma omp parallel for schedule(static) private(t)
 #pragma gp offload
     for (int i = 0; i < n; i++)
         t = i;
-    // CHECK: @offload reduction(+: sum) omp-reduction(+: bins[0:n]){{$}}
+    // CHECK: @offload reduction(+: sum) omp-reduction(+: bins[0<long> : (unsupported<long> "a bound in OpenMP's clause")]){{$}}
 #pragma gp offload reduction(+: sum)
 #pragma omp parallel for reduction(+: sum, bins[:n])
     for (int i = 0; i < n; i++)

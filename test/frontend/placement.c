@@ -10,7 +10,7 @@ int helper(int n) { return n; }
 void f(int n, int *a)
 {
     // CHECK: if n {
-    // CHECK-NEXT: @offload out(a[0:n])
+    // CHECK-NEXT: @offload out(a[0<int> : n])
     // CHECK: } else {
     if (n)
 #pragma gp offload out(a[0:n])

@@ -18,5 +18,5 @@ void f(int m, int n, double a[restrict m][n])
     const int four = 4;
     int fixed[four];
 }
-// CHECK: spelling of a_extent2: sizeof(a[0]) / sizeof(a[0][0])
-// CHECK: spelling of rows_extent1: (sizeof(rows[0]) ? sizeof(rows) / sizeof(rows[0]) : 0)
+// CHECK: extent a_extent2: level 1 of a, with sized rows
+// CHECK: extent rows_extent1: level 0 of rows{{$}}

@@ -1,10 +1,12 @@
 #include "analysis/liveness.h"
 
 #include "ir/build.h"
+#include "ir/walk.h"
 
 typedef struct {
     const Variable *variable;
     const Stmt *loop;
+    bool has_loop;    /* the function being walked does */
     bool may_hold_it; /* the value from the loop */
     bool is_seen;
 } Walk;
@@ -46,7 +48,7 @@ static void walk_expr(Walk *walk, const Expr *expr)
 static void walk_branches(Walk *walk, const Stmt *statement)
 {
     const bool contains_loop =
-        statement->span.begin <= walk->loop->span.begin && walk->loop->span.end <= statement->span.end;
+        walk->has_loop && statement->kind != STMT_IF && contains_stmt(statement, walk->loop);
     walk->may_hold_it |= contains_loop && is_loop(statement);
     if (statement->kind != STMT_DO)
         walk_expr(walk, statement->condition);
@@ -80,9 +82,9 @@ static void walk_stmt(Walk *walk, const Stmt *statement)
         walk_branches(walk, statement);
 }
 
-static bool is_seen_in(const Function *function, const Variable *variable, const Stmt *loop)
+static bool is_seen_in(const Function *function, const Variable *variable, const Stmt *loop, bool has_loop)
 {
-    Walk walk = {variable, loop, variable->storage != STORAGE_AUTOMATIC, false};
+    Walk walk = {variable, loop, has_loop, variable->storage != STORAGE_AUTOMATIC, false};
     walk_stmt(&walk, function->body);
     return walk.is_seen;
 }
@@ -90,11 +92,12 @@ static bool is_seen_in(const Function *function, const Variable *variable, const
 bool is_live_after(const Variable *variable, const Stmt *loop, const Function *function)
 {
     if (variable->storage == STORAGE_AUTOMATIC)
-        return is_seen_in(function, variable, loop);
-    if (variable->storage == STORAGE_EXTERNAL || variable->unit != function->unit || variable->is_addressed)
+        return is_seen_in(function, variable, loop, true);
+    if (variable->storage == STORAGE_EXTERNAL || variable->unit != function->unit || variable->is_addressed ||
+        variable->is_named_unseen)
         return true;
     FOR_EACH (const Function, other, function->unit->functions)
-        if (is_seen_in(other, variable, loop))
+        if (is_seen_in(other, variable, loop, other->name == function->name))
             return true;
     return false;
 }

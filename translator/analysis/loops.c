@@ -1,7 +1,5 @@
 #include "analysis/loops.h"
 
-#include <string.h>
-
 #include "analysis/isolate.h"
 #include "analysis/plan/plan.h"
 #include "analysis/trace/trace.h"
@@ -14,10 +12,9 @@ enum {
 /* Each thread of the team would run the whole loop. */
 static void refuse_worksharing(Nest *nest)
 {
-    const char *words = nest->original->openmp;
-    const bool is_shared_out = words && (strncmp(words, "for", strlen("for")) == 0 ||
-                                         strncmp(words, "distribute", strlen("distribute")) == 0);
-    if (is_shared_out && refuse(&nest->refusal, "the threads of an OpenMP team share it out"))
+    const OpenMP *openmp = nest->original->openmp;
+    if (openmp && openmp->is_worksharing &&
+        refuse(&nest->refusal, "the threads of an OpenMP team share it out"))
         add_note(&nest->refusal, nest->original->location,
                  "write '#pragma omp parallel for' on the loop, outside any parallel region, or remove one "
                  "of the two pragmas");

@@ -75,8 +75,7 @@ static const Function *supplied_function_named(const char *name)
         FOR_EACH (Function, own, unit->functions)
             own->is_system = true;
         FOR_EACH (Variable, variable, unit->variables)
-            if (variable->storage == STORAGE_INTERNAL)
-                variable->spelling = format("gpcc_%s()", variable->name);
+            variable->is_library_state = variable->storage == STORAGE_INTERNAL;
     }
     FOR_EACH (const Function, own, unit->functions)
         if (strcmp(own->name, name) == 0)
@@ -87,11 +86,6 @@ static const Function *supplied_function_named(const char *name)
 const Function *find_supplied_function(const Function *function)
 {
     return function->is_system && !function->body ? supplied_function_named(function->name) : NULL;
-}
-
-bool is_library_state(const Variable *variable)
-{
-    return variable && variable->storage == STORAGE_INTERNAL && variable->spelling;
 }
 
 static bool names_signgam(const Unit *unit)

@@ -6,8 +6,6 @@
 
 /* Our definition of a function that a system header declares, or NULL. */
 const Function *find_supplied_function(const Function *function);
-/* Whether it stands for hidden state of the C library. Its 'spelling' is the call that gives its value. */
-bool is_library_state(const Variable *variable);
 /* For lgamma, if code in sight names 'signgam': a version that sets it. Else NULL. */
 const Function *find_signed_gamma(const Function *function, const Unit *unit, const List *program);
 

@@ -54,11 +54,12 @@ static Objection objection_to_call(const Expr *call)
     return (Objection){0};
 }
 
-static const char *cure_for(const char *what)
+static const char *cure_for(Construct construct, const Type *type)
 {
-    if (strstr(what, "va_arg"))
+    if (construct == CONSTRUCT_VA_ARG)
         return "give the function fixed parameters";
-    return strstr(what, "long double") ? "a GPU has no such type; use 'double' in this loop" : move_it_out;
+    const bool is_too_wide = construct == CONSTRUCT_LONG_DOUBLE || is_long_double(type);
+    return is_too_wide ? "a GPU has no such type; use 'double' in this loop" : move_it_out;
 }
 
 static Objection objection_to_type(const Type *type)
@@ -66,7 +67,7 @@ static Objection objection_to_type(const Type *type)
     type = innermost_element(type);
     if (type->kind != TYPE_UNSUPPORTED)
         return (Objection){0};
-    return (Objection){format("a value of type '%s'", type->name), cure_for(type->name)};
+    return (Objection){format("a value of type '%s'", type->name), cure_for(CONSTRUCT_OTHER, type)};
 }
 
 Objection objection_to_stmt(const Stmt *statement, const Nest *nest)
@@ -76,16 +77,16 @@ Objection objection_to_stmt(const Stmt *statement, const Nest *nest)
     if (nest->is_for_host)
         return (Objection){0};
     /* A kernel runs the code under these in order, as one thread would. */
-    const char *words = statement->openmp;
-    if (words && (strstr(words, "threadprivate") || strstr(words, "target") || strstr(words, "ordered")))
-        return (Objection){format("'#pragma omp %s'", words), "remove one of the two pragmas"};
+    if (statement->openmp && statement->openmp->needs_openmp)
+        return (Objection){format("'#pragma omp %s'", statement->openmp->name),
+                           "remove one of the two pragmas"};
     return statement->kind == STMT_DECLARE ? objection_to_type(statement->variable->type) : (Objection){0};
 }
 
 Objection objection_to_expr(const Expr *expr, const Nest *nest)
 {
     if (expr->kind == EXPR_UNSUPPORTED)
-        return (Objection){expr->reason, cure_for(expr->reason)};
+        return (Objection){expr->reason, cure_for(expr->construct, expr->type)};
     const bool is_own = expr->kind == EXPR_VARIABLE && map_get(&nest->is_local, expr->variable);
     if (expr->is_volatile && !is_own)
         return (Objection){

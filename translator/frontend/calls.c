@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "frontend/lowering.h"
+#include "ir/describe.h"
 #include "ir/library.h"
 #include "ir/walk.h"
 
@@ -101,6 +102,7 @@ static Expr *lower_indirect_call(Lowering *lowering, CXCursor cursor)
     }
     whole->operands[0] = new_call(function, &arguments);
     whole->operand_count = 1;
+    whole->construct = CONSTRUCT_INDIRECT_CALL;
     return whole;
 }
 
@@ -131,17 +133,19 @@ Expr *lower_call(Lowering *lowering, CXCursor cursor)
     Function *function = symbol->function;
     const Type *type = type_of_value(lowering, cursor);
     if (type->kind == TYPE_UNSUPPORTED && is_pure_in_long_double(function))
-        return new_unsupported(unsupported_type_reason(type), type, &arguments);
+        return blame_type(new_unsupported(NULL, type, &arguments), type);
     const char *problem = NULL;
     if (symbol->is_weak)
         problem = "which is weak, so that another file may replace it";
     else if (type->kind == TYPE_UNSUPPORTED)
-        problem = format("which returns %s", unsupported_type_reason(type));
+        problem = format("which returns a value of type '%s'", describe_type(type));
     else if (type != function->result || !fit_arguments(function, &arguments))
         problem = function->is_system ? "which gpcc does not know" : "which does not match its definition";
     if (!problem)
         return new_call(function, &arguments);
     /* No call node shows that it runs. */
     symbol_named(lowering, symbol->name)->is_addressed = true;
-    return new_unsupported(format("a call of '%s', %s", function->name, problem), type, &arguments);
+    Expr *call = new_unsupported(format("a call of '%s', %s", function->name, problem), type, &arguments);
+    call->construct = CONSTRUCT_CALL;
+    return call;
 }

@@ -66,6 +66,16 @@ static CXCursor argument_at(const Checker *checker, Span span)
     return cursor;
 }
 
+/* NULL if the span is absent or unreadable, which is for the checks to report. */
+static Expr *lower_argument(const Checker *checker, Span span)
+{
+    Cursors arguments = *checker->arguments;
+    const CXCursor cursor = span.end ? take_within(&arguments, span) : clang_getNullCursor();
+    if (clang_Cursor_isNull(cursor))
+        return NULL;
+    return placed(checker->lowering, lower_expr(checker->lowering, as_written(cursor)), span);
+}
+
 /* Returns its value if that is a constant, else 'least'. */
 static long check_integer(const Checker *checker, Span span, const char *role, long least)
 {
@@ -82,7 +92,7 @@ static long check_integer(const Checker *checker, Span span, const char *role, l
     return value < least ? least : value;
 }
 
-static void check_reduction(const Clause *clause)
+static void check_reduction(const Clause *clause, const char *name)
 {
     const Type *type = clause->target->type;
     type = innermost_element(type->kind == TYPE_POINTER ? type->element : type);
@@ -91,8 +101,8 @@ static void check_reduction(const Clause *clause)
     const bool needs_order = op == OP_MINIMUM || op == OP_MAXIMUM;
     if (needs_integer ? !is_integer(type)
                       : !is_arithmetic(type) || (needs_order && type->kind == TYPE_COMPLEX))
-        error(clause->location, "cannot reduce '%s' with '%s': it holds '%s'", clause->target_text,
-              operator_spelling(op), describe_type(type));
+        error(clause->location, "cannot reduce '%s' with '%s': it holds '%s'", name, operator_spelling(op),
+              describe_type(type));
 }
 
 static bool is_private_copy(const Clause *clause)
@@ -100,14 +110,13 @@ static bool is_private_copy(const Clause *clause)
     return clause->kind == CLAUSE_PRIVATE || clause->kind == CLAUSE_REDUCTION;
 }
 
-static void check_conflicts(const Clause *clause, const List *earlier)
+static void check_conflicts(const Clause *clause, const char *name, const List *earlier)
 {
     FOR_EACH (const Clause, other, *earlier) {
         const bool are_sections = clause->count && other->count;
         if ((is_private_copy(clause) || is_private_copy(other)) && !are_sections &&
             same_expr(clause->target, other->target)) {
-            error(clause->location, "'%s' is in two clauses that contradict or repeat each other",
-                  clause->target_text);
+            error(clause->location, "'%s' is in two clauses that contradict or repeat each other", name);
             note(other->location, "the other one is here");
             return;
         }
@@ -119,15 +128,16 @@ static void lower_clause(const Checker *checker, const ClauseSyntax *syntax, Dir
     const CXCursor cursor = argument_at(checker, syntax->target);
     if (clang_Cursor_isNull(cursor))
         return;
+    const char *name = text_of(checker, syntax->target);
     Clause *clause = NEW(Clause);
     *clause = (Clause){
         .kind = syntax->kind,
         .location = location_of(checker, syntax->target),
         .op = syntax->op,
         .target = lower_expr(checker->lowering, as_written(cursor)),
-        .target_text = text_of(checker, syntax->target),
-        .start = syntax->count.end && !syntax->start.end ? "0" : text_of(checker, syntax->start),
-        .count = text_of(checker, syntax->count),
+        .start =
+            syntax->count.end && !syntax->start.end ? new_long(0) : lower_argument(checker, syntax->start),
+        .count = lower_argument(checker, syntax->count),
     };
     if (clause->target->kind == EXPR_DECAY)
         clause->target = clause->target->operands[0];
@@ -135,15 +145,15 @@ static void lower_clause(const Checker *checker, const ClauseSyntax *syntax, Dir
     const bool is_sequence = type->kind == TYPE_POINTER || type->kind == TYPE_ARRAY;
     if (!is_lvalue(clause->target) || !is_pure(clause->target))
         error(clause->location, "expected a variable or a member, as in 'a' or 'grid->cells', not '%s'",
-              clause->target_text);
+              name);
     else if (clause->count && !is_sequence)
-        error(clause->location, "'%s' has type '%s', but a section needs an array or a pointer",
-              clause->target_text, describe_type(type));
+        error(clause->location, "'%s' has type '%s', but a section needs an array or a pointer", name,
+              describe_type(type));
     else if (clause->kind == CLAUSE_REDUCTION)
-        check_reduction(clause);
+        check_reduction(clause, name);
     check_integer(checker, syntax->start, "a section's start", LONG_MIN);
     check_integer(checker, syntax->count, "a section's count", 0);
-    check_conflicts(clause, &directive->clauses);
+    check_conflicts(clause, name, &directive->clauses);
     list_append(&directive->clauses, clause);
 }
 
@@ -156,7 +166,7 @@ static void lower_block_shape(const Checker *checker, const Span *sizes, Directi
             error(location_of(checker, sizes[axis]), "the third size in 'block' must be at most %d",
                   MOST_BLOCK_DEPTH);
         threads *= (double)size;
-        directive->block[axis] = text_of(checker, sizes[axis]);
+        directive->block[axis] = lower_argument(checker, sizes[axis]);
     }
     if (threads > MOST_BLOCK_THREADS)
         error(location_of(checker, sizes[0]), "a block has at most %d threads, but this one would have %.0f",
@@ -181,7 +191,7 @@ static void lower_if_clause(const Checker *checker, Span span, Directive *direct
     if (!is_scalar(type))
         error(location_of(checker, span), "'if' needs a condition, but '%s' has type '%s'",
               text_of(checker, span), describe_type(type));
-    directive->condition = text_of(checker, span);
+    directive->condition = lower_argument(checker, span);
 }
 
 bool lower_clauses(Lowering *lowering, const Pragma *pragma, Cursors *arguments, Directive *directive)
@@ -201,6 +211,6 @@ bool lower_clauses(Lowering *lowering, const Pragma *pragma, Cursors *arguments,
     lower_if_clause(&checker, syntax->condition, directive);
     check_integer(&checker, syntax->grid, "the size in 'grid'", 1);
     directive->is_independent = syntax->is_independent;
-    directive->grid = text_of(&checker, syntax->grid);
+    directive->grid = lower_argument(&checker, syntax->grid);
     return error_count() == errors;
 }

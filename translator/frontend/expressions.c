@@ -27,16 +27,37 @@ Expr *unsupported_text(Lowering *lowering, Span span, const char *reason, const 
     return placed(lowering, new_unsupported(reason, type, &(List){0}), span);
 }
 
-const char *unsupported_type_reason(const Type *type)
+Expr *blame_type(Expr *unsupported, const Type *type)
 {
-    return format("a value of type '%s'", describe_type(type));
+    unsupported->reason = format("a value of type '%s'", describe_type(type));
+    unsupported->construct = is_long_double(type) ? CONSTRUCT_LONG_DOUBLE : CONSTRUCT_OTHER;
+    return unsupported;
 }
 
-static Expr *unsupported_use(Expr *operand, const char *reason, const Type *type)
+Expr *blame_operand(Expr *unsupported, const Expr *operand)
 {
-    Expr *expr = new_expr(EXPR_UNSUPPORTED, type, 1, operand);
-    expr->reason = operand->kind == EXPR_UNSUPPORTED ? operand->reason : reason;
-    return expr;
+    if (operand->kind != EXPR_UNSUPPORTED)
+        return blame_type(unsupported, operand->type);
+    unsupported->reason = operand->reason;
+    unsupported->construct = operand->construct;
+    return unsupported;
+}
+
+static Expr *unsupported_use(Expr *operand, const Type *type)
+{
+    return new_expr(EXPR_UNSUPPORTED, type, 1, operand);
+}
+
+static Expr *unsupported_conversion(Expr *value, const Type *type)
+{
+    Expr *conversion = unsupported_use(value, type);
+    if (value->kind == EXPR_UNSUPPORTED || value->type->kind == TYPE_UNSUPPORTED)
+        return blame_operand(conversion, value);
+    if (type->kind == TYPE_UNSUPPORTED)
+        return blame_type(conversion, type);
+    conversion->reason =
+        format("a conversion from '%s' to '%s'", describe_type(value->type), describe_type(type));
+    return conversion;
 }
 
 Expr *convert_to(Expr *value, const Type *type)
@@ -44,16 +65,13 @@ Expr *convert_to(Expr *value, const Type *type)
     const Type *from = value->type;
     Expr *result = NULL;
     if (from->kind == TYPE_UNSUPPORTED && value->kind != EXPR_UNSUPPORTED)
-        result = unsupported_use(value, unsupported_type_reason(from), type);
+        result = unsupported_conversion(value, type);
     else if (from == type)
         return value;
     else if (type->kind == TYPE_VOID || (is_scalar(from) && is_scalar(type)))
         result = fold(new_convert(value, type));
-    else if (type->kind == TYPE_UNSUPPORTED)
-        result = unsupported_use(value, unsupported_type_reason(type), type);
     else
-        result = unsupported_use(
-            value, format("a conversion from '%s' to '%s'", describe_type(from), describe_type(type)), type);
+        result = unsupported_conversion(value, type);
     result->location = value->location;
     result->span = value->span;
     return result;
@@ -137,8 +155,7 @@ static Expr *lower_member(Lowering *lowering, CXCursor cursor)
     }
     const List path = path_to_field(record->type, name);
     if (path.count == 0)
-        return unsupported_use(record, unsupported_type_reason(record->type),
-                               type_of_value(lowering, cursor));
+        return blame_operand(unsupported_use(record, type_of_value(lowering, cursor)), record);
     FOR_EACH (const Field, field, path)
         record = new_member(record, field);
     note_bit_field(lowering, record, false);
@@ -186,7 +203,7 @@ static Expr *lower_imaginary(Lowering *lowering, CXCursor cursor)
 {
     const Type *type = type_of_value(lowering, cursor);
     if (type->kind != TYPE_COMPLEX)
-        return lower_unsupported(lowering, cursor, unsupported_type_reason(type));
+        return blame_type(lower_unsupported(lowering, cursor, NULL), type);
     Expr *part = convert_to(lower_expr(lowering, children_of(cursor).items[0]), type->element);
     return new_expr(EXPR_AGGREGATE, type, 2, new_real(type->element, 0), part);
 }
@@ -200,8 +217,7 @@ static Expr *lower_literal(Lowering *lowering, CXCursor cursor)
     if (constant && constant->kind == EXPR_REAL && lowering->has_float_constants)
         return new_real(real_type(sizeof(float)), constant->real);
     return constant ? constant
-                    : lower_unsupported(lowering, cursor,
-                                        unsupported_type_reason(type_of_value(lowering, cursor)));
+                    : blame_type(lower_unsupported(lowering, cursor, NULL), type_of_value(lowering, cursor));
 }
 
 /* What libclang has no cursor kind for is known by its first word. */
@@ -226,8 +242,11 @@ static Expr *lower_unexposed(Lowering *lowering, CXCursor cursor, Span span)
                          : NULL;
     if (constant)
         return constant;
-    if (token_is(outline, word, "__builtin_va_arg"))
-        return lower_unsupported(lowering, cursor, "a use of 'va_arg'");
+    if (token_is(outline, word, "__builtin_va_arg")) {
+        Expr *use = lower_unsupported(lowering, cursor, "a use of 'va_arg'");
+        use->construct = CONSTRUCT_VA_ARG;
+        return use;
+    }
     const char *text = span_text(outline, word);
     const bool is_atomic = strncmp(text, "__atomic_", strlen("__atomic_")) == 0;
     return unsupported_text(lowering, span, is_atomic ? "an atomic operation" : format("a use of '%s'", text),

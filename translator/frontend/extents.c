@@ -88,18 +88,8 @@ Expr *scale_by_extents(Lowering *lowering, Expr *count, CXType type, const void 
     return times_leading_extents(count ? convert_to(count, long_type()) : NULL, type, &extents);
 }
 
-/* 'array' is C text for an array of this type. */
-static const char *spell_extent(const char *array, CXType type)
-{
-    const char *quotient = format("sizeof(%s) / sizeof(%s[0])", array, array);
-    /* Rows may be empty. */
-    const bool has_sized_rows =
-        target_type(type).kind != CXType_VariableArray && clang_Type_getSizeOf(target_type(type)) > 0;
-    return has_sized_rows ? quotient : format("(sizeof(%s[0]) ? %s : 0)", array, quotient);
-}
-
-static Expr *hide_extent(Lowering *lowering, CXCursor declaration, int level, Expr *extent,
-                         const char *spelling, Stmt *block)
+static Expr *hide_extent(Lowering *lowering, CXCursor declaration, int level, CXType type, Expr *extent,
+                         Stmt *block)
 {
     if (extent->kind == EXPR_INTEGER)
         return new_long(extent->integer);
@@ -107,7 +97,10 @@ static Expr *hide_extent(Lowering *lowering, CXCursor declaration, int level, Ex
     hidden->location = location_at(&lowering->outline, offset_of(declaration));
     hidden->unit = lowering->unit;
     hidden->is_const = true;
-    hidden->spelling = spelling;
+    const CXType row = target_type(type);
+    const Extent meaning = {name_of(declaration), declaration.kind == CXCursor_TypedefDecl, level,
+                            row.kind != CXType_VariableArray && clang_Type_getSizeOf(row) > 0};
+    hidden->extent = arena_copy(&meaning, sizeof meaning);
     append_stmt(block, new_declare(hidden, extent));
     Expr *reference = new_reference(hidden);
     reference->location = hidden->location;
@@ -135,20 +128,17 @@ bool declare_extents(Lowering *lowering, CXCursor declaration, Stmt *block, Expr
         return false;
 
     const CXType whole = clang_getCanonicalType(written);
-    const char *object = is_typedef ? format("(*(%s *)0)", name_of(declaration)) : name_of(declaration);
     CXType type = whole;
     for (int i = 0, level = 0; i < extents->count; level++, type = target_type(type)) {
         const bool is_really_pointer = level == 0 && declaration.kind == CXCursor_ParmDecl;
         if (type.kind == CXType_VariableArray) {
             Expr *extent = extents->items[i];
             if (!is_really_pointer)
-                extents->items[i] =
-                    hide_extent(lowering, declaration, level, extent, spell_extent(object, type), block);
+                extents->items[i] = hide_extent(lowering, declaration, level, type, extent, block);
             else if (!is_pure(extent))
                 append_stmt(block, new_evaluate(extent));
             i++;
         }
-        object = format("%s[0]", object);
     }
     const void *key = lowering->outline.code + offset_of(declaration);
     map_put(&lowering->extents, is_typedef ? key : map_get(&lowering->locals, key), extents);

@@ -229,7 +229,7 @@ Expr *lower_initializer(Lowering *lowering, CXCursor cursor, const Type *type)
     const Span span = span_of(cursor);
     const Cursors items = children_of(cursor);
     if (type->kind == TYPE_UNSUPPORTED)
-        return unsupported_text(lowering, span, unsupported_type_reason(type), type);
+        return blame_type(unsupported_text(lowering, span, NULL, type), type);
     if (!has_members(type) || is_braced_string(&items, type))
         return items.count > 0 ? lower_initializer(lowering, items.items[0], type)
                                : placed(lowering, zero_of(type), span);

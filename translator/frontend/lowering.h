@@ -50,13 +50,14 @@ typedef struct {
     Cursors top_level;
     bool has_openmp, has_float_constants, has_foreign_charset, has_unsigned_bit_fields;
 
-    List damage;    /* of Damage, in order */
-    Map unreadable; /* the set of names, by hash, whose declarations hold damage */
-    Map symbols;    /* from an interned name to its Symbol */
-    List used;      /* of Symbol: those with a variable or a function */
-    List pending;   /* of Symbol: functions whose bodies are wanted */
-    Map records;    /* from a declaration's address in the text to its Type */
-    Map locals;     /* likewise, to its Variable */
+    List damage;       /* of Damage, in order */
+    Map unreadable;    /* the set of names, by hash, whose declarations hold damage */
+    Map symbols;       /* from an interned name to its Symbol */
+    List used;         /* of Symbol: those with a variable or a function */
+    List pending;      /* of Symbol: functions whose bodies are wanted */
+    Map records;       /* from a declaration's address in the text to its Type */
+    Map is_own_record; /* of Type: no earlier unit has it */
+    Map locals;        /* likewise, to its Variable */
     /* From an Expr, a Variable or a typedef's address in the text to the List of Expr that give the
        extents of the variable-length arrays in its type, outermost first. */
     Map extents;
@@ -167,7 +168,9 @@ Expr *new_unsupported(const char *reason, const Type *type, const List *operands
 /* Keeps the cursor's subexpressions as operands. */
 Expr *lower_unsupported(Lowering *lowering, CXCursor cursor, const char *reason);
 Expr *unsupported_text(Lowering *lowering, Span span, const char *reason, const Type *type);
-const char *unsupported_type_reason(const Type *type);
+/* These give an unsupported node its reason: a type that the IR lacks, or else the operand's own. */
+Expr *blame_type(Expr *unsupported, const Type *type);
+Expr *blame_operand(Expr *unsupported, const Expr *operand);
 /* Folds constants. Unsupported where C has no such conversion, or the IR no such type. */
 Expr *convert_to(Expr *value, const Type *type);
 Expr *placed(const Lowering *lowering, Expr *expr, Span span);

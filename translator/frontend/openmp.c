@@ -17,9 +17,20 @@ static bool is_active(const Lowering *lowering, const Pragma *pragma)
     return lowering->has_openmp && pragma->is_openmp;
 }
 
-static const char *words_of(const Outline *view, const Pragma *pragma)
+/* 'above' stands for the lines before this one, or is NULL. */
+static const OpenMP *read_construct(const Outline *view, const Pragma *pragma, const OpenMP *above)
 {
-    return span_text(view, trimmed(view, (Span){pragma->words, pragma->line.end}));
+    const Span words = trimmed(view, (Span){pragma->words, pragma->line.end});
+    OpenMP construct = {
+        .name = span_text(view, words),
+        .is_worksharing = token_is_any(view, token_at(view, words.begin), "for distribute"),
+    };
+    for (Span word = token_at(view, words.begin); word.begin < view->length; word = group_at(view, word.end))
+        construct.needs_openmp |= token_is_any(view, word, "threadprivate target ordered");
+    if (above)
+        construct = (OpenMP){format("%s %s", above->name, construct.name), above->is_worksharing,
+                             above->needs_openmp || construct.needs_openmp};
+    return arena_copy(&construct, sizeof construct);
 }
 
 bool is_standalone_openmp(const Lowering *lowering, const Pragma *pragma)
@@ -67,8 +78,9 @@ void append_standalone_openmp(Lowering *lowering, int at, Stmt *block)
         if (mark_thread_private(lowering, pragma) || !is_standalone_openmp(lowering, pragma))
             continue;
         const Outline view = view_of(lowering, pragma);
-        const char *words = words_of(&view, pragma);
-        append_unsupported(lowering, block, pragma->line, format("'#pragma omp %s'", words))->openmp = words;
+        const OpenMP *construct = read_construct(&view, pragma, NULL);
+        const char *reason = format("'#pragma omp %s'", construct->name);
+        append_unsupported(lowering, block, pragma->line, reason)->openmp = construct;
     }
 }
 
@@ -78,6 +90,12 @@ static bool names_already(const Directive *directive, const Variable *variable)
         if (clause->target->kind == EXPR_VARIABLE && clause->target->variable == variable)
             return true;
     return false;
+}
+
+/* libclang never sees OpenMP's pragmas. It is enough that the call site can work the bound out. */
+static Expr *unread_bound(const Lowering *lowering, Span span)
+{
+    return placed(lowering, new_unsupported("a bound in OpenMP's clause", long_type(), &(List){0}), span);
 }
 
 /* A clause that we cannot read, such as a reduction of the user's own, is left to inference. */
@@ -94,12 +112,11 @@ static void borrow_clause(Lowering *lowering, const Outline *view, Span words, D
             .location = location_at(&lowering->outline, item->target.begin),
             .op = item->op,
             .target = placed(lowering, new_reference(variable), item->target),
-            .target_text = variable->name,
             .from_openmp = true,
         };
         if (item->count.end) {
-            clause->start = item->start.end ? span_text(view, item->start) : "0";
-            clause->count = span_text(view, item->count);
+            clause->start = item->start.end ? unread_bound(lowering, item->start) : new_long(0);
+            clause->count = unread_bound(lowering, item->count);
         }
         list_append(&directive->clauses, clause);
     }
@@ -112,8 +129,7 @@ void attach_openmp(Lowering *lowering, const Pragma *pragma, Stmt *statement)
     if (!is_active(lowering, pragma) || is_standalone_openmp(lowering, pragma) ||
         token_is_any(&view, word, "threadprivate declare end nothing"))
         return;
-    const char *words = words_of(&view, pragma);
-    statement->openmp = statement->openmp ? format("%s %s", statement->openmp, words) : words;
+    statement->openmp = read_construct(&view, pragma, statement->openmp);
     for (; statement->directive && word.begin < view.length; word = group_at(&view, word.end))
         if (token_is_any(&view, word, "private reduction"))
             borrow_clause(lowering, &view, (Span){word.begin, group_at(&view, word.end).end},

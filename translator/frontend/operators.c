@@ -45,13 +45,13 @@ static Expr *refuse(const char *reason, const Type *type, Expr *left, Expr *righ
     list_append(&operands, left);
     if (right)
         list_append(&operands, right);
-    FOR_EACH (const Expr, operand, operands) {
-        if (!reason && operand->kind == EXPR_UNSUPPORTED)
-            reason = operand->reason;
-        else if (!reason && operand->type->kind == TYPE_UNSUPPORTED)
-            reason = unsupported_type_reason(operand->type);
-    }
-    return new_unsupported(reason ? reason : unsupported_type_reason(left->type), type, &operands);
+    Expr *refusal = new_unsupported(reason, type, &operands);
+    if (reason)
+        return refusal;
+    FOR_EACH (const Expr, operand, operands)
+        if (operand->kind == EXPR_UNSUPPORTED || operand->type->kind == TYPE_UNSUPPORTED)
+            return blame_operand(refusal, operand);
+    return blame_type(refusal, left->type);
 }
 
 static bool is_shift(Operator op)

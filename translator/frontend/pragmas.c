@@ -156,12 +156,21 @@ static void attach_directive(Lowering *lowering, const Pragma *pragma, Directive
     map_put(&lowering->directives, pragma, directive);
 }
 
+static void list_outer_statics(const Stmt *loop, List *statics)
+{
+    const Nodes nodes = nodes_of_stmt(loop);
+    FOR_EACH (const Expr, expr, nodes.expressions)
+        if (expr->kind == EXPR_VARIABLE && is_outer_static(expr->variable, loop))
+            list_add_unique(statics, expr->variable);
+}
+
 static void attach_offload(Lowering *lowering, Pragma *pragma, Cursors *arguments, Stmt *loop)
 {
     if (loop->kind != STMT_FOR)
         return;
     pragma->is_placed = true;
     Directive *directive = new_directive(lowering, pragma);
+    list_outer_statics(loop, &directive->statics);
     if (lower_clauses(lowering, pragma, arguments, directive))
         attach_directive(lowering, pragma, directive, loop);
 }
@@ -266,7 +275,10 @@ void finish_pragmas(Lowering *lowering)
     FOR_EACH (const Pragma, pragma, lowering->outline.pragmas) {
         if (pragma->syntax && !pragma->is_placed)
             report_unplaced(lowering, pragma);
-        if (map_get(&lowering->directives, pragma))
-            list_append(&lowering->unit->directives, map_get(&lowering->directives, pragma));
+        Directive *directive = map_get(&lowering->directives, pragma);
+        if (directive) {
+            directive->number = lowering->unit->directives.count;
+            list_append(&lowering->unit->directives, directive);
+        }
     }
 }

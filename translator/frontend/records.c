@@ -7,14 +7,6 @@
 #include "support/arena.h"
 #include "support/intern.h"
 
-typedef struct {
-    const Unit *unit;
-    const Type *type;
-} KnownRecord;
-
-/* From an interned name to the List of KnownRecord. */
-static Map known_records;
-
 static enum CXVisitorResult collect_field(CXCursor field, CXClientData fields)
 {
     if (!clang_Cursor_isBitField(field) || *name_of(field))
@@ -134,25 +126,17 @@ static bool matches(Lowering *lowering, CXType type, const Type *known, Match *m
 
 static const Type *find_in_other_units(Lowering *lowering, CXType type, const List *namesakes)
 {
-    FOR_EACH (const KnownRecord, known, *namesakes) {
+    FOR_EACH (const Type, known, *namesakes) {
         Match match = {0};
-        if (known->unit == lowering->unit)
+        if (map_get(&lowering->is_own_record, known))
             break; /* the rest are ours too */
-        if (!matches_record(lowering, type, known->type, &match))
+        if (!matches_record(lowering, type, known, &match))
             continue;
         FOR_EACH (const void, key, match.keys)
             map_put(&lowering->records, key, map_get(&match.assumed, key));
-        return known->type;
+        return known;
     }
     return NULL;
-}
-
-static List *records_named(const char *name)
-{
-    name = intern(name ? name : "");
-    if (!map_get(&known_records, name))
-        map_put(&known_records, name, NEW(List));
-    return map_get(&known_records, name);
 }
 
 const Type *lower_record(Lowering *lowering, CXType type)
@@ -169,8 +153,8 @@ const Type *lower_record(Lowering *lowering, CXType type)
         return found;
 
     map_put(&lowering->records, key, record);
-    const KnownRecord known = {lowering->unit, record};
-    list_append(namesakes, arena_copy(&known, sizeof known));
+    map_put(&lowering->is_own_record, record, record);
+    list_append(namesakes, record);
     const Cursors fields = fields_of(type);
     for (int i = 0; i < fields.count; i++) {
         Field *field = NEW(Field);

@@ -2,17 +2,14 @@
 #include <string.h>
 
 #include "frontend/lowering.h"
-#include "support/arena.h"
-#include "support/intern.h"
 
 bool is_function_type(CXType type)
 {
     return type.kind == CXType_FunctionProto || type.kind == CXType_FunctionNoProto;
 }
 
-static const Type *unsupported_type(CXType type)
+static const Type *lower_unsupported_type(CXType type)
 {
-    static Map known; /* by name, alike for all units */
     const bool is_function = is_function_type(type);
     const bool is_vector = type.kind == CXType_Vector || type.kind == CXType_ExtVector;
     const bool is_sized = type.kind != CXType_Invalid && type.kind != CXType_Dependent &&
@@ -25,18 +22,7 @@ static const Type *unsupported_type(CXType type)
                       take_string(clang_getTypeSpelling(clang_getElementType(type))));
     else if (!is_function)
         name = take_string(clang_getTypeSpelling(clang_getUnqualifiedType(type)));
-
-    const char *key = intern(format("%s %ld", name, size));
-    Type *result = map_get(&known, key);
-    if (!result) {
-        result = NEW(Type);
-        *result = (Type){.kind = TYPE_UNSUPPORTED,
-                         .size = size,
-                         .alignment = is_sized && !is_function ? (long)clang_Type_getAlignOf(type) : 1,
-                         .name = name};
-        map_put(&known, key, result);
-    }
-    return result;
+    return unsupported_type(name, size, is_sized && !is_function ? (long)clang_Type_getAlignOf(type) : 1);
 }
 
 bool is_array_type(CXType type)
@@ -70,7 +56,7 @@ static const Type *flattened(Lowering *lowering, CXType type)
 static const Type *lower_complex(Lowering *lowering, CXType type)
 {
     const Type *part = lower_type(lowering, clang_getElementType(type));
-    return part->kind == TYPE_REAL ? complex_type(part) : unsupported_type(type);
+    return part->kind == TYPE_REAL ? complex_type(part) : lower_unsupported_type(type);
 }
 
 const Type *lower_type(Lowering *lowering, CXType type)
@@ -124,7 +110,7 @@ const Type *lower_type(Lowering *lowering, CXType type)
     default:
         break;
     }
-    return result ? result : unsupported_type(type);
+    return result ? result : lower_unsupported_type(type);
 }
 
 const Type *lower_value_type(Lowering *lowering, CXType type)
@@ -132,7 +118,7 @@ const Type *lower_value_type(Lowering *lowering, CXType type)
     type = clang_getCanonicalType(type);
     if (is_array_type(type))
         return pointer_type(flattened(lowering, target_type(type)));
-    return is_function_type(type) ? pointer_type(unsupported_type(type)) : lower_type(lowering, type);
+    return is_function_type(type) ? pointer_type(lower_unsupported_type(type)) : lower_type(lowering, type);
 }
 
 const Type *type_of_value(Lowering *lowering, CXCursor expression)

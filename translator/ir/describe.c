@@ -61,9 +61,9 @@ static const Expr *row_number(const Expr *elements)
     while (elements->kind == EXPR_BINARY && elements->op == OP_MULTIPLY) {
         const Expr *factor = elements->operands[1];
         elements = elements->operands[0];
-        if (factor->kind == EXPR_VARIABLE && factor->variable->spelling)
+        if (factor->kind == EXPR_VARIABLE && factor->variable->extent)
             row = elements;
-        else if (factor->kind != EXPR_INTEGER || factor->span.end != 0)
+        else if (factor->kind != EXPR_INTEGER || factor->location.file)
             break;
     }
     return row;
@@ -182,39 +182,44 @@ static const char *integer_name(const Type *type)
     return type->is_signed ? names[type->size] : format("unsigned %s", names[type->size]);
 }
 
-static const char *declared_type(const Type *type, const char *declarator)
+const char *derived_type(const Type *type, const char *base)
 {
-    const char *name = type->name ? type->name : "struct";
-    switch (type->kind) {
-    case TYPE_POINTER:
-        return declared_type(type->element,
-                             format(type->element->kind == TYPE_ARRAY ? "(*%s)" : "*%s", declarator));
-    case TYPE_ARRAY:
-        return declared_type(
-            type->element, format("%s[%s]", declarator, type->length < 0 ? "" : format("%ld", type->length)));
-    case TYPE_VOID:
-        name = "void";
-        break;
-    case TYPE_BOOL:
-        name = "_Bool";
-        break;
-    case TYPE_INTEGER:
-        name = integer_name(type);
-        break;
-    case TYPE_REAL:
-        name = type->size == sizeof(float) ? "float" : "double";
-        break;
-    case TYPE_COMPLEX:
-        name = format("%s _Complex", describe_type(type->element));
-        break;
-    case TYPE_RECORD:
-    case TYPE_UNSUPPORTED:
-        break;
+    const char *declarator = "";
+    for (; type->kind == TYPE_POINTER || type->kind == TYPE_ARRAY; type = type->element) {
+        if (type->kind == TYPE_POINTER)
+            declarator = format(type->element->kind == TYPE_ARRAY ? "(*%s)" : "*%s", declarator);
+        else
+            declarator = format("%s[%s]", declarator, type->length < 0 ? "" : format("%ld", type->length));
     }
-    return format("%s%s%s", name, *declarator && *declarator != '[' ? " " : "", declarator);
+    return format("%s%s%s", base, *declarator && *declarator != '[' ? " " : "", declarator);
+}
+
+const Type *base_type(const Type *type)
+{
+    while (type->kind == TYPE_POINTER || type->kind == TYPE_ARRAY)
+        type = type->element;
+    return type;
+}
+
+static const char *base_name(const Type *type)
+{
+    switch (type->kind) {
+    case TYPE_VOID:
+        return "void";
+    case TYPE_BOOL:
+        return "_Bool";
+    case TYPE_INTEGER:
+        return integer_name(type);
+    case TYPE_REAL:
+        return type->size == sizeof(float) ? "float" : "double";
+    case TYPE_COMPLEX:
+        return format("%s _Complex", base_name(type->element));
+    default:
+        return type->name ? type->name : "struct";
+    }
 }
 
 const char *describe_type(const Type *type)
 {
-    return declared_type(type, "");
+    return derived_type(type, base_name(base_type(type)));
 }

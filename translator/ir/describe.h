@@ -7,6 +7,9 @@
 /* For messages: about as the user wrote it, without conversions, as in "w->cells[i + 1].mass". */
 const char *describe_expr(const Expr *expr);
 const char *describe_type(const Type *type);
+/* What is left of a type without its pointers and arrays; and its text, given that of this base. */
+const Type *base_type(const Type *type);
+const char *derived_type(const Type *type, const char *base);
 /* The fewest digits that give this constant back, with no suffix. */
 const char *describe_number(const Expr *constant);
 
@@ -16,9 +19,12 @@ bool is_anonymous_field(const Field *field);
 
 /* The IR's text form, with every type and conversion. */
 const char *dump_function(const Function *function);
+const char *expr_name(ExprKind kind);
 const char *intrinsic_name(Intrinsic intrinsic);
 
-/* Checks the rules of ir/ir.h. A violation is an internal error that names 'stage'. */
+/* Says how a function with a body breaks the rules of ir/ir.h, and where; NULL if it does not. */
+const char *find_violation(const Function *function, Location *where);
+/* A violation is an internal error that names 'stage'. */
 void verify_function(const Function *function, const char *stage);
 
 #endif

@@ -18,29 +18,30 @@ typedef enum {
     CLAUSE_REDUCTION,
 } ClauseKind;
 
-/* One name in a clause's list. Texts are C expressions with macros expanded, valid above the loop. */
+/* One name in a clause's list. The expressions of clauses are worked out above the loop. */
 typedef struct {
     ClauseKind kind;
     Location location;
-    Operator op;               /* of a reduction */
-    Expr *target;              /* 'a' or 'grid->cells' */
-    const char *target_text;   /* the same, as text */
-    const char *start, *count; /* of a[start:count]; NULL for a bare name */
-    bool from_openmp;          /* taken from an 'omp parallel for' on the same loop */
+    Operator op;         /* of a reduction */
+    Expr *target;        /* 'a' or 'grid->cells' */
+    Expr *start, *count; /* of a[start:count]; NULL for a bare name */
+    bool from_openmp;    /* taken from an 'omp parallel for' on the same loop */
 } Clause;
 
 typedef struct Directive {
     DirectiveKind kind;
     Location location;
-    Span span; /* the pragma's line, without its newline */
+    Span span;  /* the pragma's line, without its newline */
+    int number; /* its place among those of its file, from 0 */
     Function *function;
     Stmt *statement;
-    List clauses;          /* of Clause */
-    bool is_independent;   /* the user vouches that iterations do not conflict */
-    int collapse;          /* 0 if not given */
-    const char *block[3];  /* NULL where not given */
-    const char *grid;      /* likewise */
-    const char *condition; /* of if(); likewise */
+    List clauses;        /* of Clause */
+    List statics;        /* of Variable: the static locals from outside the loop that it names */
+    bool is_independent; /* the user vouches that iterations do not conflict */
+    int collapse;        /* 0 if not given */
+    Expr *block[3];      /* NULL where not given */
+    Expr *grid;          /* likewise */
+    Expr *condition;     /* of if(); likewise */
 } Directive;
 
 #endif

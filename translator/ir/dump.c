@@ -1,9 +1,15 @@
-/* The IR's text form, which docs/ir.md explains. */
+/* Writes functions in the IR's text form, which docs/ir.md explains. */
+#include <math.h>
+
 #include "ir/build.h"
 #include "ir/describe.h"
-#include "ir/directive.h"
+#include "ir/text/writer.h"
 
 static const char *const expr_names[] = {
+    [EXPR_INTEGER] = "integer",
+    [EXPR_REAL] = "real",
+    [EXPR_STRING] = "string",
+    [EXPR_VARIABLE] = "variable",
     [EXPR_DEREFERENCE] = "deref",
     [EXPR_MEMBER] = "member",
     [EXPR_PART] = "part",
@@ -52,214 +58,255 @@ static const char *const intrinsic_names[] = {
     [INTRINSIC_EARLIER] = "earlier",
 };
 
-static const char *const clause_names[] = {
-    [CLAUSE_IN] = "in",
-    [CLAUSE_OUT] = "out",
-    [CLAUSE_INOUT] = "inout",
-    [CLAUSE_PRIVATE] = "private",
-    [CLAUSE_REDUCTION] = "reduction",
-};
-
-static void dump_stmt(Text *text, const Stmt *statement);
-
-/* Later stages may add kinds that have no name here. */
 #define NAME_IN(table, index)                                                                                \
     ((size_t)(index) < sizeof(table) / sizeof *(table) && (table)[index] ? (table)[index]                    \
                                                                          : format("#%d", index))
 
-static void start_line(Text *text)
+static void write_stmt(IrWriter *writer, const Stmt *statement);
+
+static void start_line(IrWriter *writer)
 {
-    for (int i = 0; i < text->indent; i++)
-        text_print(text, "    ");
+    text_print(&writer->text, "%*s", 4 * writer->text.indent, "");
 }
 
-static void dump_block(Text *text, const Stmt *block)
+static void write_block(IrWriter *writer, const Stmt *block)
 {
-    text_print(text, "{\n");
-    text->indent++;
+    text_print(&writer->text, "{\n");
+    writer->text.indent++;
     FOR_EACH (const Stmt, child, block->children)
-        dump_stmt(text, child);
-    text->indent--;
-    start_line(text);
-    text_print(text, "}");
+        write_stmt(writer, child);
+    writer->text.indent--;
+    start_line(writer);
+    text_print(&writer->text, "}");
 }
 
-static void dump_payload(Text *text, const Expr *expr)
+void write_variable(IrWriter *writer, const Variable *variable)
 {
-    if ((expr->kind == EXPR_MEMBER || expr->kind == EXPR_AGGREGATE) && expr->field)
-        text_print(text, " .%s", expr->field->name);
-    else if (expr->kind == EXPR_PART)
-        text_print(text, " %s", expr->integer ? "imaginary" : "real");
-    else if (expr->kind == EXPR_UPDATE)
-        text_print(text, "%s in <%s>", expr->is_postfix ? " postfix" : "", describe_type(expr->computation));
-    else if (expr->kind == EXPR_CALL)
-        text_print(text, " %s", expr->function->name);
-    else if (expr->kind == EXPR_INTRINSIC)
-        text_print(text, " %s", intrinsic_name(expr->intrinsic));
-    else if (expr->kind == EXPR_UNSUPPORTED)
-        text_print(text, " %s", quote_string(expr->reason));
-    if (expr->kind == EXPR_BLOCK) {
-        text_print(text, " ");
-        dump_block(text, expr->statements);
-    }
-}
-
-static void dump_expr(Text *text, const Expr *expr)
-{
-    if (!expr) {
-        text_print(text, "_");
-    } else if (expr->kind == EXPR_VARIABLE) {
-        text_print(text, "%s", expr->variable->name);
-    } else if (expr->kind == EXPR_INTEGER || expr->kind == EXPR_REAL) {
-        text_print(text, "%s<%s>", describe_number(expr), describe_type(expr->type));
-    } else if (expr->kind == EXPR_STRING) {
-        text_print(text, "%s", quote(expr->bytes, (size_t)expr->type->size));
-    } else {
-        text_print(text, "(%s%s<%s%s>", NAME_IN(expr_names, expr->kind), operator_spelling(expr->op),
-                   expr->is_volatile ? "volatile " : "", describe_type(expr->type));
-        dump_payload(text, expr);
-        for (int i = 0; i < expr->operand_count; i++) {
-            text_print(text, " ");
-            dump_expr(text, expr->operands[i]);
-        }
-        text_print(text, ")");
-    }
-}
-
-/* Nothing for an expression that is absent. */
-static void dump_part(Text *text, const char *label, const Expr *expr)
-{
-    if (!expr)
+    Text *text = &writer->text;
+    write_location(writer, variable->location);
+    text_print(text, "%s", variable_label(writer, variable));
+    text_print(text, "<%s>", type_text(writer, variable->type));
+    write_flags(writer, variable, qualifier_flags);
+    if (!writer->is_complete)
         return;
-    text_print(text, "%s", label);
-    dump_expr(text, expr);
+    map_put(&writer->is_defined, variable, variable);
+    write_flags(writer, variable, variable_flags);
+    if (map_get(&writer->is_named_unseen, variable) && !variable->is_named_unseen)
+        text_print(text, " named-unseen");
+    if (variable->storage != STORAGE_AUTOMATIC)
+        text_print(text, " %s", storage_words[variable->storage]);
+    if (variable->extent) {
+        text_print(text, " extent %s %d", quote_string(variable->extent->owner), variable->extent->level);
+        write_flags(writer, variable->extent, extent_flags);
+    }
+    if (variable->function)
+        text_print(text, " stands-for %s", function_label(writer, variable->function));
+    if (variable->initializer) {
+        text_print(text, " holds ");
+        write_expr(writer, variable->initializer);
+    }
 }
 
-static void dump_variable(Text *text, const Variable *variable)
+static void write_payload(IrWriter *writer, const Expr *expr)
 {
-    text_print(text, "%s<%s>%s%s%s%s", variable->name, describe_type(variable->type),
-               variable->is_const ? " const" : "", variable->is_volatile ? " volatile" : "",
-               variable->is_restrict ? " restrict" : "", variable->is_addressed ? " addressed" : "");
+    Text *text = &writer->text;
+    if ((expr->kind == EXPR_MEMBER || expr->kind == EXPR_AGGREGATE) && expr->field) {
+        text_print(text, " .%s", name_text(writer, expr->field->name));
+    } else if (expr->kind == EXPR_PART) {
+        text_print(text, " %s", expr->integer ? "imaginary" : "real");
+    } else if (expr->kind == EXPR_UPDATE) {
+        text_print(text, "%s in <%s>", expr->is_postfix ? " postfix" : "",
+                   type_text(writer, expr->computation));
+    } else if (expr->kind == EXPR_CALL) {
+        text_print(text, " %s", function_label(writer, expr->function));
+    } else if (expr->kind == EXPR_INTRINSIC) {
+        text_print(text, " %s", intrinsic_name(expr->intrinsic));
+    } else if (expr->kind == EXPR_UNSUPPORTED) {
+        if (writer->is_complete)
+            text_print(text, " %s", construct_words[expr->construct]);
+        text_print(text, " %s", quote_string(expr->reason));
+    } else if (expr->kind == EXPR_BLOCK) {
+        text_print(text, " ");
+        write_block(writer, expr->statements);
+    } else if (expr->kind == EXPR_STRING) {
+        text_print(text, " %s", quote(expr->bytes, (size_t)expr->type->size));
+    } else if (expr->kind == EXPR_REAL) {
+        text_print(text, " %ld", expr->integer);
+    } else if (writer->is_complete && (expr->kind == EXPR_VARIABLE || expr->kind == EXPR_LITERAL)) {
+        text_print(text, " ");
+        write_variable(writer, expr->variable);
+        text_print(text, ";");
+    }
 }
 
-static void dump_clause(Text *text, const Clause *clause)
+/* NULL where the node has no short form, or that would leave something out. */
+static const char *short_form(IrWriter *writer, const Expr *expr)
 {
-    text_print(text, " %s%s(", clause->from_openmp ? "omp-" : "", clause_names[clause->kind]);
-    if (clause->kind == CLAUSE_REDUCTION)
-        text_print(text, "%s: ", operator_spelling(clause->op));
-    text_print(text, "%s", clause->target_text);
-    if (clause->count)
-        text_print(text, "[%s:%s]", clause->start, clause->count);
+    const bool is_complete = writer->is_complete;
+    if (expr->kind == EXPR_VARIABLE &&
+        (!is_complete || (!expr->is_volatile && map_get(&writer->is_defined, expr->variable))))
+        return variable_label(writer, expr->variable);
+    if (expr->kind == EXPR_INTEGER || (expr->kind == EXPR_REAL && (!is_complete || isfinite(expr->real))))
+        return format("%s<%s>", describe_number(expr), type_text(writer, expr->type));
+    return expr->kind == EXPR_STRING && !is_complete ? quote(expr->bytes, (size_t)expr->type->size) : NULL;
+}
+
+void write_expr(IrWriter *writer, const Expr *expr)
+{
+    Text *text = &writer->text;
+    if (expr)
+        write_location(writer, expr->location);
+    const char *whole = expr ? short_form(writer, expr) : "_";
+    if (whole) {
+        text_print(text, "%s", whole);
+        return;
+    }
+    text_print(text, "(%s%s<%s%s>", expr_name(expr->kind), operator_spelling(expr->op),
+               expr->is_volatile ? "volatile " : "", type_text(writer, expr->type));
+    write_payload(writer, expr);
+    for (int i = 0; i < expr->operand_count; i++) {
+        text_print(text, " ");
+        write_expr(writer, expr->operands[i]);
+    }
     text_print(text, ")");
 }
 
-static void dump_directive(Text *text, const Directive *directive)
+/* Nothing for an expression that is absent. */
+static void write_part(IrWriter *writer, const char *before, const Expr *expr, const char *after)
 {
-    start_line(text);
-    text_print(text, "@%s", directive->kind == DIRECTIVE_OFFLOAD ? "offload" : "resident");
+    if (!expr)
+        return;
+    text_print(&writer->text, "%s", before);
+    write_expr(writer, expr);
+    text_print(&writer->text, "%s", after);
+}
+
+static void write_clause(IrWriter *writer, const Clause *clause)
+{
+    text_print(&writer->text, " %s%s(", clause->from_openmp ? "omp-" : "", clause_words[clause->kind]);
+    if (clause->kind == CLAUSE_REDUCTION)
+        text_print(&writer->text, "%s: ", operator_spelling(clause->op));
+    write_expr(writer, clause->target);
+    write_part(writer, "[", clause->start, " : ");
+    write_part(writer, "", clause->count, "]");
+    text_print(&writer->text, ")");
+}
+
+static void write_directive(IrWriter *writer, const Directive *directive)
+{
+    Text *text = &writer->text;
+    start_line(writer);
+    write_location(writer, directive->location);
+    text_print(text, "@%s", directive_words[directive->kind]);
+    if (writer->is_complete)
+        text_print(text, " %d", directive->number);
     FOR_EACH (const Clause, clause, directive->clauses)
-        dump_clause(text, clause);
-    if (directive->is_independent)
-        text_print(text, " independent");
+        write_clause(writer, clause);
+    write_flags(writer, directive, directive_flags);
     if (directive->collapse)
         text_print(text, " collapse(%d)", directive->collapse);
-    List block = {0};
-    for (int axis = 0; axis < 3 && directive->block[axis]; axis++)
-        list_append(&block, directive->block[axis]);
-    if (block.count > 0)
-        text_print(text, " block(%s)", join(&block, ", "));
-    if (directive->grid)
-        text_print(text, " grid(%s)", directive->grid);
-    if (directive->condition)
-        text_print(text, " if(%s)", directive->condition);
+    for (int axis = 0; axis < 3; axis++)
+        write_part(writer, axis == 0 ? " block(" : " ", directive->block[axis],
+                   axis == 2 || !directive->block[axis + 1] ? ")" : "");
+    write_part(writer, " grid(", directive->grid, ")");
+    write_part(writer, " if(", directive->condition, ")");
+    for (int i = 0; writer->is_complete && i < directive->statics.count; i++)
+        write_part(writer, " static(", new_reference(directive->statics.items[i]), ")");
     text_print(text, "\n");
 }
 
-static void dump_head(Text *text, const Stmt *statement)
+static void write_head(IrWriter *writer, const Stmt *statement)
 {
-    static const char *const keywords[] = {
-        [STMT_DECLARE] = "declare ",
-        [STMT_EXPRESSION] = "evaluate",
-        [STMT_IF] = "if",
-        [STMT_FOR] = "for",
-        [STMT_WHILE] = "while",
-        [STMT_DO] = "do-while",
-        [STMT_SWITCH] = "switch",
-        [STMT_CASE] = "case",
-        [STMT_LABEL] = "label",
-        [STMT_GOTO] = "goto",
-        [STMT_BREAK] = "break",
-        [STMT_CONTINUE] = "continue",
-        [STMT_RETURN] = "return",
-        [STMT_UNSUPPORTED] = "unsupported",
-    };
+    Text *text = &writer->text;
     const bool is_default = statement->kind == STMT_CASE && !statement->value;
-    text_print(text, "%s", is_default ? "default" : NAME_IN(keywords, statement->kind));
-    if (statement->kind == STMT_DECLARE)
-        dump_variable(text, statement->variable);
-    else if (statement->kind == STMT_UNSUPPORTED)
-        text_print(text, " %s", quote_string(statement->name));
+    text_print(text, "%s", is_default ? "default" : stmt_words[statement->kind]);
+    if (statement->kind == STMT_DECLARE) {
+        text_print(text, " ");
+        write_variable(writer, statement->variable);
+    }
+    if (statement->kind == STMT_LABEL || statement->kind == STMT_GOTO)
+        text_print(text, " %s", name_text(writer, statement->name));
     else if (statement->name)
-        text_print(text, " %s", statement->name);
+        text_print(text, " %s", quote_string(statement->name));
     if (statement->children.count > 0) {
         text_print(text, " ");
-        dump_block(text, statement);
+        write_block(writer, statement);
     }
-    dump_part(text, " length ", statement->length);
-    dump_part(text, statement->kind == STMT_DECLARE ? " = " : " ", statement->value);
-    dump_part(text, statement->kind == STMT_FOR ? " while " : " ", statement->condition);
-    dump_part(text, " step ", statement->step);
+    write_part(writer, " length ", statement->length, "");
+    write_part(writer, statement->kind == STMT_DECLARE ? " = " : " ", statement->value, "");
+    write_part(writer, statement->kind == STMT_FOR ? " while " : " ", statement->condition, "");
+    write_part(writer, " step ", statement->step, "");
 }
 
-static void dump_marks(Text *text, const Stmt *statement)
+static void write_marks(IrWriter *writer, const Stmt *statement)
 {
-    if (statement->openmp)
-        text_line(text, "@omp %s", statement->openmp);
+    if (statement->openmp) {
+        start_line(writer);
+        text_print(&writer->text, "@omp %s", quote_string(statement->openmp->name));
+        write_flags(writer, statement->openmp, openmp_flags);
+        text_print(&writer->text, "\n");
+    }
     if (statement->directive)
-        dump_directive(text, statement->directive);
+        write_directive(writer, statement->directive);
 }
 
-static void dump_body(Text *text, const char *label, const Stmt *body)
+static void write_body(IrWriter *writer, const char *label, const Stmt *body)
 {
     if (!body)
         return;
-    text_print(text, "%s", label);
+    text_print(&writer->text, "%s", label);
     if (body->openmp || body->directive) {
-        text_print(text, "\n");
-        dump_marks(text, body);
-        start_line(text);
+        text_print(&writer->text, "\n");
+        write_marks(writer, body);
+        start_line(writer);
     } else {
-        text_print(text, " ");
+        text_print(&writer->text, " ");
     }
-    dump_block(text, body);
+    write_location(writer, body->location);
+    write_block(writer, body);
 }
 
-static void dump_stmt(Text *text, const Stmt *statement)
+static void write_stmt(IrWriter *writer, const Stmt *statement)
 {
-    dump_marks(text, statement);
-    start_line(text);
+    write_marks(writer, statement);
+    start_line(writer);
+    write_location(writer, statement->location);
     if (statement->kind == STMT_BLOCK)
-        dump_block(text, statement);
+        write_block(writer, statement);
     else
-        dump_head(text, statement);
-    dump_body(text, "", statement->body);
-    dump_body(text, " else", statement->otherwise);
+        write_head(writer, statement);
+    write_body(writer, writer->is_complete ? " body" : "", statement->body);
+    write_body(writer, " else", statement->otherwise);
+    text_print(&writer->text, "\n");
+}
+
+void write_function(IrWriter *writer, const Function *function)
+{
+    Text *text = &writer->text;
+    write_location(writer, function->location);
+    text_print(text, "%s %s", function_words[function->kind], function_label(writer, function));
+    text_print(text, "<%s>(", type_text(writer, function->result));
+    FOR_EACH (const Variable, parameter, function->parameters) {
+        text_print(text, "%s", parameter_index > 0 ? ", " : "");
+        write_variable(writer, parameter);
+    }
+    text_print(text, "%s)%s", function->is_variadic ? ", ..." : "", function->is_routine ? " routine" : "");
+    if (writer->is_complete)
+        write_flags(writer, function, function_flags);
+    write_body(writer, writer->is_complete ? " body" : "", function->body);
     text_print(text, "\n");
 }
 
 const char *dump_function(const Function *function)
 {
-    Text text = {0};
-    text_print(&text, "%s %s<%s>(", function->kind == FUNCTION_KERNEL ? "kernel" : "function", function->name,
-               describe_type(function->result));
-    FOR_EACH (const Variable, parameter, function->parameters) {
-        text_print(&text, "%s", parameter_index > 0 ? ", " : "");
-        dump_variable(&text, parameter);
-    }
-    text_print(&text, "%s)%s", function->is_variadic ? ", ..." : "", function->is_routine ? " routine" : "");
-    dump_body(&text, "", function->body);
-    text_print(&text, "\n");
-    return text_string(&text);
+    IrWriter writer = {0};
+    write_function(&writer, function);
+    return text_string(&writer.text);
+}
+
+const char *expr_name(ExprKind kind)
+{
+    return NAME_IN(expr_names, kind);
 }
 
 const char *intrinsic_name(Intrinsic intrinsic)

@@ -29,6 +29,14 @@ typedef enum {
     STORAGE_SHARED,   /* declared in a kernel, with no initial value: one for each block of threads */
 } Storage;
 
+/* Which extent of a variable-length array a hidden variable holds. */
+typedef struct {
+    const char *owner; /* the variable or typedef that was declared with it */
+    bool is_typedef;
+    int level;           /* the subscripts that lead from the owner to the array with that extent */
+    bool has_sized_rows; /* that array's elements have a constant size that is not 0 */
+} Extent;
+
 /* One object for all declarations of a variable in a unit. Names need not be unique. */
 typedef struct {
     const char *name;
@@ -38,15 +46,14 @@ typedef struct {
     Unit *unit;
     bool is_const, is_volatile, is_thread_local, is_register;
     bool is_restrict;
-    bool is_defined;      /* of static storage: this unit defines it */
-    bool is_addressed;    /* the unit applies '&' to it or a member, or lets a member array decay */
-    bool is_named_unseen; /* text that the IR does not show names it, such as a static initializer */
-    Expr *initializer;    /* of a const variable of static storage, if it holds only numbers */
-    int declared_at;      /* of a static local: the offset just past its declaration's ';' */
-    /* For the hidden variable that holds an extent of a variable-length array: C text, such as
-       "sizeof(a[0]) / sizeof(a[0][0])", that gives its value wherever that array is in scope. */
-    const char *spelling;
-    Function *function; /* if it only stands for a function whose address is taken */
+    bool is_library_state; /* of the C library; the runtime's gpcc_NAME() gives its value */
+    bool is_defined;       /* of static storage: this unit defines it */
+    bool is_addressed;     /* the unit applies '&' to it or a member, or lets a member array decay */
+    bool is_named_unseen;  /* text that the IR does not show names it, such as a static initializer */
+    Expr *initializer;     /* of a const variable of static storage, if it holds only numbers */
+    int declared_at;       /* of a static local: the offset just past its declaration's ';' */
+    const Extent *extent;  /* if it is hidden, and holds that */
+    Function *function;    /* if it only stands for a function whose address is taken */
 } Variable;
 
 typedef enum {
@@ -146,6 +153,15 @@ typedef enum {
     EXPR_UNSUPPORTED, /* may do anything; 'reason' says what it is, as in "a call through a pointer" */
 } ExprKind;
 
+/* The constructs outside the IR about which later passes know something. */
+typedef enum {
+    CONSTRUCT_OTHER,
+    CONSTRUCT_CALL,          /* of a named function, with the operands as arguments */
+    CONSTRUCT_INDIRECT_CALL, /* the operand is a call of a FUNCTION_INDIRECT */
+    CONSTRUCT_LONG_DOUBLE,   /* an operator or constant on that type */
+    CONSTRUCT_VA_ARG,
+} Construct;
+
 struct Expr {
     ExprKind kind;
     Operator op;
@@ -157,6 +173,7 @@ struct Expr {
     bool is_volatile; /* of an lvalue: it is volatile or _Atomic */
     bool is_postfix;
     Intrinsic intrinsic;
+    Construct construct; /* of an unsupported node */
     union {
         long integer;
         double real;
@@ -190,6 +207,13 @@ typedef enum {
     STMT_UNSUPPORTED, /* may do anything; 'name' says what it is, as in "inline assembly" */
 } StmtKind;
 
+/* The '#pragma omp' lines above a statement. */
+typedef struct {
+    const char *name;    /* their words, for messages */
+    bool is_worksharing; /* the threads of a team that exists already share the loop out */
+    bool needs_openmp;   /* one thread that ignores them does not do the same */
+} OpenMP;
+
 /* 'body' and 'otherwise' are always blocks. One that the user did not write has no braces. */
 struct Stmt {
     StmtKind kind;
@@ -204,7 +228,7 @@ struct Stmt {
     bool has_braces;
     struct Directive *directive; /* the 'offload' or 'resident' above it */
     int pragmas_begin;           /* where the pragma lines right above it start, or else span.begin */
-    const char *openmp;          /* the words after '#pragma omp' above it, if OpenMP is enabled */
+    const OpenMP *openmp;        /* NULL unless OpenMP is enabled */
 };
 
 typedef enum {

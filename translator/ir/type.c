@@ -1,9 +1,13 @@
 #include "ir/type.h"
 
-#include "support/arena.h"
-#include "support/map.h"
+#include <string.h>
 
-static const Type *intern(Type wanted)
+#include "support/arena.h"
+#include "support/intern.h"
+#include "support/map.h"
+#include "support/text.h"
+
+static const Type *unique_type(Type wanted)
 {
     static Map derived_from; /* element type to the List of types built on it */
     static List basic;
@@ -24,17 +28,17 @@ static const Type *intern(Type wanted)
 const Type *void_type(void)
 {
     /* GNU C steps a 'void *' by single bytes. */
-    return intern((Type){.kind = TYPE_VOID, .size = 1, .alignment = 1});
+    return unique_type((Type){.kind = TYPE_VOID, .size = 1, .alignment = 1});
 }
 
 const Type *bool_type(void)
 {
-    return intern((Type){.kind = TYPE_BOOL, .size = 1, .alignment = 1});
+    return unique_type((Type){.kind = TYPE_BOOL, .size = 1, .alignment = 1});
 }
 
 const Type *integer_type(long size, bool is_signed)
 {
-    return intern((Type){.kind = TYPE_INTEGER, .size = size, .alignment = size, .is_signed = is_signed});
+    return unique_type((Type){.kind = TYPE_INTEGER, .size = size, .alignment = size, .is_signed = is_signed});
 }
 
 const Type *int_type(void)
@@ -49,30 +53,49 @@ const Type *long_type(void)
 
 const Type *real_type(long size)
 {
-    return intern((Type){.kind = TYPE_REAL, .size = size, .alignment = size, .is_signed = true});
+    return unique_type((Type){.kind = TYPE_REAL, .size = size, .alignment = size, .is_signed = true});
 }
 
 const Type *complex_type(const Type *element)
 {
-    return intern((Type){.kind = TYPE_COMPLEX,
-                         .size = 2 * element->size,
-                         .alignment = element->alignment,
-                         .element = element});
+    return unique_type((Type){.kind = TYPE_COMPLEX,
+                              .size = 2 * element->size,
+                              .alignment = element->alignment,
+                              .element = element});
 }
 
 const Type *pointer_type(const Type *element)
 {
     const long size = sizeof(void *);
-    return intern((Type){.kind = TYPE_POINTER, .size = size, .alignment = size, .element = element});
+    return unique_type((Type){.kind = TYPE_POINTER, .size = size, .alignment = size, .element = element});
 }
 
 const Type *array_type(const Type *element, long length)
 {
-    return intern((Type){.kind = TYPE_ARRAY,
-                         .size = length < 0 ? 0 : length * element->size,
-                         .alignment = element->alignment,
-                         .element = element,
-                         .length = length});
+    return unique_type((Type){.kind = TYPE_ARRAY,
+                              .size = length < 0 ? 0 : length * element->size,
+                              .alignment = element->alignment,
+                              .element = element,
+                              .length = length});
+}
+
+const Type *unsupported_type(const char *name, long size, long alignment)
+{
+    static Map known;
+    const char *key = intern(format("%s %ld", name, size));
+    const Type wanted = {.kind = TYPE_UNSUPPORTED, .size = size, .alignment = alignment, .name = name};
+    if (!map_get(&known, key))
+        map_put(&known, key, arena_copy(&wanted, sizeof wanted));
+    return map_get(&known, key);
+}
+
+List *records_named(const char *name)
+{
+    static Map known;
+    name = intern(name ? name : "");
+    if (!map_get(&known, name))
+        map_put(&known, name, NEW(List));
+    return map_get(&known, name);
 }
 
 Type *new_record_type(const char *name)
@@ -113,6 +136,11 @@ bool is_arithmetic(const Type *type)
 bool is_scalar(const Type *type)
 {
     return is_arithmetic(type) || type->kind == TYPE_POINTER;
+}
+
+bool is_long_double(const Type *type)
+{
+    return type->kind == TYPE_UNSUPPORTED && strcmp(type->name, "long double") == 0;
 }
 
 bool contains_pointer(const Type *type)

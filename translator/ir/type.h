@@ -51,6 +51,11 @@ const Type *complex_type(const Type *element);
 const Type *pointer_type(const Type *element);
 const Type *array_type(const Type *element, long length);
 
+const Type *unsupported_type(const char *name, long size, long alignment);
+/* Of Type: the records of this name that files have defined so far. Whoever reads a file looks there for an
+   equal one, and adds its own at the end. */
+List *records_named(const char *name);
+
 /* A new, empty struct, for add_field to lay out as C does. */
 Type *new_record_type(const char *name);
 const Field *add_field(Type *record, const char *name, const Type *type);
@@ -58,6 +63,7 @@ const Field *add_field(Type *record, const char *name, const Type *type);
 bool is_integer(const Type *type); /* _Bool too */
 bool is_arithmetic(const Type *type);
 bool is_scalar(const Type *type);
+bool is_long_double(const Type *type);
 bool contains_pointer(const Type *type);
 /* What is left of a type without its array dimensions. */
 const Type *innermost_element(const Type *type);

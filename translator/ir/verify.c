@@ -206,8 +206,8 @@ static const char *expr_fault(const Expr *expr)
         if (expr->operands[i] ? !expr->operands[i]->type : expr->kind != EXPR_AGGREGATE)
             return "an operand is missing or has no type";
     if (!has_valid_types(expr))
-        return format("'%s' of type '%s' does not fit its operands", describe_expr(expr),
-                      describe_type(expr->type));
+        return format("a node '%s%s' of type '%s' does not fit its operands", expr_name(expr->kind),
+                      operator_spelling(expr->op), describe_type(expr->type));
     return NULL;
 }
 
@@ -237,31 +237,38 @@ static const char *stmt_fault(const Stmt *statement, const Function *function)
     return NULL;
 }
 
-static const char *sharing_fault(Map *seen, const void *node)
+static bool is_seen_again(Map *seen, const void *node)
 {
-    if (map_get(seen, node))
-        return "a node is in the tree twice";
+    const bool was_seen = map_get(seen, node) != NULL;
     map_put(seen, node, node);
-    return NULL;
+    return was_seen;
 }
 
-static void require_no(const char *fault, Location location, const Function *function, const char *stage)
+const char *find_violation(const Function *function, Location *where)
 {
-    if (fault)
-        internal_error(location.file ? location : function->location, "invalid IR in '%s' after %s: %s",
-                       function->name, stage, fault);
+    static const char twice[] = "a node is in the tree twice";
+    Map seen = {0};
+    const Nodes nodes = nodes_of_stmt(function->body);
+    FOR_EACH (const Expr, expr, nodes.expressions) {
+        const char *fault = is_seen_again(&seen, expr) ? twice : expr_fault(expr);
+        *where = expr->location;
+        if (fault)
+            return fault;
+    }
+    FOR_EACH (const Stmt, statement, nodes.statements) {
+        const char *fault = is_seen_again(&seen, statement) ? twice : stmt_fault(statement, function);
+        *where = statement->location;
+        if (fault)
+            return fault;
+    }
+    return NULL;
 }
 
 void verify_function(const Function *function, const char *stage)
 {
-    Map seen = {0};
-    const Nodes nodes = nodes_of_stmt(function->body);
-    FOR_EACH (const Expr, expr, nodes.expressions) {
-        require_no(sharing_fault(&seen, expr), expr->location, function, stage);
-        require_no(expr_fault(expr), expr->location, function, stage);
-    }
-    FOR_EACH (const Stmt, statement, nodes.statements) {
-        require_no(sharing_fault(&seen, statement), statement->location, function, stage);
-        require_no(stmt_fault(statement, function), statement->location, function, stage);
-    }
+    Location where = {0};
+    const char *fault = find_violation(function, &where);
+    if (fault)
+        internal_error(where.file ? where : function->location, "invalid IR in '%s' after %s: %s",
+                       function->name, stage, fault);
 }

@@ -152,6 +152,17 @@ bool mentions_variable(const Expr *expr, const Variable *variable)
     return false;
 }
 
+bool is_outer_static(const Variable *variable, const Stmt *statement)
+{
+    return variable->storage == STORAGE_STATIC_LOCAL && variable->declared_at <= statement->span.begin;
+}
+
+bool contains_stmt(const Stmt *outer, const Stmt *inner)
+{
+    const Nodes nodes = nodes_of_stmt(outer);
+    return list_contains(&nodes.statements, inner);
+}
+
 Variable *variable_of(const Expr *lvalue)
 {
     while (lvalue->kind == EXPR_MEMBER || lvalue->kind == EXPR_PART)

@@ -24,6 +24,9 @@ bool same_expr(const Expr *left, const Expr *right);
 /* Any call counts as one. */
 bool has_side_effects(const Expr *expr);
 bool mentions_variable(const Expr *expr, const Variable *variable);
+/* Whether it is a static local that the text declares before the statement. */
+bool is_outer_static(const Variable *variable, const Stmt *statement);
+bool contains_stmt(const Stmt *outer, const Stmt *inner);
 /* The variable that an lvalue is, or is a member of; NULL if a pointer leads to it. */
 Variable *variable_of(const Expr *lvalue);
 Expr *without_conversions(const Expr *expr);

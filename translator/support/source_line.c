@@ -29,6 +29,12 @@ typedef struct {
     bool is_matched;
 } Word;
 
+typedef struct {
+    const char *start;   /* of the preprocessed line */
+    List output, source; /* of Word */
+    int *weights;        /* NULL if there would be too many */
+} Alignment;
+
 static void read_lines(SourceFile *file)
 {
     struct stat status;
@@ -137,12 +143,29 @@ static const Word *macro_use(const List *source, int position)
     return source->items[0];
 }
 
-static const Word *align(const List *output, const List *source, const char *token)
+/* Stored IR asks about every node of a line in turn, so the last line's work is kept. */
+static const Alignment *alignment_at(const SourceFile *file, Location location)
 {
-    int *weights =
-        (long)output->count * source->count <= LARGEST_ALIGNMENT ? weigh_tails(output, source) : NULL;
+    static Alignment last;
+    const char *start = location.token - (location.column - 1);
+    if (start != last.start) {
+        free(last.weights);
+        last = (Alignment){start, preprocessed_words(location), source_words(file, location.line), NULL};
+        if ((long)last.output.count * last.source.count <= LARGEST_ALIGNMENT)
+            last.weights = weigh_tails(&last.output, &last.source);
+    }
+    return &last;
+}
+
+static const Word *align(const Alignment *alignment, const char *token)
+{
+    const List *output = &alignment->output;
+    const List *source = &alignment->source;
+    const int *weights = alignment->weights;
     if (!weights)
         return source->items[0];
+    FOR_EACH (Word, word, *source)
+        word->is_matched = false;
     const size_t pitch = (size_t)source->count + 1;
     const Word *found = NULL;
     int gap = 0; /* just past the last pair before the token */
@@ -164,7 +187,6 @@ static const Word *align(const List *output, const List *source, const char *tok
             i++;
         }
     }
-    free(weights);
     if (found)
         return found;
     const Word *last = list_last(output);
@@ -207,10 +229,9 @@ SourceLine find_source_line(Location location)
     if (location.line < 1 || location.line > file->lines.count)
         return result;
     const char *text = file->lines.items[location.line - 1];
-    const List source = source_words(file, location.line);
-    if (location.token && source.count > 0) {
-        const List output = preprocessed_words(location);
-        const Word *word = align(&output, &source, location.token);
+    const Alignment *alignment = location.token ? alignment_at(file, location) : NULL;
+    if (alignment && alignment->source.count > 0) {
+        const Word *word = align(alignment, location.token);
         text = file->lines.items[word->line - 1];
         result.line = word->line;
         result.column = display(text, (size_t)(word->text - text), &(Text){0}) + 1;

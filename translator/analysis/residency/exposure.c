@@ -203,7 +203,7 @@ static void expose(Exposure *exposure, const Variable *variable)
 /* A call that the IR cannot follow still shows its arguments. Anything else may use its operands at will. */
 static void read_unsupported(Exposure *exposure, const Expr *unsupported)
 {
-    if (strncmp(unsupported->reason, "a call ", strlen("a call ")) == 0)
+    if (unsupported->construct == CONSTRUCT_CALL || unsupported->construct == CONSTRUCT_INDIRECT_CALL)
         return;
     const Nodes nodes = nodes_of_expr(unsupported);
     FOR_EACH (const Expr, expr, nodes.expressions)

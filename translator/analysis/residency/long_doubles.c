@@ -1,14 +1,7 @@
 #include "analysis/residency/long_doubles.h"
 
-#include <string.h>
-
 #include "ir/build.h"
 #include "ir/walk.h"
-
-bool is_long_double(const Type *type)
-{
-    return type->kind == TYPE_UNSUPPORTED && strcmp(type->name, "long double") == 0;
-}
 
 static bool is_number(const Type *type)
 {
@@ -17,7 +10,7 @@ static bool is_number(const Type *type)
 
 bool is_long_double_operation(const Expr *expr)
 {
-    if (expr->kind != EXPR_UNSUPPORTED || strcmp(expr->reason, "a value of type 'long double'") != 0)
+    if (expr->kind != EXPR_UNSUPPORTED || expr->construct != CONSTRUCT_LONG_DOUBLE)
         return false;
     for (int i = 0; i < expr->operand_count; i++)
         if (!is_number(expr->operands[i]->type))

@@ -4,7 +4,6 @@
 
 #include "ir/ir.h"
 
-bool is_long_double(const Type *type);
 /* Whether it is an operator, a conversion, a constant or a function of libm, on numbers of which one is such.
  */
 bool is_long_double_operation(const Expr *expr);

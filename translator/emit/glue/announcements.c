@@ -363,7 +363,7 @@ static bool has_separate_values(const Scopes *scopes, const Stmt *group)
     FOR_EACH (const Stmt, declaration, group->children) {
         const Variable *variable = declaration->variable;
         const Expr *value = declaration->value;
-        if (declaration->kind != STMT_DECLARE || variable->spelling || declaration->length ||
+        if (declaration->kind != STMT_DECLARE || variable->extent || declaration->length ||
             may_be_on_device(scopes->roles.exposure, variable))
             return false;
         if (value && (!is_scalar(variable->type) || value->span.end == 0 ||

@@ -2,12 +2,13 @@
 #include <string.h>
 
 #include "emit/glue/glue.h"
+#include "ir/describe.h"
 #include "ir/walk.h"
 
-static void add_text(Interface *interface, const char *text)
+static void add_clause(Interface *interface, const Expr *value)
 {
-    if (text)
-        list_append(&interface->texts, text);
+    if (value)
+        list_append(&interface->clauses, value);
 }
 
 Interface find_interface(const Stmt *statement, const Directive *directive)
@@ -24,20 +25,20 @@ Interface find_interface(const Stmt *statement, const Directive *directive)
         const Variable *variable = expr->variable;
         map_put(&is_seen, variable, expr);
         const bool is_in_scope =
-            variable->storage == STORAGE_STATIC_LOCAL && variable->declared_at <= statement->span.begin;
+            directive ? list_contains(&directive->statics, variable) : is_outer_static(variable, statement);
         if (variable->storage == STORAGE_AUTOMATIC || is_in_scope)
             list_append(&interface.variables, variable);
     }
     if (!directive)
         return interface;
     FOR_EACH (const Clause, clause, directive->clauses) {
-        add_text(&interface, clause->start);
-        add_text(&interface, clause->count);
+        add_clause(&interface, clause->start);
+        add_clause(&interface, clause->count);
     }
     for (size_t i = 0; i < sizeof directive->block / sizeof directive->block[0]; i++)
-        add_text(&interface, directive->block[i]);
-    add_text(&interface, directive->grid);
-    add_text(&interface, directive->condition);
+        add_clause(&interface, directive->block[i]);
+    add_clause(&interface, directive->grid);
+    add_clause(&interface, directive->condition);
     return interface;
 }
 
@@ -46,7 +47,7 @@ static bool goes_by_copy(const Variable *variable)
 {
     const bool is_plain =
         is_scalar(variable->type) && variable->storage == STORAGE_AUTOMATIC && !variable->is_addressed;
-    return is_plain || variable->is_register || variable->spelling;
+    return is_plain || variable->is_register || variable->extent;
 }
 
 static const char *copy_name(const Variable *variable, int position)
@@ -54,21 +55,39 @@ static const char *copy_name(const Variable *variable, int position)
     return format("gpcc_%s_%d", variable->name, position);
 }
 
-static const char *pack(const Interface *interface, const char *condition, const char *separator)
+/* C text that gives the extent wherever its owner is in scope. */
+static const char *extent_text(const Extent *extent)
+{
+    const char *array = extent->is_typedef ? format("(*(%s *)0)", extent->owner) : extent->owner;
+    for (int level = 0; level < extent->level; level++)
+        array = format("%s[0]", array);
+    const char *quotient = format("sizeof(%s) / sizeof(%s[0])", array, array);
+    return extent->has_sized_rows ? quotient : format("(sizeof(%s[0]) ? %s : 0)", array, quotient);
+}
+
+/* Only the start of 'a[:n]' is not in the text. */
+static const char *as_written(const Directive *directive, const Expr *value)
+{
+    const Span span = value->span;
+    const char *text = directive->function->unit->text;
+    return span.end ? copy_string(text + span.begin, (size_t)(span.end - span.begin)) : describe_expr(value);
+}
+
+static const char *pack(const Interface *interface, const Directive *directive, const char *separator)
 {
     Text text = {0};
     List addresses = {0};
     FOR_EACH (const Variable, variable, interface->variables) {
         const char *copy = copy_name(variable, variable_index);
-        if (variable->spelling)
-            text_print(&text, "long %s = %s;%s", copy, variable->spelling, separator);
+        if (variable->extent)
+            text_print(&text, "long %s = %s;%s", copy, extent_text(variable->extent), separator);
         else if (goes_by_copy(variable))
             text_print(&text, "__typeof__(%s) %s = %s;%s", variable->name, copy, variable->name, separator);
         list_append(&addresses, format("(void *)&%s", goes_by_copy(variable) ? copy : variable->name));
     }
-    FOR_EACH (const char, clause, interface->texts) {
-        text_print(&text, "long gpcc_clause_%d = %s(%s);%s", clause_index, clause == condition ? "!!" : "",
-                   clause, separator);
+    FOR_EACH (const Expr, clause, interface->clauses) {
+        text_print(&text, "long gpcc_clause_%d = %s(%s);%s", clause_index,
+                   clause == directive->condition ? "!!" : "", as_written(directive, clause), separator);
         list_append(&addresses, format("&gpcc_clause_%d", clause_index));
     }
     text_print(&text, "void *gpcc_arguments[] = {%s};", addresses.count > 0 ? join(&addresses, ", ") : "0");
@@ -113,7 +132,7 @@ void write_call_site(Glue *glue, const Stmt *loop, const Directive *directive, c
                       (const char *)map_get(&glue->site_of, loop), call);
     open_at(&glue->splice, loop->pragmas_begin,
             format("%s{%s%s%sif (!%s) {%s    gpcc_requests = gpcc_in_scope = 0;", indent, inner,
-                   pack(&interface, directive ? directive->condition : NULL, inner), inner, call, inner));
+                   pack(&interface, directive, inner), inner, call, inner));
 
     const Map assigned = assigned_variables(loop);
     Text to_copies = {0};

@@ -29,7 +29,7 @@ typedef struct {
 /* What a call site passes, in order. */
 typedef struct {
     List variables; /* of Variable */
-    List texts;     /* of char *: the clauses' expressions, each as a long */
+    List clauses;   /* of Expr: the values in clauses, each as a long */
 } Interface;
 
 /* One generated function in the making. */
@@ -59,7 +59,7 @@ void write_address_functions(Glue *glue);
 const char *value_text(Writer *writer, const Expr *expr);
 const char *number_text(Writer *writer, Polynomial number);
 /* A clause's expression, as the call site worked it out. */
-const char *clause_text(const Writer *writer, const char *text);
+const char *clause_text(const Writer *writer, const Expr *value);
 const char *place_text(Writer *writer, const Region *region, Polynomial offset);
 /* Returns the name of a new struct gpcc_site. */
 const char *define_site(Glue *glue, Location location, const char *function, bool has_kernels);

@@ -1,5 +1,4 @@
 /* Host code that works out the analysis's parameters, each once and only where needed. */
-#include "analysis/supplied_functions.h"
 #include "analysis/symbolic/host_value.h"
 #include "emit/glue/glue.h"
 #include "ir/build.h"
@@ -33,8 +32,8 @@ static void define_load(Writer *writer, const Symbol *symbol, const char *name, 
     HostPrinter *printer = writer->glue->printer;
     const Region *region = symbol->region;
     const Type *type = symbol->variable->type;
-    if (is_library_state(region->variable)) {
-        text_line(&writer->body, "%s = %s;", declaration, region->variable->spelling);
+    if (region->variable && region->variable->is_library_state) {
+        text_line(&writer->body, "%s = gpcc_%s();", declaration, region->variable->name);
         return;
     }
     const char *place = place_text(writer, region, symbol->offset);
@@ -142,12 +141,12 @@ const char *number_text(Writer *writer, Polynomial number)
     return value_text(writer, is_pointer ? host_value(number, symbol->variable->type) : host_long(number));
 }
 
-const char *clause_text(const Writer *writer, const char *text)
+const char *clause_text(const Writer *writer, const Expr *value)
 {
-    if (!text)
+    if (!value)
         return "0";
     return format("*(long *)gpcc_arguments[%d]",
-                  writer->interface->variables.count + list_find(&writer->interface->texts, text));
+                  writer->interface->variables.count + list_find(&writer->interface->clauses, value));
 }
 
 const char *define_site(Glue *glue, Location location, const char *function, bool has_kernels)

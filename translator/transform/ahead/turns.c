@@ -29,7 +29,7 @@ static bool is_plain_scalar(const Variable *variable)
     const Type *type = variable->type;
     return (is_integer(type) || type->kind == TYPE_REAL || type->kind == TYPE_POINTER) &&
            type->size <= GPCC_REGION_VALUE_BYTES && !variable->is_addressed && !variable->is_volatile &&
-           !variable->spelling;
+           !variable->extent;
 }
 
 static bool is_followed(const Variable *variable)
