@@ -7,7 +7,7 @@
 #define GPCC_RUNTIME_H
 
 enum {
-    GPCC_FORMAT = 5,
+    GPCC_FORMAT = 6,
     GPCC_MAX_RANK = 6
 };
 
@@ -211,10 +211,6 @@ struct gpcc_array {
     const char *padding;
     long granule;   /* with GPCC_MARKED: a power of two that divides the places and sizes of the marks */
     long alignment; /* if not 0: kernels need 'base', or pointers that reach it, to be multiples of this */
-    /* Set by the runtime, for kernel parameters to point at. On the host, 'device' is 'base'. */
-    void *device; /* null only if 'base' is */
-    struct gpcc_bounds bounds;
-    struct gpcc_copies copies;
 };
 
 enum {
@@ -252,6 +248,15 @@ struct gpcc_access {
 /* Two arrays that may have the very same base. Any other overlap with a write is a dependence. */
 struct gpcc_alias {
     long first, second;
+};
+
+struct gpcc_data {
+    const struct gpcc_array *arrays;
+    long array_count;
+    const struct gpcc_access *accesses;
+    long access_count;
+    const struct gpcc_alias *aliases;
+    long alias_count;
 };
 
 /* Running a loop */
@@ -299,61 +304,85 @@ struct gpcc_trial {
     double marks;            /* a rough count */
 };
 
+/* In both, 'trial' may be null, and 'waves' goes with GPCC_IN_WAVES. 'serial_work' counts the operations,
+   besides the call's 'work', that one thread does alone, as in a scan of reals. */
+struct gpcc_device_code {
+    const struct gpcc_kernel *kernels; /* launched in order */
+    long kernel_count;
+    const struct gpcc_trial *trial;
+    long waves;
+    double serial_work;
+    long block[3], grid; /* from the clauses, else 0 */
+};
+
+struct gpcc_host_code {
+    const struct gpcc_task *tasks; /* run in order */
+    long task_count;
+    const struct gpcc_trial *trial;
+    long waves;
+    double serial_work;
+};
+
+/* What reductions and last values leave. The record starts as their identity, and the runtime folds into it,
+   in a fixed order, what each kernel launch or piece of a task gives. */
+struct gpcc_result {
+    void *record;
+    long size;
+    void (*combine)(void *into, void *from);
+    /* If not null: whether the result may depend on the order of the iterations by more than rounding. */
+    int (*is_doubtful)(void *record);
+};
+
+/* Where an array is during a run. */
+struct gpcc_binding {
+    void *device; /* its base on the device, or on the host its own; null only if that is */
+    struct gpcc_bounds bounds;
+    struct gpcc_copies copies;
+};
+
+/* All that the runtime sets, for the parameters of kernels and tasks to point at. */
+struct gpcc_launch {
+    struct gpcc_binding *bindings; /* the caller gives room for one for each array */
+    long window_begin, window_end; /* the iterations to run in this launch */
+    struct gpcc_map map;
+    struct gpcc_marks marks;
+    struct gpcc_status status;
+    void *totals;  /* of the call's 'totals_size' */
+    void *earlier; /* the results of the region's earlier kernels */
+    void *stepper; /* the runtime's own */
+};
+
+/* One run of a marked loop. The runtime writes only to its launch and to its result's record. */
 struct gpcc_call {
     struct gpcc_site *site;
+    struct gpcc_launch *launch;
     long is_declined; /* by the if clause */
     /* If set: why the original loop must run, as in "a subscript runs past the end of its row". */
     const char *obstacle;
     long iterations; /* of the level that the window walks; at least 1 unless there is an obstacle */
     double work;     /* a rough count of operations */
-    struct gpcc_array *arrays;
-    long array_count;
-    const struct gpcc_access *accesses;
-    long access_count;
-    const struct gpcc_alias *aliases;
-    long alias_count;
-    const struct gpcc_kernel *kernels; /* launched in order */
-    long kernel_count;
-    const struct gpcc_task *tasks; /* run in order */
-    long task_count;
-    long block[3], grid; /* from the clauses, else 0 */
-    /* The record that reductions and last values leave: it starts as their identity, and the runtime
-       folds into it, in a fixed order, what each kernel launch or piece of a task gives. */
-    void *result;
-    long result_size;
-    void (*combine)(void *into, void *from);
-    /* If not null: whether the result may depend on the order of the iterations by more than rounding. */
-    int (*is_doubtful)(void *result);
-    const struct gpcc_trial *device_trial, *host_trial; /* or null */
-    /* Set by the runtime, for kernel parameters to point at. */
-    long window_begin, window_end; /* the iterations to run in this launch */
-    struct gpcc_map map;
-    struct gpcc_marks marks;
-    struct gpcc_status status;
-    long kernel_waves, task_waves; /* with GPCC_IN_WAVES */
-    long totals_size;              /* with GPCC_SCANS */
-    void *totals;                  /* set by the runtime */
-    long place_in_region;          /* from 1, if it runs ahead */
-    void *earlier;                 /* set by the runtime: the results of the stages before it */
-    /* Operations besides 'work' that one thread does alone, as in a scan of reals. */
-    double serial_task_work, serial_kernel_work;
+    struct gpcc_data data;
+    struct gpcc_device_code device;
+    struct gpcc_host_code host;
+    struct gpcc_result result;
+    long totals_size;     /* with GPCC_SCANS */
+    long place_in_region; /* from 1, for a region's fused kernel */
     /* A scheduled loop has no kernels or tasks. This calls gpcc_run_step for each of its steps, in order.
        Its temporary arrays are in 'totals'. */
-    void (*steps)(struct gpcc_call *call, void **parameters);
+    void (*steps)(const struct gpcc_call *call, void **parameters);
     void **step_parameters;
-    void *stepper; /* the runtime's */
 };
 
 /* Returns 1 if the loop ran. Returns 0 if the caller must run the original loop, with host memory
    current and device copies void. Leaves gpcc_in_scope as it is. */
-int gpcc_offload(struct gpcc_call *call);
+int gpcc_offload(const struct gpcc_call *call);
 
 /* The same for a scheduled loop. Where 'fewest_threads' is not 0 the loop has another plan, and this one runs
    only on the device, with that many threads in the mean. Otherwise the result is -1, with nothing done. */
-int gpcc_offload_steps(struct gpcc_call *call, int fewest_threads);
+int gpcc_offload_steps(const struct gpcc_call *call, int fewest_threads);
 /* The bases of the step's arrays are addresses where it runs. 'sources' has for each of them the number of
    the whole loop's array, or -1 for a temporary one. */
-void gpcc_run_step(struct gpcc_call *whole, struct gpcc_call *step, const long *sources);
+void gpcc_run_step(const struct gpcc_call *whole, const struct gpcc_call *step, const long *sources);
 
 /* Reads host memory for a launch function, fetching it from the device if need be. With GPCC_AT_MOST
    the address may be invalid; then the bytes read as zero. */
@@ -384,9 +413,9 @@ enum {
 };
 
 /* Queues a stage on the device and returns 1, or returns 0 with nothing done. */
-int gpcc_offload_fused(struct gpcc_call *call);
+int gpcc_offload_fused(const struct gpcc_call *call);
 /* Once the later stages are queued: waits for this one's result, and folds it into the call's. */
-void gpcc_collect(struct gpcc_call *call);
+void gpcc_collect(const struct gpcc_call *call);
 /* Then for each loop of those stages, in order: it has run, and leaves these values in its arguments. */
 void gpcc_mark_done(struct gpcc_site *site, int is_fused);
 void gpcc_keep_value(long argument, const void *value, long size);

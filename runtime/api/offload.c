@@ -70,9 +70,9 @@ static DeviceStatus load_loop(Job *job)
         DEVICE_TRY(gpcc_thread_stream(device, &context->stream));
         context->device = device;
     }
-    for (long i = 0; i < job->call->kernel_count; i++) {
+    for (long i = 0; i < job->call->device.kernel_count; i++) {
         Kernel *kernel = NULL;
-        DEVICE_TRY(gpcc_find_kernel(context->device, job->loop, job->call->kernels[i].name, &kernel));
+        DEVICE_TRY(gpcc_find_kernel(context->device, job->loop, job->call->device.kernels[i].name, &kernel));
     }
     return DEVICE_OK;
 }
@@ -125,7 +125,7 @@ static bool has_conflict(Job *job)
         job->has_failed_check = true;
         return true;
     }
-    Conflict conflict = gpcc_find_conflict(job->footprint, job->call, !job->loop->needs_extent);
+    Conflict conflict = gpcc_find_conflict(job->footprint, &job->call->data, !job->loop->needs_extent);
     if (!conflict.first)
         return false;
     if (conflict.first == conflict.second)
@@ -141,7 +141,7 @@ static bool has_rough_copies(const Job *job)
     const Footprint *footprint = job->footprint;
     for (size_t i = 0; i < footprint->uses.count; i++) {
         const Use *use = &footprint->uses.items[i];
-        if ((job->call->arrays[use->array].flags & GPCC_PER_THREAD) && (use->flags & GPCC_UNBOUNDED) &&
+        if ((job->call->data.arrays[use->array].flags & GPCC_PER_THREAD) && (use->flags & GPCC_UNBOUNDED) &&
             use->kind != EXTENT_OBJECT)
             return true;
     }
@@ -151,7 +151,7 @@ static bool has_rough_copies(const Job *job)
 static Ran run_on_host(Job *job, Place place)
 {
     /* Tasks do not check ranges, so only a trial can make good on a narrowed extent. */
-    if (job->footprint->is_narrowed && !job->call->host_trial) {
+    if (job->footprint->is_narrowed && !job->call->host.trial) {
         gpcc_fail_check(job, "an array with computed indices shares its memory with one that is written");
         return RAN_SEQUENTIALLY;
     }
@@ -169,7 +169,8 @@ static Ran run_on_host(Job *job, Place place)
         place = ON_ONE_THREAD;
     }
     /* The original loop is as fast as one task, but costs the device all its data. */
-    if ((place == ON_ONE_THREAD && !gpcc_resident && !gpcc_settings.verifies) || job->call->task_count == 0)
+    if ((place == ON_ONE_THREAD && !gpcc_resident && !gpcc_settings.verifies) ||
+        job->call->host.task_count == 0)
         return RAN_SEQUENTIALLY;
     int threads = place == ON_ONE_THREAD ? 1 : gpcc_host_operations.task_threads();
     if (gpcc_stand_in_for_tasks(job, threads))
@@ -180,8 +181,8 @@ static Ran run_on_host(Job *job, Place place)
 static bool has_misaligned_array(Job *job)
 {
     const Reach *reach = job->footprint->reach;
-    for (long i = 0; i < job->call->array_count; i++) {
-        const struct gpcc_array *array = &job->call->arrays[i];
+    for (long i = 0; i < job->call->data.array_count; i++) {
+        const struct gpcc_array *array = &job->call->data.arrays[i];
         uintptr_t bits = (uintptr_t)array->base | (reach ? reach->arrays[i].set_bits : 0);
         if (array->alignment > 1 && (bits & (uintptr_t)(array->alignment - 1))) {
             snprintf(job->text, sizeof job->text, "'%s' is not aligned to %ld bytes, as a GPU needs",
@@ -208,29 +209,18 @@ static Ran run_in_parallel(Job *job, Place place)
         report_no_memory(job);
     if (job->printout)
         gpcc_clear_printout(job->printout);
-    if (job->call->result_size > 0)
-        memcpy(job->call->result, job->identity, (size_t)job->call->result_size);
+    if (job->call->result.size > 0)
+        memcpy(job->call->result.record, job->identity, (size_t)job->call->result.size);
     gpcc_go_home(job->context);
-    gpcc_trace_footprint(job->context, job->footprint, job->call);
+    gpcc_trace_footprint(job->context, job->footprint, &job->call->data);
     return has_conflict(job) ? RAN_SEQUENTIALLY : run_on_host(job, ON_ALL_THREADS);
-}
-
-/* Verification runs the tasks that it finds backwards, which those of a wavefront cannot bear. */
-static bool begin_verification(Job *job)
-{
-    long task_count = job->call->task_count;
-    if (job->flags & GPCC_IN_WAVES)
-        job->call->task_count = 0;
-    bool has_begun = gpcc_begin_verification(job);
-    job->call->task_count = task_count;
-    return has_begun;
 }
 
 static Ran run_and_verify(Job *job, Place place)
 {
     if (gpcc_needs_trial(job, false) && gpcc_try_on_host(job, 1) != RUN_DONE)
         return RAN_SEQUENTIALLY;
-    if (!begin_verification(job))
+    if (!gpcc_begin_verification(job))
         return run_in_parallel(job, place);
     Ran ran = run_in_parallel(job, place);
     gpcc_go_home(job->context);
@@ -241,7 +231,7 @@ static Ran run_and_verify(Job *job, Place place)
 static Ran run(Job *job)
 {
     DeviceContext *context = job->context;
-    struct gpcc_call *call = job->call;
+    const struct gpcc_call *call = job->call;
     job->reason = call->is_declined ? "the if clause is false" : call->obstacle;
     job->has_failed_check = call->obstacle && !call->is_declined;
     if (job->reason || gpcc_skips_checks(job))
@@ -259,7 +249,7 @@ static Ran run(Job *job)
             return RAN_SEQUENTIALLY;
     }
 
-    gpcc_trace_footprint(context, job->footprint, call);
+    gpcc_trace_footprint(context, job->footprint, &call->data);
     if (job->footprint->reach)
         job->loop->pointer_count = job->footprint->reach->pointer_count;
     if (has_conflict(job))
@@ -274,10 +264,10 @@ static Ran run(Job *job)
 static Ran run_with_identity(Job *job)
 {
     _Alignas(64) char small[SMALL_RESULT_BYTES];
-    size_t size = (size_t)job->call->result_size;
+    size_t size = (size_t)job->call->result.size;
     char *identity = size <= sizeof small ? small : gpcc_allocate(size);
     if (size > 0)
-        memcpy(identity, job->call->result, size);
+        memcpy(identity, job->call->result.record, size);
     job->identity = identity;
     job->printout = job->flags & GPCC_PRINTS ? gpcc_new_printout() : NULL;
     Ran ran = run(job);
@@ -289,16 +279,16 @@ static Ran run_with_identity(Job *job)
     return ran;
 }
 
-static Job new_job(struct gpcc_call *call)
+static Job new_job(const struct gpcc_call *call)
 {
     Job job = job_for(gpcc_thread(), call, gpcc_loop_of(call->site), 0);
-    for (long i = 0; i < call->kernel_count && !call->obstacle; i++)
-        job.flags |= call->kernels[i].flags;
+    for (long i = 0; i < call->device.kernel_count && !call->obstacle; i++)
+        job.flags |= call->device.kernels[i].flags;
     job.thread->host_accesses = 0;
     return job;
 }
 
-int gpcc_offload(struct gpcc_call *call)
+int gpcc_offload(const struct gpcc_call *call)
 {
     const Caller caller = suspend_caller();
     DeviceContext *context = gpcc_serve(call->site, __builtin_frame_address(0));
@@ -337,7 +327,7 @@ static bool may_run_in_region(const struct gpcc_call *call)
 static bool run_fused_kernel(Job *job)
 {
     DeviceContext *context = job->context;
-    gpcc_trace_footprint(context, job->footprint, job->call);
+    gpcc_trace_footprint(context, job->footprint, &job->call->data);
     if (has_conflict(job) || job->footprint->is_narrowed || gpcc_needs_trial(job, true) || gpcc_has_traps())
         return false;
     const Choice choice = choose(job);
@@ -356,7 +346,7 @@ static bool run_fused_kernel(Job *job)
     return true;
 }
 
-int gpcc_offload_fused(struct gpcc_call *call)
+int gpcc_offload_fused(const struct gpcc_call *call)
 {
     const Caller caller = suspend_caller();
     DeviceContext *context = gpcc_serve(call->site, __builtin_frame_address(0));

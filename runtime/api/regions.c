@@ -11,7 +11,7 @@
 
 __thread int gpcc_loops_done;
 
-void gpcc_collect(struct gpcc_call *call)
+void gpcc_collect(const struct gpcc_call *call)
 {
     int saved_errno = errno;
     gpcc_fold_region_result(gpcc_serve(call->site, __builtin_frame_address(0)), call);

@@ -36,17 +36,14 @@ void gpcc_touch(struct gpcc_site *site, const struct gpcc_array *arrays, const s
         return;
     const Caller caller = suspend_caller();
     DeviceContext *context = gpcc_serve(site, __builtin_frame_address(0));
-    struct gpcc_call call = {.site = site,
-                             .arrays = (struct gpcc_array *)arrays,
-                             .accesses = accesses,
-                             .access_count = access_count};
+    struct gpcc_data data = {.arrays = arrays, .accesses = accesses, .access_count = access_count};
     for (long i = 0; i < access_count; i++) {
         long highest = accesses[i].array > accesses[i].target ? accesses[i].array : accesses[i].target;
-        if (highest >= call.array_count)
-            call.array_count = highest + 1;
+        if (highest >= data.array_count)
+            data.array_count = highest + 1;
     }
     Footprint *footprint = &gpcc_thread()->footprint;
-    gpcc_trace_footprint(context, footprint, &call);
+    gpcc_trace_footprint(context, footprint, &data);
     gpcc_host_touches(context, footprint);
     count_host_access(context);
     resume_caller(caller);

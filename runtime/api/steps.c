@@ -13,22 +13,22 @@ static const double MOST_LANES = 100e3;
 
 static void count_step(Stepper *stepper, const struct gpcc_call *step)
 {
-    const struct gpcc_kernel *kernel = step->kernels;
+    const struct gpcc_kernel *kernel = step->device.kernels;
     double lanes = (double)kernel->extents[0] * (double)kernel->extents[1] * (double)kernel->extents[2];
     stepper->count++;
     stepper->work += step->work;
     stepper->span += step->work / (lanes < MOST_LANES ? lanes : MOST_LANES);
     stepper->kernel.name = kernel->name;
     stepper->kernel.flags |= kernel->flags;
-    if (step->tasks->count > stepper->task.count)
-        stepper->task.count = step->tasks->count;
+    if (step->host.tasks->count > stepper->task.count)
+        stepper->task.count = step->host.tasks->count;
 }
 
 /* To the choice of a place, the steps look like the waves of one kernel, with their mean number of threads.
  */
 static void summarise(struct gpcc_call *call, Stepper *stepper)
 {
-    call->stepper = stepper;
+    call->launch->stepper = stepper;
     call->steps(call, call->step_parameters);
     if (stepper->count == 0) {
         call->obstacle = "it has nothing to do";
@@ -38,10 +38,10 @@ static void summarise(struct gpcc_call *call, Stepper *stepper)
     stepper->kernel.extents[0] = (long)(stepper->work / stepper->span) + 1;
     stepper->kernel.extents[1] = stepper->kernel.extents[2] = 1;
     stepper->kernel.window_axis = -1;
-    call->kernels = &stepper->kernel;
-    call->tasks = &stepper->task;
-    call->kernel_count = call->task_count = 1;
-    call->kernel_waves = call->task_waves = stepper->count;
+    call->device.kernels = &stepper->kernel;
+    call->host.tasks = &stepper->task;
+    call->device.kernel_count = call->host.task_count = 1;
+    call->device.waves = call->host.waves = stepper->count;
 }
 
 /* A scheduled loop cannot be streamed. An array that is written may need room twice, for its snapshot. */
@@ -57,14 +57,14 @@ static bool fits_device(const Footprint *footprint, const struct gpcc_call *call
 }
 
 /* Whether gpcc_offload would run it on the device. */
-static bool suits_device(DeviceContext *context, struct gpcc_call *call)
+static bool suits_device(DeviceContext *context, const struct gpcc_call *call)
 {
-    if (call->obstacle || call->kernel_count == 0 || gpcc_settings.device == WANT_HOST ||
+    if (call->obstacle || call->device.kernel_count == 0 || gpcc_settings.device == WANT_HOST ||
         !gpcc_may_have_device())
         return false;
     Job job = job_for(gpcc_thread(), call, gpcc_loop_of(call->site), GPCC_IN_WAVES);
-    gpcc_trace_footprint(context, job.footprint, call);
-    if (gpcc_find_conflict(job.footprint, call, !job.loop->needs_extent).first)
+    gpcc_trace_footprint(context, job.footprint, &call->data);
+    if (gpcc_find_conflict(job.footprint, &call->data, !job.loop->needs_extent).first)
         return false;
     if (gpcc_settings.device == WANT_AUTO) {
         if (job.loop->is_refused || !gpcc_waves_suit_device(&job))
@@ -80,44 +80,44 @@ static bool suits_device(DeviceContext *context, struct gpcc_call *call)
     return gpcc_open_device(&device) == DEVICE_OK && fits_device(job.footprint, call);
 }
 
-int gpcc_offload_steps(struct gpcc_call *call, int fewest_threads)
+int gpcc_offload_steps(const struct gpcc_call *call, int fewest_threads)
 {
     int saved_errno = errno;
     DeviceContext *context = gpcc_serve(call->site, __builtin_frame_address(0));
     Stepper stepper = {0};
+    struct gpcc_call summary = *call;
     const bool is_too_small = gpcc_settings.device == WANT_AUTO && !gpcc_resident &&
                               !gpcc_settings.verifies && gpcc_rule_out(&context->account, call, 0);
     if (!call->obstacle && !is_too_small)
-        summarise(call, &stepper);
-    const bool declines =
-        fewest_threads > 0 && (stepper.kernel.extents[0] < fewest_threads || !suits_device(context, call));
+        summarise(&summary, &stepper);
+    const bool declines = fewest_threads > 0 &&
+                          (stepper.kernel.extents[0] < fewest_threads || !suits_device(context, &summary));
     errno = saved_errno;
-    const int has_run = declines ? -1 : gpcc_offload(call);
-    call->stepper = NULL;
-    call->kernels = NULL;
-    call->tasks = NULL;
+    const int has_run = declines ? -1 : gpcc_offload(&summary);
+    call->launch->stepper = NULL;
     return has_run;
 }
 
-void gpcc_run_step(struct gpcc_call *whole, struct gpcc_call *step, const long *sources)
+void gpcc_run_step(const struct gpcc_call *whole, const struct gpcc_call *step, const long *sources)
 {
-    Stepper *stepper = whole->stepper;
+    Stepper *stepper = whole->launch->stepper;
     if (!stepper->job) {
         count_step(stepper, step);
         return;
     }
-    const struct gpcc_bounds temporaries = {whole->totals, (unsigned long)whole->totals_size, 0};
-    for (long i = 0; i < step->array_count; i++) {
-        step->arrays[i].device = step->arrays[i].base;
-        step->arrays[i].bounds = sources[i] < 0 ? temporaries : whole->arrays[sources[i]].bounds;
+    const struct gpcc_bounds temporaries = {whole->launch->totals, (unsigned long)whole->totals_size, 0};
+    for (long i = 0; i < step->data.array_count; i++) {
+        step->launch->bindings[i].device = step->data.arrays[i].base;
+        step->launch->bindings[i].bounds =
+            sources[i] < 0 ? temporaries : whole->launch->bindings[sources[i]].bounds;
     }
-    step->status = whole->status;
+    step->launch->status = whole->launch->status;
     DeviceContext *context = stepper->job->context;
     if (stepper->threads == 0) {
-        Job job = job_for(stepper->job->thread, step, stepper->job->loop, step->kernels->flags);
+        Job job = job_for(stepper->job->thread, step, stepper->job->loop, step->device.kernels->flags);
         gpcc_launch_window(&job, (Window){0, step->iterations});
         return;
     }
     const int threads = step->work < SHARED_STEP_WORK ? 1 : stepper->threads;
-    gpcc_check(context, gpcc_host_operations.run_task(step->tasks, step, NULL, threads));
+    gpcc_check(context, gpcc_host_operations.run_task(step->host.tasks, step, NULL, threads));
 }

@@ -183,18 +183,18 @@ static void confirm_extent(const Footprint *footprint, Use *use)
         use->kind = EXTENT_OBJECT;
 }
 
-void gpcc_trace_uses(Footprint *footprint, const struct gpcc_call *call, const Window *window)
+void gpcc_trace_uses(Footprint *footprint, const struct gpcc_data *data, const Window *window)
 {
-    footprint->arrays = call->arrays;
+    footprint->arrays = data->arrays;
     footprint->uses.count = 0;
     footprint->is_narrowed = false;
     footprint->guessed_extents = 0;
-    footprint->hulls.count = (size_t)call->array_count;
+    footprint->hulls.count = (size_t)data->array_count;
     footprint->hulls.items = gpcc_reserve(footprint->hulls.items, &footprint->hulls.capacity,
                                           footprint->hulls.count, sizeof(Hull));
-    for (long i = 0; i < call->access_count; i++) {
-        const struct gpcc_access *access = &call->accesses[i];
-        const struct gpcc_array *array = &call->arrays[access->array];
+    for (long i = 0; i < data->access_count; i++) {
+        const struct gpcc_access *access = &data->accesses[i];
+        const struct gpcc_array *array = &data->arrays[access->array];
         if (array->flags & (GPCC_REACHED | GPCC_LOCAL))
             continue;
         if (window && depends_on_window(access)) {
@@ -211,10 +211,10 @@ void gpcc_trace_uses(Footprint *footprint, const struct gpcc_call *call, const W
     gpcc_measure_hulls(footprint);
 }
 
-void gpcc_trace_footprint(DeviceContext *context, Footprint *footprint, const struct gpcc_call *call)
+void gpcc_trace_footprint(DeviceContext *context, Footprint *footprint, const struct gpcc_data *data)
 {
-    footprint->reach = gpcc_follow_pointers(context, call);
-    gpcc_trace_uses(footprint, call, NULL);
+    footprint->reach = gpcc_follow_pointers(context, data);
+    gpcc_trace_uses(footprint, data, NULL);
 }
 
 size_t gpcc_copied_bytes(const Footprint *footprint)

@@ -62,9 +62,9 @@ void gpcc_resolve_access(Use *use, const void *base, long object_size, const str
 /* Fits a vague use more closely to its object, at the price of system calls. */
 void gpcc_refine_use(Use *use);
 
-void gpcc_trace_footprint(DeviceContext *context, Footprint *footprint, const struct gpcc_call *call);
+void gpcc_trace_footprint(DeviceContext *context, Footprint *footprint, const struct gpcc_data *data);
 /* The same, but follows no pointers, and is for the iterations in 'window', or all if that is null. */
-void gpcc_trace_uses(Footprint *footprint, const struct gpcc_call *call, const Window *window);
+void gpcc_trace_uses(Footprint *footprint, const struct gpcc_data *data, const Window *window);
 void gpcc_measure_hulls(Footprint *footprint);
 /* From each array's first byte to its last on the device. */
 size_t gpcc_copied_bytes(const Footprint *footprint);
@@ -84,6 +84,6 @@ typedef struct {
 } Conflict;
 
 /* May narrow the footprint. */
-Conflict gpcc_find_conflict(Footprint *footprint, const struct gpcc_call *call, bool may_narrow);
+Conflict gpcc_find_conflict(Footprint *footprint, const struct gpcc_data *data, bool may_narrow);
 
 #endif

@@ -1,19 +1,19 @@
 /* The analysis assumes that different arrays are apart. This checks that, wherever one of two is written. */
 #include "coherence/footprint.h"
 
-static bool is_reached(const struct gpcc_call *call, long array)
+static bool is_reached(const struct gpcc_data *data, long array)
 {
-    return call->arrays[array].flags & GPCC_REACHED;
+    return data->arrays[array].flags & GPCC_REACHED;
 }
 
-static bool is_allowed_alias(const Footprint *footprint, const struct gpcc_call *call, long a, long b)
+static bool is_allowed_alias(const Footprint *footprint, const struct gpcc_data *data, long a, long b)
 {
-    if (call->arrays[a].base != call->arrays[b].base || is_reached(call, a) != is_reached(call, b))
+    if (data->arrays[a].base != data->arrays[b].base || is_reached(data, a) != is_reached(data, b))
         return false;
-    if (is_reached(call, a) && footprint->reach->arrays[a].signature != footprint->reach->arrays[b].signature)
+    if (is_reached(data, a) && footprint->reach->arrays[a].signature != footprint->reach->arrays[b].signature)
         return false;
-    for (long i = 0; i < call->alias_count; i++) {
-        struct gpcc_alias alias = call->aliases[i];
+    for (long i = 0; i < data->alias_count; i++) {
+        struct gpcc_alias alias = data->aliases[i];
         if ((alias.first == a && alias.second == b) || (alias.first == b && alias.second == a))
             return true;
     }
@@ -114,36 +114,36 @@ static bool conflicts_with_reached(Footprint *footprint, long array, const Reach
     return false;
 }
 
-static bool arrays_conflict(Footprint *footprint, const struct gpcc_call *call, long a, long b,
+static bool arrays_conflict(Footprint *footprint, const struct gpcc_data *data, long a, long b,
                             bool may_narrow)
 {
-    if (!is_reached(call, a) && !is_reached(call, b)) {
+    if (!is_reached(data, a) && !is_reached(data, b)) {
         const Hull *left = &footprint->hulls.items[a], *right = &footprint->hulls.items[b];
         return (overlap(left->written, right->touched) || overlap(left->touched, right->written)) &&
-               !is_allowed_alias(footprint, call, a, b) &&
+               !is_allowed_alias(footprint, data, a, b) &&
                direct_arrays_conflict(footprint, a, b, may_narrow);
     }
-    if (!footprint->reach || is_allowed_alias(footprint, call, a, b))
+    if (!footprint->reach || is_allowed_alias(footprint, data, a, b))
         return false;
     const Reached *left = &footprint->reach->arrays[a], *right = &footprint->reach->arrays[b];
-    if (!is_reached(call, a))
+    if (!is_reached(data, a))
         return conflicts_with_reached(footprint, a, right, may_narrow);
-    if (!is_reached(call, b))
+    if (!is_reached(data, b))
         return conflicts_with_reached(footprint, b, left, may_narrow);
     return !footprint->reach->is_tested && (gpcc_ranges_share(&left->written, &right->touched) ||
                                             gpcc_ranges_share(&left->touched, &right->written));
 }
 
-Conflict gpcc_find_conflict(Footprint *footprint, const struct gpcc_call *call, bool may_narrow)
+Conflict gpcc_find_conflict(Footprint *footprint, const struct gpcc_data *data, bool may_narrow)
 {
-    for (long a = 0; a < call->array_count; a++) {
-        const struct gpcc_array *array = &call->arrays[a];
+    for (long a = 0; a < data->array_count; a++) {
+        const struct gpcc_array *array = &data->arrays[a];
         if ((array->flags & (GPCC_DISTINCT | GPCC_MARKED)) == GPCC_DISTINCT && footprint->reach &&
             footprint->reach->arrays[a].overlaps_itself)
             return (Conflict){array->name, array->name};
-        for (long b = a + 1; b < call->array_count; b++) {
-            if (arrays_conflict(footprint, call, a, b, may_narrow))
-                return (Conflict){array->name, call->arrays[b].name};
+        for (long b = a + 1; b < data->array_count; b++) {
+            if (arrays_conflict(footprint, data, a, b, may_narrow))
+                return (Conflict){array->name, data->arrays[b].name};
         }
     }
     if (footprint->reach)

@@ -17,7 +17,7 @@ typedef struct {
 
 typedef struct {
     DeviceContext *context;
-    const struct gpcc_call *call;
+    const struct gpcc_data *data;
     Reach *reach;
     struct {
         Visit *items;
@@ -47,7 +47,8 @@ static uint32_t *find_entry(const Walk *walk, uintptr_t pointer, int array)
 static void grow_table(Walk *walk)
 {
     if (walk->visits.count > UINT32_MAX / 4)
-        gpcc_fatal(walk->call->site, "this statement follows more than %zu pointers", walk->visits.count - 1);
+        gpcc_fatal(walk->context->site, "this statement follows more than %zu pointers",
+                   walk->visits.count - 1);
     free(walk->table);
     walk->table_size = walk->table_size ? 4 * walk->table_size : 256;
     walk->table = gpcc_allocate(walk->table_size * sizeof *walk->table);
@@ -121,7 +122,7 @@ static void load_pointers(Walk *walk, Use *use, const struct gpcc_access *access
     Box slots = use->box;
     if (access->flags & GPCC_UNBOUNDED) {
         slots = slots_in_extent(use, access);
-        Ranges *scanned = &walk->scanned[access - walk->call->accesses];
+        Ranges *scanned = &walk->scanned[access - walk->data->accesses];
         Range first = {slots.begin, slots.begin + 1};
         if (slots.size == 0 || gpcc_ranges_cover(scanned, first))
             return;
@@ -186,12 +187,12 @@ static bool resolve_in_last_object(const Walk *walk, Use *use, uintptr_t pointer
 
 static void follow(Walk *walk, Visit visit)
 {
-    const struct gpcc_call *call = walk->call;
+    const struct gpcc_data *data = walk->data;
     Range row = {0};
-    for (long i = 0; i < call->access_count; i++) {
-        if (call->accesses[i].array != visit.array)
+    for (long i = 0; i < data->access_count; i++) {
+        if (data->accesses[i].array != visit.array)
             continue;
-        struct gpcc_access access = call->accesses[i];
+        struct gpcc_access access = data->accesses[i];
         access.flags |= visit.is_vague ? GPCC_AT_MOST : 0;
         Use use;
         if (!resolve_in_last_object(walk, &use, visit.pointer, &access))
@@ -202,10 +203,10 @@ static void follow(Walk *walk, Visit visit)
             walk->last_object = gpcc_box_hull(&use.box);
         row = join(row, gpcc_box_hull(&use.box));
         if (access.target >= 0)
-            load_pointers(walk, &use, &call->accesses[i]);
+            load_pointers(walk, &use, &data->accesses[i]);
         add_use(walk->reach, &use);
     }
-    if (!is_empty(row) && (call->arrays[visit.array].flags & GPCC_DISTINCT))
+    if (!is_empty(row) && (data->arrays[visit.array].flags & GPCC_DISTINCT))
         APPEND(&walk->rows[visit.array], row);
 }
 
@@ -243,16 +244,16 @@ static void finish(Walk *walk)
     free(walk->visits.items);
 }
 
-void gpcc_walk_pointers(DeviceContext *context, const struct gpcc_call *call, Reach *reach)
+void gpcc_walk_pointers(DeviceContext *context, const struct gpcc_data *data, Reach *reach)
 {
     Walk walk = {.context = context,
-                 .call = call,
+                 .data = data,
                  .reach = reach,
-                 .rows = gpcc_allocate((size_t)call->array_count * sizeof(Ranges)),
-                 .scanned = gpcc_allocate((size_t)call->access_count * sizeof(Ranges))};
-    for (long i = 0; i < call->access_count; i++) {
-        const struct gpcc_access *access = &call->accesses[i];
-        const struct gpcc_array *array = &call->arrays[access->array];
+                 .rows = gpcc_allocate((size_t)data->array_count * sizeof(Ranges)),
+                 .scanned = gpcc_allocate((size_t)data->access_count * sizeof(Ranges))};
+    for (long i = 0; i < data->access_count; i++) {
+        const struct gpcc_access *access = &data->accesses[i];
+        const struct gpcc_array *array = &data->arrays[access->array];
         if (access->target < 0 || (array->flags & (GPCC_REACHED | GPCC_LOCAL)))
             continue;
         Use use;

@@ -37,7 +37,7 @@ struct Reach {
 };
 
 /* Null if the call follows no pointers. Fetches those that are not current on the host. */
-Reach *gpcc_follow_pointers(DeviceContext *context, const struct gpcc_call *call);
+Reach *gpcc_follow_pointers(DeviceContext *context, const struct gpcc_data *data);
 /* Works out what a device needs. */
 void gpcc_plan_reach(Reach *reach);
 /* Drops the answers that rest on memory in this range. */
@@ -47,6 +47,6 @@ void gpcc_forget_reaches(Reaches *reaches, Range range);
 void gpcc_note_forgotten(Reaches *reaches, Range range);
 
 /* For reach_cache.c */
-void gpcc_walk_pointers(DeviceContext *context, const struct gpcc_call *call, Reach *reach);
+void gpcc_walk_pointers(DeviceContext *context, const struct gpcc_data *data, Reach *reach);
 
 #endif

@@ -80,14 +80,14 @@ static bool is_same_access(const struct gpcc_access *a, const struct gpcc_access
            memcmp(a->dimensions, b->dimensions, (size_t)a->rank * sizeof *a->dimensions) == 0;
 }
 
-static bool answers(const Reach *reach, const struct gpcc_call *call)
+static bool answers(const Reach *reach, const struct gpcc_site *site, const struct gpcc_data *data)
 {
-    if (reach->site != call->site || reach->array_count != call->array_count ||
-        reach->access_count != call->access_count)
+    if (reach->site != site || reach->array_count != data->array_count ||
+        reach->access_count != data->access_count)
         return false;
-    for (long i = 0; i < call->access_count; i++) {
-        const struct gpcc_access *access = &call->accesses[i], *old = &reach->accesses[i];
-        const struct gpcc_array *array = &call->arrays[access->array];
+    for (long i = 0; i < data->access_count; i++) {
+        const struct gpcc_access *access = &data->accesses[i], *old = &reach->accesses[i];
+        const struct gpcc_array *array = &data->arrays[access->array];
         if (access->target < 0 && old->target < 0 && access->array == old->array &&
             !(array->flags & GPCC_REACHED))
             continue;
@@ -97,38 +97,38 @@ static bool answers(const Reach *reach, const struct gpcc_call *call)
     return true;
 }
 
-static Reach *ask(const struct gpcc_call *call)
+static Reach *ask(const struct gpcc_site *site, const struct gpcc_data *data)
 {
-    size_t arrays = (size_t)call->array_count,
-           access_bytes = (size_t)call->access_count * sizeof *call->accesses;
+    size_t arrays = (size_t)data->array_count,
+           access_bytes = (size_t)data->access_count * sizeof *data->accesses;
     Reach *reach = gpcc_allocate(sizeof *reach);
     *reach = (Reach){.arrays = gpcc_allocate(arrays * sizeof(Reached)),
                      .bases = gpcc_allocate(arrays * sizeof(void *)),
-                     .accesses = memcpy(gpcc_allocate(access_bytes), call->accesses, access_bytes),
-                     .array_count = call->array_count,
-                     .access_count = call->access_count,
-                     .site = call->site};
+                     .accesses = memcpy(gpcc_allocate(access_bytes), data->accesses, access_bytes),
+                     .array_count = data->array_count,
+                     .access_count = data->access_count,
+                     .site = site};
     for (size_t i = 0; i < arrays; i++)
-        reach->bases[i] = call->arrays[i].base;
+        reach->bases[i] = data->arrays[i].base;
     return reach;
 }
 
-Reach *gpcc_follow_pointers(DeviceContext *context, const struct gpcc_call *call)
+Reach *gpcc_follow_pointers(DeviceContext *context, const struct gpcc_data *data)
 {
     bool follows = false;
-    for (long i = 0; i < call->access_count; i++)
-        follows |= call->accesses[i].target >= 0;
+    for (long i = 0; i < data->access_count; i++)
+        follows |= data->accesses[i].target >= 0;
     if (!follows)
         return NULL;
     Reaches *reaches = &context->reaches;
     for (size_t i = reaches->count; i-- > 0;) {
-        if (answers(reaches->items[i], call))
+        if (answers(reaches->items[i], context->site, data))
             return reaches->items[i];
     }
     if (reaches->count == CACHED_REACHES)
         drop(reaches, 0);
-    Reach *reach = ask(call);
-    gpcc_walk_pointers(context, call, reach);
+    Reach *reach = ask(context->site, data);
+    gpcc_walk_pointers(context, data, reach);
     reaches->items[reaches->count++] = reach;
     return reach;
 }

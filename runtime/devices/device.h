@@ -130,9 +130,9 @@ struct DeviceOperations {
     /* The most threads that the calling thread may use now: 1 inside a parallel region or a forked child. */
     int (*task_threads)(void);
     /* Runs a task to its end, as threads numbered from 0 to below 'threads'. With GPCC_REDUCES, each piece
-       starts from a copy of 'identity', and the pieces are folded into call->result in iteration order.
-       The pieces depend only on the task's count, call->work and 'threads'. With GPCC_USES_COPIES, each
-       thread gets one. Pieces run in the caller's floating-point modes and locale. The caller gets the
+       starts from a copy of 'identity', and the pieces are folded into call->result.record in iteration
+       order. The pieces depend only on the task's count, call->work and 'threads'. With GPCC_USES_COPIES,
+       each thread gets one. Pieces run in the caller's floating-point modes and locale. The caller gets the
        exception flags that they raise, and the errno of the last piece to set it; else its errno stays. */
     DeviceStatus (*run_task)(const struct gpcc_task *task, const struct gpcc_call *call, const void *identity,
                              int threads);

@@ -183,7 +183,7 @@ static DeviceStatus run_and_reduce(Division *division, const struct gpcc_call *c
 {
     _Alignas(CACHE_LINE) char local_results[LOCAL_RESULT_BYTES];
     division->identity = identity;
-    division->result_size = (size_t)call->result_size;
+    division->result_size = (size_t)call->result.size;
     division->result_stride = (division->result_size + CACHE_LINE - 1) / CACHE_LINE * CACHE_LINE;
     size_t bytes = division->result_stride * (size_t)division->pieces;
     char *results = bytes <= sizeof local_results ? local_results : aligned_alloc(CACHE_LINE, bytes);
@@ -193,7 +193,7 @@ static DeviceStatus run_and_reduce(Division *division, const struct gpcc_call *c
     run_shares(division);
     division->results = NULL;
     for (long piece = 0; piece < division->pieces; piece++)
-        call->combine(call->result, results + (size_t)piece * division->result_stride);
+        call->result.combine(call->result.record, results + (size_t)piece * division->result_stride);
     if (results != local_results)
         free(results);
     return DEVICE_OK;

@@ -14,8 +14,8 @@ enum {
 
 static bool checks_own_ranges(const struct gpcc_call *call)
 {
-    for (long i = 0; i < call->access_count; i++) {
-        if ((call->accesses[i].flags & GPCC_UNBOUNDED) || call->accesses[i].target >= 0)
+    for (long i = 0; i < call->data.access_count; i++) {
+        if ((call->data.accesses[i].flags & GPCC_UNBOUNDED) || call->data.accesses[i].target >= 0)
             return true;
     }
     return false;
@@ -44,7 +44,7 @@ Undo gpcc_undo_needed(const Job *job, bool is_on_device)
     /* The device may run out of stack, or of room for text. */
     if (is_on_device && (job->flags & (GPCC_PRINTS | GPCC_RECURSES)))
         return UNDO_INPUTS;
-    return job->call->is_doubtful ? UNDO_INPUTS : UNDO_NOTHING;
+    return job->call->result.is_doubtful ? UNDO_INPUTS : UNDO_NOTHING;
 }
 
 void gpcc_fail_check(Job *job, const char *format, ...)
@@ -61,7 +61,7 @@ Outcome gpcc_judge_fault(Job *job, struct gpcc_fault fault)
 {
     const struct gpcc_call *call = job->call;
     const char *array =
-        fault.value >= 0 && fault.value < call->array_count ? call->arrays[fault.value].name : "?";
+        fault.value >= 0 && fault.value < call->data.array_count ? call->data.arrays[fault.value].name : "?";
     switch (fault.kind) {
     case 0:
         return RUN_DONE;
@@ -91,8 +91,9 @@ Outcome gpcc_judge_fault(Job *job, struct gpcc_fault fault)
 
 Outcome gpcc_judge_result(Job *job)
 {
-    struct gpcc_call *call = job->call;
-    if (!call->is_doubtful || call->place_in_region > 0 || !call->is_doubtful(call->result))
+    const struct gpcc_call *call = job->call;
+    if (!call->result.is_doubtful || call->place_in_region > 0 ||
+        !call->result.is_doubtful(call->result.record))
         return RUN_DONE;
     gpcc_fail_check(job, "a reduction has met a NaN or a value out of range, and so depends on the order");
     return RUN_UNDONE;

@@ -54,7 +54,7 @@ bool gpcc_repays_threads(double savings)
 
 double gpcc_trial_seconds(const struct gpcc_call *call, bool is_speculative, int threads)
 {
-    return (call->host_trial->marks * MARK_SECONDS + (is_speculative ? call->work * OPERATION_SECONDS : 0)) /
+    return (call->host.trial->marks * MARK_SECONDS + (is_speculative ? call->work * OPERATION_SECONDS : 0)) /
            threads;
 }
 
@@ -62,12 +62,12 @@ double gpcc_trial_seconds(const struct gpcc_call *call, bool is_speculative, int
 static double count_root_pointers(const struct gpcc_call *call)
 {
     double pointers = 0;
-    for (long i = 0; i < call->access_count; i++) {
-        const struct gpcc_access *access = &call->accesses[i];
+    for (long i = 0; i < call->data.access_count; i++) {
+        const struct gpcc_access *access = &call->data.accesses[i];
         if (access->target < 0 || (access->flags & GPCC_UNBOUNDED))
             continue;
         Box box;
-        gpcc_box_of_access(&box, call->arrays[access->array].base, access);
+        gpcc_box_of_access(&box, call->data.arrays[access->array].base, access);
         pointers = larger(pointers, (double)gpcc_box_bytes(&box) / sizeof(void *));
     }
     return pointers;
@@ -100,19 +100,19 @@ static double host_seconds(double work, double bytes, double threads)
 double gpcc_busy_seconds(const struct gpcc_call *call, double bytes)
 {
     double lanes = 1;
-    for (long i = 0; i < call->kernel_count; i++) {
-        const long *extents = call->kernels[i].extents;
+    for (long i = 0; i < call->device.kernel_count; i++) {
+        const long *extents = call->device.kernels[i].extents;
         lanes = larger(lanes, (double)extents[0] * (double)extents[1] * (double)extents[2]);
     }
-    return call->serial_kernel_work * LANE_OPERATION_SECONDS +
+    return call->device.serial_work * LANE_OPERATION_SECONDS +
            larger(call->work * LANE_OPERATION_SECONDS / smaller(lanes, DEVICE_LANES),
                   bytes / DEVICE_BYTES_PER_SECOND);
 }
 
 static double device_seconds(const struct gpcc_call *call, double bytes)
 {
-    return larger(gpcc_busy_seconds(call, bytes), (double)call->kernel_count * LAUNCH_SECONDS) +
-           (call->result_size ? WAIT_SECONDS : 0);
+    return larger(gpcc_busy_seconds(call, bytes), (double)call->device.kernel_count * LAUNCH_SECONDS) +
+           (call->result.size ? WAIT_SECONDS : 0);
 }
 
 /* Returns the bytes that the loop goes through. */
@@ -150,21 +150,21 @@ static Costs estimate(const DeviceContext *context, const Footprint *footprint, 
 {
     Costs costs = {0};
     double bytes = 0, iterations = call->place_in_region > 0 ? (double)call->iterations : 1;
-    for (long i = 0; i < call->array_count; i++)
+    for (long i = 0; i < call->data.array_count; i++)
         bytes += add_array(context, footprint, i, &costs);
     if (footprint->reach)
         bytes += add_reach(context, footprint->reach, &costs);
     /* A look-up need not go through all of its table. */
     bytes = smaller(bytes, call->work * 16);
-    for (long i = 0; i < call->task_count; i++)
-        iterations = larger(iterations, (double)call->tasks[i].count);
+    for (long i = 0; i < call->host.task_count; i++)
+        iterations = larger(iterations, (double)call->host.tasks[i].count);
     costs.serial = host_seconds(call->work, bytes, 1);
     costs.threaded = host_seconds(call->work, bytes, smaller(threads, iterations)) +
-                     (call->serial_task_work > 0 ? host_seconds(call->serial_task_work, bytes / 2, 1) : 0) +
-                     (double)call->task_count * THREAD_JOIN_SECONDS;
+                     (call->host.serial_work > 0 ? host_seconds(call->host.serial_work, bytes / 2, 1) : 0) +
+                     (double)call->host.task_count * THREAD_JOIN_SECONDS;
     costs.may_lose_on_threads =
         costs.threaded >= costs.serial ||
-        call->work * VECTOR_OPERATION_SECONDS < (double)call->task_count * THREAD_JOIN_SECONDS;
+        call->work * VECTOR_OPERATION_SECONDS < (double)call->host.task_count * THREAD_JOIN_SECONDS;
     costs.device = device_seconds(call, bytes);
     return costs;
 }

@@ -32,11 +32,11 @@ static Range copied_range(const Job *job, long number)
         if (footprint->uses.items[i].array == number)
             range = join(range, gpcc_box_hull(&footprint->uses.items[i].box));
     }
-    for (long i = 0; (call->arrays[number].flags & GPCC_LOCAL) && i < call->access_count; i++) {
+    for (long i = 0; (call->data.arrays[number].flags & GPCC_LOCAL) && i < call->data.access_count; i++) {
         Box box;
-        if (call->accesses[i].array != number)
+        if (call->data.accesses[i].array != number)
             continue;
-        gpcc_box_of_access(&box, (void *)(uintptr_t)LOCAL_ORIGIN, &call->accesses[i]);
+        gpcc_box_of_access(&box, (void *)(uintptr_t)LOCAL_ORIGIN, &call->data.accesses[i]);
         range = join(range, gpcc_box_hull(&box));
     }
     return range;
@@ -56,11 +56,11 @@ static size_t stamp_bytes(const struct gpcc_array *array, Range range)
 size_t gpcc_copy_bytes(const Job *job)
 {
     size_t bytes = 0;
-    for (long i = 0; i < job->call->array_count; i++) {
-        if (!has_copies(&job->call->arrays[i]))
+    for (long i = 0; i < job->call->data.array_count; i++) {
+        if (!has_copies(&job->call->data.arrays[i]))
             continue;
         Range range = copied_range(job, i);
-        bytes += stride_of(range) + stamp_bytes(&job->call->arrays[i], range);
+        bytes += stride_of(range) + stamp_bytes(&job->call->data.arrays[i], range);
     }
     return bytes;
 }
@@ -75,14 +75,14 @@ long gpcc_affordable_copies(const Job *job, long wanted, size_t budget)
 
 void gpcc_lay_out_copies(const Job *job, char *memory, long count)
 {
-    for (long i = 0; i < job->call->array_count; i++) {
-        struct gpcc_array *array = &job->call->arrays[i];
+    for (long i = 0; i < job->call->data.array_count; i++) {
+        const struct gpcc_array *array = &job->call->data.arrays[i];
         if (!has_copies(array))
             continue;
         Range range = copied_range(job, i);
         long begin = is_empty(range) ? 0 : (long)(range.begin - origin_of(array));
         size_t stride = stride_of(range), stamps = stamp_bytes(array, range);
-        array->copies = (struct gpcc_copies){
+        job->call->launch->bindings[i].copies = (struct gpcc_copies){
             .first = (char *)((uintptr_t)memory + range.begin % COPY_ALIGNMENT - (uintptr_t)begin),
             .stride = (long)stride,
             .count = count,
@@ -95,6 +95,6 @@ void gpcc_lay_out_copies(const Job *job, char *memory, long count)
 
 void gpcc_set_copy_count(const Job *job, long count)
 {
-    for (long i = 0; i < job->call->array_count; i++)
-        job->call->arrays[i].copies.count = count;
+    for (long i = 0; i < job->call->data.array_count; i++)
+        job->call->launch->bindings[i].copies.count = count;
 }

@@ -55,8 +55,8 @@ static bool prepare_copies(Job *job, Window window)
     const DeviceProperties *card = &job->context->device->properties;
     job->copy_count = (long)card->multiprocessors * card->threads_per_multiprocessor;
     long wanted = 1;
-    for (long i = 0; i < job->call->kernel_count; i++) {
-        const struct gpcc_kernel *kernel = &job->call->kernels[i];
+    for (long i = 0; i < job->call->device.kernel_count; i++) {
+        const struct gpcc_kernel *kernel = &job->call->device.kernels[i];
         long threads = threads_of(gpcc_choose_shape(job, kernel, loaded_kernel(job, kernel), window));
         if (starts_copies(kernel) && threads > wanted)
             wanted = threads;
@@ -81,13 +81,13 @@ static bool prepare_kernels(Job *job, Window window)
     if (job->call->totals_size > 0) {
         if (!gpcc_make_room(job->context, (size_t)job->call->totals_size, &job->totals))
             return false;
-        job->call->totals = job->totals.memory;
+        job->call->launch->totals = job->totals.memory;
     }
     if (job->call->place_in_region > 0 && !gpcc_prepare_region_results(job->context, job->call))
         return false;
     long blocks = 0;
-    for (long i = 0; i < job->call->kernel_count; i++) {
-        const struct gpcc_kernel *kernel = &job->call->kernels[i];
+    for (long i = 0; i < job->call->device.kernel_count; i++) {
+        const struct gpcc_kernel *kernel = &job->call->device.kernels[i];
         if (!(kernel->flags & GPCC_REDUCES))
             continue;
         long needed = blocks_of(gpcc_choose_shape(job, kernel, loaded_kernel(job, kernel), window));
@@ -99,7 +99,7 @@ static bool prepare_kernels(Job *job, Window window)
 /* A smaller window may get a grid of another shape, with more blocks. */
 static void fit_partials(const Job *job, LaunchShape *shape)
 {
-    long most = (long)job->context->status.partials.size / job->call->result_size;
+    long most = (long)job->context->status.partials.size / job->call->result.size;
     for (int axis = 2; axis >= 0; axis--) {
         while (blocks_of(*shape) > most && shape->grid[axis] > 1)
             shape->grid[axis] = (shape->grid[axis] + 1) / 2;
@@ -109,7 +109,7 @@ static void fit_partials(const Job *job, LaunchShape *shape)
 /* Later stages need its whole result, so it runs in one launch. */
 static bool reduces_in_region(const struct gpcc_call *call)
 {
-    return call->place_in_region > 0 && call->result_size > 0;
+    return call->place_in_region > 0 && call->result.size > 0;
 }
 
 /* Until one of the run's kernels has started, the host can take over. */
@@ -127,17 +127,17 @@ static void check_launch(DeviceContext *context, DeviceStatus status)
 void gpcc_launch_kernel(Job *job, const struct gpcc_kernel *kernel, Window window)
 {
     DeviceContext *context = job->context;
-    struct gpcc_call *call = job->call;
+    const struct gpcc_call *call = job->call;
     const DeviceOperations *operations = context->device->operations;
     if (kernel->stack_bytes > 0)
         check_launch(context, operations->reserve_stack(context->device, (size_t)kernel->stack_bytes));
     if (context->status.failure != DEVICE_OK)
         return;
-    call->window_begin = window.begin;
-    call->window_end = window.end;
+    call->launch->window_begin = window.begin;
+    call->launch->window_end = window.end;
     Kernel *loaded = loaded_kernel(job, kernel);
     LaunchShape shape = gpcc_choose_shape(job, kernel, loaded, window);
-    if ((kernel->flags & GPCC_REDUCES) && call->result_size > 0) {
+    if ((kernel->flags & GPCC_REDUCES) && call->result.size > 0) {
         fit_partials(job, &shape);
         if (reduces_in_region(call))
             gpcc_expect_region_result(context, call);
@@ -147,7 +147,7 @@ void gpcc_launch_kernel(Job *job, const struct gpcc_kernel *kernel, Window windo
     if (starts_copies(kernel))
         gpcc_set_copy_count(job, threads_of(shape));
     if (kernel->flags & GPCC_SETS_ERRNO)
-        gpcc_take_error_turn(context, &call->status);
+        gpcc_take_error_turn(context, &call->launch->status);
     const bool is_brief = operations->launch_brief && gpcc_busy_seconds(call, 0) < BRIEF_SECONDS;
     gpcc_begin_timing(context, &job->loop->profile);
     context->is_busy = true;
@@ -164,8 +164,8 @@ void gpcc_launch_kernel(Job *job, const struct gpcc_kernel *kernel, Window windo
 
 static void launch_kernels(Job *job, Window window)
 {
-    for (long i = 0; i < job->call->kernel_count; i++)
-        gpcc_launch_kernel(job, &job->call->kernels[i], window);
+    for (long i = 0; i < job->call->device.kernel_count; i++)
+        gpcc_launch_kernel(job, &job->call->device.kernels[i], window);
     if (reduces_in_region(job->call))
         gpcc_note_region_result(job->context);
 }
@@ -177,7 +177,7 @@ void gpcc_launch_window(Job *job, Window window)
     else if (!(job->flags & GPCC_IN_WAVES))
         launch_kernels(job, window);
     else
-        for (long wave = 0; wave < job->call->kernel_waves; wave++)
+        for (long wave = 0; wave < job->call->device.waves; wave++)
             launch_kernels(job, (Window){wave, wave + 1});
 }
 
@@ -222,7 +222,7 @@ static Outcome await_kernels(Job *job, Undo undo, bool may_lose_device)
     gpcc_check(context, status);
     const struct gpcc_fault fault = gpcc_take_fault(context, job->call);
     if (fault.kind == GPCC_FAULT_RANGE && undo != UNDO_ALL)
-        gpcc_report_range_fault(job->call->site, job->call->arrays[fault.value].name);
+        gpcc_report_range_fault(job->call->site, job->call->data.arrays[fault.value].name);
     if (fault.kind || !(job->flags & GPCC_PRINTS) || gpcc_read_log(context, job->printout))
         return gpcc_judge_fault(job, fault);
     job->reason = "it prints more than the device can hold";
@@ -258,7 +258,7 @@ static Outcome run_placed(Job *job, Window window, bool is_whole)
     const bool may_lose_device = is_whole && may_be_redone(job, chunks);
     chunks = may_lose_device ? 1 : chunks;
     gpcc_provide_inputs(job, chunks > 1 ? USES_WHOLE : USES_ALL);
-    job->call->marks = (struct gpcc_marks){0};
+    job->call->launch->marks = (struct gpcc_marks){0};
     Outcome outcome = gpcc_needs_trial(job, true) ? gpcc_try_on_device(job) : RUN_DONE;
     if (outcome != RUN_DONE)
         return outcome;

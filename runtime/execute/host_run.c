@@ -13,8 +13,8 @@ enum {
 
 static long threads_for_copies(const Job *job, long threads)
 {
-    for (long i = 0; i < job->call->task_count; i++) {
-        const struct gpcc_task *task = &job->call->tasks[i];
+    for (long i = 0; i < job->call->host.task_count; i++) {
+        const struct gpcc_task *task = &job->call->host.tasks[i];
         if ((task->flags & (GPCC_USES_COPIES | GPCC_FINISHES)) == GPCC_USES_COPIES && task->count < threads)
             threads = task->count;
     }
@@ -23,19 +23,19 @@ static long threads_for_copies(const Job *job, long threads)
 
 static bool set_up(Job *job, int threads, HostSetup *setup)
 {
-    struct gpcc_call *call = job->call;
-    for (long i = 0; i < call->array_count; i++) {
-        call->arrays[i].device = call->arrays[i].base;
-        call->arrays[i].bounds = (struct gpcc_bounds){NULL, ADDRESS_LIMIT, i};
+    const struct gpcc_call *call = job->call;
+    for (long i = 0; i < call->data.array_count; i++) {
+        call->launch->bindings[i].device = call->data.arrays[i].base;
+        call->launch->bindings[i].bounds = (struct gpcc_bounds){NULL, ADDRESS_LIMIT, i};
     }
-    call->map = (struct gpcc_map){.largest = {0, ADDRESS_LIMIT, 0}};
-    call->status = (struct gpcc_status){0};
-    call->window_begin = 0;
-    call->window_end = call->iterations;
+    call->launch->map = (struct gpcc_map){.largest = {0, ADDRESS_LIMIT, 0}};
+    call->launch->status = (struct gpcc_status){0};
+    call->launch->window_begin = 0;
+    call->launch->window_end = call->iterations;
 
     *setup = (HostSetup){.threads = threads};
     if (call->totals_size > 0) {
-        call->totals = setup->copies = malloc((size_t)call->totals_size);
+        call->launch->totals = setup->copies = malloc((size_t)call->totals_size);
         return setup->copies;
     }
     size_t bytes = gpcc_copy_bytes(job);
@@ -64,11 +64,11 @@ static void run_until_fault(void **parameters, long begin, long end, long thread
 
 void gpcc_run_task(const Job *job, const struct gpcc_task *task, int threads)
 {
-    struct gpcc_call *call = job->call;
-    void *parameters[] = {(void *)task, &call->status};
+    const struct gpcc_call *call = job->call;
+    void *parameters[] = {(void *)task, &call->launch->status};
     const struct gpcc_task guarded = {run_until_fault, task->flags, task->count, parameters};
-    long waves = task->flags & GPCC_IN_WAVES ? call->task_waves : 1;
-    for (call->window_begin = 0; call->window_begin < waves; call->window_begin++)
+    long waves = task->flags & GPCC_IN_WAVES ? call->host.waves : 1;
+    for (call->launch->window_begin = 0; call->launch->window_begin < waves; call->launch->window_begin++)
         gpcc_check(job->context, gpcc_host_operations.run_task(task->flags & GPCC_MAY_FAULT ? &guarded : task,
                                                                call, job->identity, threads));
 }
@@ -135,19 +135,19 @@ static void fetch_outputs(DeviceContext *context, const Footprint *footprint)
 
 static Outcome run_tasks(Job *job, int threads)
 {
-    struct gpcc_call *call = job->call;
+    const struct gpcc_call *call = job->call;
     HostSetup setup;
     if (!gpcc_set_up_tasks(job, threads, &setup))
         return RUN_UNDONE;
     struct gpcc_fault fault = {0};
-    call->status = (struct gpcc_status){.fault = &fault, .log = (struct gpcc_log *)job->printout};
+    call->launch->status = (struct gpcc_status){.fault = &fault, .log = (struct gpcc_log *)job->printout};
     job->has_begun = true;
     errno = 0;
     if (call->steps)
         gpcc_run_steps(job, threads);
-    for (long i = 0; i < call->task_count && !call->steps; i++)
-        gpcc_run_task(job, &call->tasks[i],
-                      call->tasks[i].flags & GPCC_USES_COPIES ? setup.threads : threads);
+    for (long i = 0; i < call->host.task_count && !call->steps; i++)
+        gpcc_run_task(job, &call->host.tasks[i],
+                      call->host.tasks[i].flags & GPCC_USES_COPIES ? setup.threads : threads);
     const int error = errno;
     free(setup.copies);
     const Outcome outcome = fault.kind ? gpcc_judge_fault(job, fault) : gpcc_judge_result(job);
@@ -166,7 +166,7 @@ Outcome gpcc_run_on_host(Job *job, int threads)
     if (gpcc_resident)
         gpcc_host_touches(context, job->footprint);
     const double start = gpcc_profile_clock();
-    job->call->marks = (struct gpcc_marks){0};
+    job->call->launch->marks = (struct gpcc_marks){0};
     if ((needs_trial && gpcc_try_on_host(job, threads) != RUN_DONE) ||
         !gpcc_back_up_on_host(job, undo, threads))
         return RUN_UNDONE;

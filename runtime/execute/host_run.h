@@ -11,7 +11,7 @@ typedef struct {
 
 /* Fails for lack of memory, and says so in the job. */
 bool gpcc_set_up_tasks(Job *job, int threads, HostSetup *setup);
-/* A fault goes to call->status, and ends the task early. */
+/* A fault goes to call->launch->status, and ends the task early. */
 void gpcc_run_task(const Job *job, const struct gpcc_task *task, int threads);
 /* task_calls.c: the same for some iterations, on this thread. */
 void gpcc_run_piece(const struct gpcc_task *task, long begin, long end, long thread, void *result);

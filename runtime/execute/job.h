@@ -23,7 +23,7 @@ typedef struct {
     ThreadContext *thread;
     DeviceContext *context; /* the thread's, for the device that it may use */
     Footprint *footprint;   /* the thread's too */
-    struct gpcc_call *call;
+    const struct gpcc_call *call;
     Loop *loop;
     long flags;             /* of all its kernels together */
     const void *identity;   /* the result record as it came */
@@ -46,7 +46,7 @@ typedef enum {
     RUN_REFUSED    /* likewise, but host threads may run it */
 } Outcome;
 
-static inline Job job_for(ThreadContext *thread, struct gpcc_call *call, Loop *loop, long flags)
+static inline Job job_for(ThreadContext *thread, const struct gpcc_call *call, Loop *loop, long flags)
 {
     return (Job){thread, &thread->device, &thread->footprint, call, loop, .flags = flags};
 }
@@ -73,7 +73,8 @@ void gpcc_account_for_checks(const Job *job, Ran ran);
 
 /* trial.c */
 bool gpcc_needs_trial(const Job *job, bool is_on_device);
-/* Both find a verdict or run the trial, and then set call->marks. The device has the loop's inputs. */
+/* Both find a verdict or run the trial, and then set call->launch->marks. The device has the loop's inputs.
+ */
 Outcome gpcc_try_on_device(Job *job);
 Outcome gpcc_try_on_host(Job *job, int threads);
 
@@ -143,8 +144,9 @@ Outcome gpcc_run_in_slices(Job *job);
 /* Whether the loop's iterations can be run a window at a time. Copies of arrays are folded after each. */
 static inline bool has_window(const Job *job)
 {
-    for (long i = 0; i < job->call->kernel_count; i++) {
-        if (job->call->kernels[i].window_axis < 0 && !(job->call->kernels[i].flags & GPCC_FINISHES))
+    for (long i = 0; i < job->call->device.kernel_count; i++) {
+        if (job->call->device.kernels[i].window_axis < 0 &&
+            !(job->call->device.kernels[i].flags & GPCC_FINISHES))
             return false;
     }
     return !job->footprint->is_narrowed && !gpcc_needs_trial(job, true);

@@ -71,7 +71,7 @@ long gpcc_count_chunks(const Job *job)
     }
     /* Each chunk must still fill the card. */
     const DeviceProperties *card = &job->context->device->properties;
-    const long *extents = job->call->kernels[0].extents;
+    const long *extents = job->call->device.kernels[0].extents;
     double fills = (double)extents[0] * (double)extents[1] * (double)extents[2] / card->multiprocessors /
                    card->threads_per_multiprocessor;
     long chunks = (long)((upload > download ? upload : download) / MIN_CHUNK_BYTES);
@@ -128,7 +128,7 @@ static bool start_downloads(const Job *job, Downloads *downloads, pthread_t *thr
 static void trace_chunk(Job *job, const Hull *placed, const Window *window)
 {
     Footprint *footprint = job->footprint;
-    gpcc_trace_uses(footprint, job->call, window);
+    gpcc_trace_uses(footprint, &job->call->data, window);
     memcpy(footprint->hulls.items, placed, footprint->hulls.count * sizeof *placed);
     for (size_t i = 0; i < footprint->uses.count; i++) {
         Use *use = &footprint->uses.items[i];

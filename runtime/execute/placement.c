@@ -55,8 +55,8 @@ static void claim_device_copies(DeviceCopies *device_copies, Range range)
 
 static const struct gpcc_array *first_reached_array(const struct gpcc_call *call)
 {
-    const struct gpcc_array *array = call->arrays;
-    while (!(array->flags & GPCC_REACHED) && array + 1 < call->arrays + call->array_count)
+    const struct gpcc_array *array = call->data.arrays;
+    while (!(array->flags & GPCC_REACHED) && array + 1 < call->data.arrays + call->data.array_count)
         array++;
     return array;
 }
@@ -92,7 +92,7 @@ static bool make_device_copies(Job *job)
     }
     for (size_t i = 0; i < footprint->hulls.count; i++) {
         Range range = footprint->hulls.items[i].copied;
-        if (!is_empty(range) && !gpcc_place(context, range, &job->call->arrays[i]))
+        if (!is_empty(range) && !gpcc_place(context, range, &job->call->data.arrays[i]))
             return false;
     }
     for (size_t i = 0; i < footprint->hulls.count; i++) {
@@ -128,13 +128,13 @@ static bool build_map(Job *job)
 {
     DeviceContext *context = job->context;
     const Footprint *footprint = job->footprint;
-    struct gpcc_map *map = &job->call->map;
+    struct gpcc_map *map = &job->call->launch->map;
     *map = (struct gpcc_map){0};
     Ranges ranges = {0};
     for (size_t i = 0; footprint->reach && i < footprint->reach->clusters.count; i++)
         APPEND(&ranges, footprint->reach->clusters.items[i]);
     for (size_t i = 0; i < footprint->hulls.count; i++) {
-        if ((job->call->arrays[i].flags & GPCC_MAPPED) && footprint->hulls.items[i].copy)
+        if ((job->call->data.arrays[i].flags & GPCC_MAPPED) && footprint->hulls.items[i].copy)
             APPEND(&ranges, footprint->hulls.items[i].copied);
     }
     if (ranges.count == 0)
@@ -166,16 +166,17 @@ bool gpcc_place_arrays(Job *job)
         gpcc_plan_reach(footprint->reach);
     if (!make_device_copies(job))
         return false;
-    for (long i = 0; i < job->call->array_count; i++) {
-        struct gpcc_array *array = &job->call->arrays[i];
+    for (long i = 0; i < job->call->data.array_count; i++) {
+        void *base = job->call->data.arrays[i].base;
+        struct gpcc_binding *binding = &job->call->launch->bindings[i];
         const Hull *hull = &footprint->hulls.items[i];
-        array->device = array->base;
-        array->bounds = (struct gpcc_bounds){.array = i};
+        binding->device = base;
+        binding->bounds = (struct gpcc_bounds){.array = i};
         if (!hull->copy)
             continue;
-        array->device = device_address(hull->copy, (uintptr_t)array->base);
-        array->bounds.begin = device_address(hull->copy, hull->copied.begin);
-        array->bounds.size = range_size(hull->copied);
+        binding->device = device_address(hull->copy, (uintptr_t)base);
+        binding->bounds.begin = device_address(hull->copy, hull->copied.begin);
+        binding->bounds.size = range_size(hull->copied);
     }
     for (size_t i = 0; i < footprint->uses.count; i++) {
         const Use *use = &footprint->uses.items[i];

@@ -11,10 +11,10 @@ static size_t slot_of(const struct gpcc_call *call)
     return (size_t)(call->place_in_region - 1) * GPCC_REGION_RESULT_BYTES;
 }
 
-bool gpcc_prepare_region_results(DeviceContext *context, struct gpcc_call *call)
+bool gpcc_prepare_region_results(DeviceContext *context, const struct gpcc_call *call)
 {
     RegionResults *region = &context->status.region;
-    if (call->result_size > 0 && !region->results.memory) {
+    if (call->result.size > 0 && !region->results.memory) {
         if (!gpcc_make_room(context, RESULTS_BYTES, &region->results))
             return false;
         void *echoes = NULL;
@@ -22,14 +22,14 @@ bool gpcc_prepare_region_results(DeviceContext *context, struct gpcc_call *call)
         region->echoes = echoes;
         ON_DEVICE(context, create_event, false, &region->reduced);
     }
-    call->earlier = region->results.memory;
+    call->launch->earlier = region->results.memory;
     return true;
 }
 
-void gpcc_expect_region_result(DeviceContext *context, struct gpcc_call *call)
+void gpcc_expect_region_result(DeviceContext *context, const struct gpcc_call *call)
 {
-    call->status.result = context->status.region.results.memory + slot_of(call);
-    call->status.echo = context->status.region.echoes + slot_of(call);
+    call->launch->status.result = context->status.region.results.memory + slot_of(call);
+    call->launch->status.echo = context->status.region.echoes + slot_of(call);
 }
 
 void gpcc_note_region_result(DeviceContext *context)
@@ -39,7 +39,7 @@ void gpcc_note_region_result(DeviceContext *context)
 }
 
 /* Any that come after the last reduction keep the device busy meanwhile. */
-void gpcc_fold_region_result(DeviceContext *context, struct gpcc_call *call)
+void gpcc_fold_region_result(DeviceContext *context, const struct gpcc_call *call)
 {
     RegionResults *region = &context->status.region;
     if (!region->is_awaited) {
@@ -47,7 +47,7 @@ void gpcc_fold_region_result(DeviceContext *context, struct gpcc_call *call)
         region->is_awaited = true;
         gpcc_report_faults(&context->status);
     }
-    call->combine(call->result, region->echoes + slot_of(call));
+    call->result.combine(call->result.record, region->echoes + slot_of(call));
 }
 
 void gpcc_free_region_results(DeviceContext *context)

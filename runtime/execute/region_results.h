@@ -5,13 +5,13 @@
 
 #include "coherence/context.h"
 
-/* Sets call->earlier. Fails for lack of memory. */
-bool gpcc_prepare_region_results(DeviceContext *context, struct gpcc_call *call);
+/* Sets call->launch->earlier. Fails for lack of memory. */
+bool gpcc_prepare_region_results(DeviceContext *context, const struct gpcc_call *call);
 /* Before and after the launch of a stage that reduces. */
-void gpcc_expect_region_result(DeviceContext *context, struct gpcc_call *call);
+void gpcc_expect_region_result(DeviceContext *context, const struct gpcc_call *call);
 void gpcc_note_region_result(DeviceContext *context);
 /* Waits for the last one that reduces, and folds this one's result into the call's. */
-void gpcc_fold_region_result(DeviceContext *context, struct gpcc_call *call);
+void gpcc_fold_region_result(DeviceContext *context, const struct gpcc_call *call);
 void gpcc_free_region_results(DeviceContext *context);
 
 #endif

@@ -21,7 +21,7 @@ static atomic_size_t pinned_bytes;
 
 static size_t result_stride(const struct gpcc_call *call)
 {
-    return ((size_t)call->result_size + RESULT_ALIGNMENT - 1) / RESULT_ALIGNMENT * RESULT_ALIGNMENT;
+    return ((size_t)call->result.size + RESULT_ALIGNMENT - 1) / RESULT_ALIGNMENT * RESULT_ALIGNMENT;
 }
 
 static void release_pinned(DeviceContext *context)
@@ -59,7 +59,7 @@ static bool reserve_block(DeviceContext *context, Block *block, size_t size)
     return gpcc_make_room(context, size, block);
 }
 
-static bool prepare_reduction(DeviceContext *context, struct gpcc_call *call, size_t blocks)
+static bool prepare_reduction(DeviceContext *context, const struct gpcc_call *call, size_t blocks)
 {
     Status *status = &context->status;
     if (!status->counter.memory) {
@@ -68,14 +68,14 @@ static bool prepare_reduction(DeviceContext *context, struct gpcc_call *call, si
         context->is_busy = true;
         ON_STREAM(context, fill, status->counter.memory, 0, sizeof(unsigned));
     }
-    if (!reserve_block(context, &status->partials, blocks * (size_t)call->result_size))
+    if (!reserve_block(context, &status->partials, blocks * (size_t)call->result.size))
         return false;
-    call->status.blocks_done = (unsigned *)status->counter.memory;
-    call->status.partials = status->partials.memory;
+    call->launch->status.blocks_done = (unsigned *)status->counter.memory;
+    call->launch->status.partials = status->partials.memory;
     return true;
 }
 
-static bool prepare_log(DeviceContext *context, struct gpcc_call *call)
+static bool prepare_log(DeviceContext *context, const struct gpcc_call *call)
 {
     Block *block = &context->status.log;
     size_t size = gpcc_settings.memory_limit / 16 < LOG_BYTES ? gpcc_settings.memory_limit / 16 : LOG_BYTES;
@@ -84,7 +84,7 @@ static bool prepare_log(DeviceContext *context, struct gpcc_call *call)
     const struct gpcc_log log = {0, block->size - LOG_HEADER_BYTES, block->memory + LOG_HEADER_BYTES};
     context->is_busy = true;
     ON_STREAM(context, store, block->memory, &log, sizeof log);
-    call->status.log = (struct gpcc_log *)block->memory;
+    call->launch->status.log = (struct gpcc_log *)block->memory;
     return true;
 }
 
@@ -96,7 +96,7 @@ static size_t find_watched(const Status *status, const struct gpcc_site *site)
     return index;
 }
 
-static void watch(DeviceContext *context, struct gpcc_call *call)
+static void watch(DeviceContext *context, const struct gpcc_call *call)
 {
     Status *status = &context->status;
     if (!status->watched)
@@ -109,20 +109,20 @@ static void watch(DeviceContext *context, struct gpcc_call *call)
     if (index == status->watched_count) {
         Watched *watched = &status->watched[status->watched_count++];
         *watched = (Watched){.site = call->site};
-        for (long i = 0; i < call->array_count && i < MAX_NAMED_ARRAYS; i++)
-            watched->names[i] = call->arrays[i].name;
+        for (long i = 0; i < call->data.array_count && i < MAX_NAMED_ARRAYS; i++)
+            watched->names[i] = call->data.arrays[i].name;
     }
-    call->status.fault = &faults_of(status)[index];
+    call->launch->status.fault = &faults_of(status)[index];
 }
 
-bool gpcc_prepare_status(DeviceContext *context, struct gpcc_call *call, long flags, size_t blocks)
+bool gpcc_prepare_status(DeviceContext *context, const struct gpcc_call *call, long flags, size_t blocks)
 {
-    call->status = (struct gpcc_status){0};
+    call->launch->status = (struct gpcc_status){0};
     if ((flags & GPCC_REDUCES) && !prepare_reduction(context, call, blocks))
         return false;
     if ((flags & GPCC_PRINTS) && !prepare_log(context, call))
         return false;
-    if ((flags & GPCC_SETS_ERRNO) && !gpcc_prepare_math_errors(context, &call->status))
+    if ((flags & GPCC_SETS_ERRNO) && !gpcc_prepare_math_errors(context, &call->launch->status))
         return false;
     if (flags & (GPCC_REDUCES | GPCC_MAY_FAULT))
         reserve_pinned(context, FAULT_BYTES + result_stride(call));
@@ -131,31 +131,31 @@ bool gpcc_prepare_status(DeviceContext *context, struct gpcc_call *call, long fl
     return true;
 }
 
-void gpcc_expect_result(DeviceContext *context, struct gpcc_call *call)
+void gpcc_expect_result(DeviceContext *context, const struct gpcc_call *call)
 {
     Status *status = &context->status;
     if (FAULT_BYTES + (status->result_count + 1) * result_stride(call) > status->pinned_size)
         gpcc_fold_results(context, call);
-    call->status.result = status->pinned + FAULT_BYTES + status->result_count++ * result_stride(call);
+    call->launch->status.result = status->pinned + FAULT_BYTES + status->result_count++ * result_stride(call);
 }
 
-void gpcc_fold_results(DeviceContext *context, struct gpcc_call *call)
+void gpcc_fold_results(DeviceContext *context, const struct gpcc_call *call)
 {
     Status *status = &context->status;
     if (status->result_count == 0)
         return;
     gpcc_settle(context);
     for (size_t i = 0; i < status->result_count; i++)
-        call->combine(call->result, status->pinned + FAULT_BYTES + i * result_stride(call));
+        call->result.combine(call->result.record, status->pinned + FAULT_BYTES + i * result_stride(call));
     status->result_count = 0;
 }
 
 struct gpcc_fault gpcc_take_fault(DeviceContext *context, const struct gpcc_call *call)
 {
     struct gpcc_fault fault = {0};
-    if (call->status.fault) {
-        fault = *call->status.fault;
-        *call->status.fault = (struct gpcc_fault){0};
+    if (call->launch->status.fault) {
+        fault = *call->launch->status.fault;
+        *call->launch->status.fault = (struct gpcc_fault){0};
     }
     gpcc_settle(context);
     return fault;

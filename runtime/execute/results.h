@@ -5,13 +5,13 @@
 #include "coherence/context.h"
 #include "execute/printout.h"
 
-/* Fills in call->status for kernels with these flags, of at most this many blocks. Fails for lack of
+/* Fills in call->launch->status for kernels with these flags, of at most this many blocks. Fails for lack of
    memory. */
-bool gpcc_prepare_status(DeviceContext *context, struct gpcc_call *call, long flags, size_t blocks);
+bool gpcc_prepare_status(DeviceContext *context, const struct gpcc_call *call, long flags, size_t blocks);
 /* Before each launch that reduces. */
-void gpcc_expect_result(DeviceContext *context, struct gpcc_call *call);
+void gpcc_expect_result(DeviceContext *context, const struct gpcc_call *call);
 /* Waits, if there are results, and folds them into the call's. */
-void gpcc_fold_results(DeviceContext *context, struct gpcc_call *call);
+void gpcc_fold_results(DeviceContext *context, const struct gpcc_call *call);
 /* After a wait: takes over the call's fault from gpcc_report_faults. */
 struct gpcc_fault gpcc_take_fault(DeviceContext *context, const struct gpcc_call *call);
 /* Waits, and adds what the kernels printed. Returns false if the log has overflowed. */

@@ -94,8 +94,8 @@ LaunchShape gpcc_choose_shape(const Job *job, const struct gpcc_kernel *kernel, 
     long threads = loaded->loaded.max_block_threads;
     if (has_copies)
         threads = smaller(threads, job->copy_count);
-    if (call->block[0] > 0) {
-        obey_block_clause(card, call->block, threads, block);
+    if (call->device.block[0] > 0) {
+        obey_block_clause(card, call->device.block, threads, block);
     } else {
         /* Few iterations go in small blocks, so that they spread over the whole card. */
         double total = (double)extents[0] * (double)extents[1] * (double)extents[2];
@@ -112,14 +112,15 @@ LaunchShape gpcc_choose_shape(const Job *job, const struct gpcc_kernel *kernel, 
     /* The simulated device keeps to one round, so that tests see the kernels stride. */
     if (card->architecture > 0 && !has_copies)
         blocks *= count_waves(call, kernel->flags, extents, blocks * threads);
-    if (call->grid > 0)
-        blocks = call->grid;
+    if (call->device.grid > 0)
+        blocks = call->device.grid;
     if (has_copies)
         blocks = smaller(blocks, job->copy_count / threads);
     LaunchShape shape;
     for (int axis = 0; axis < 3; axis++) {
         long needed = divide_up(extents[axis], block[axis]), most = smaller(blocks, card->max_grid[axis]);
-        long grid = call->grid > 0 ? smaller(needed, most) : divide_up(needed, divide_up(needed, most));
+        long grid =
+            call->device.grid > 0 ? smaller(needed, most) : divide_up(needed, divide_up(needed, most));
         shape.block[axis] = (unsigned)block[axis];
         shape.grid[axis] = (unsigned)grid;
         blocks /= grid;

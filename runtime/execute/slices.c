@@ -13,7 +13,7 @@ enum {
 static void trace_slice(Job *job, Window window)
 {
     Footprint *footprint = job->footprint;
-    gpcc_trace_uses(footprint, job->call, &window);
+    gpcc_trace_uses(footprint, &job->call->data, &window);
     for (size_t i = 0; i < footprint->uses.count; i++) {
         Use *use = &footprint->uses.items[i];
         /* It may be another slice that does the writing. */
@@ -98,13 +98,13 @@ Outcome gpcc_run_in_slices(Job *job)
     } while (!slices_fit(job, length, budget));
 
     /* Earlier slices are back on the host by the time that a later one fails a check. */
-    gpcc_trace_uses(job->footprint, job->call, NULL);
+    gpcc_trace_uses(job->footprint, &job->call->data, NULL);
     const Undo undo = gpcc_undo_needed(job, true);
     const int threads = gpcc_host_operations.task_threads();
     if (!gpcc_back_up_on_host(job, undo, threads))
         return RUN_NO_MEMORY;
     Outcome outcome = run_each_slice(job, length);
-    gpcc_trace_uses(job->footprint, job->call, NULL);
+    gpcc_trace_uses(job->footprint, &job->call->data, NULL);
     if (outcome == RUN_DONE) {
         job->reason = "its data exceeds device memory, so it is streamed through in slices";
         outcome = gpcc_judge_result(job);

@@ -17,7 +17,7 @@ typedef struct {
 /* The arrays are in place: on the device if 'threads' is 0. */
 static inline void gpcc_run_steps(Job *job, int threads)
 {
-    Stepper *stepper = job->call->stepper;
+    Stepper *stepper = job->call->launch->stepper;
     stepper->job = job;
     stepper->threads = threads;
     job->call->steps(job->call, job->call->step_parameters);

@@ -17,12 +17,12 @@ enum {
 
 static const struct gpcc_trial *trial_of(const Job *job, bool is_on_device)
 {
-    return is_on_device ? job->call->device_trial : job->call->host_trial;
+    return is_on_device ? job->call->device.trial : job->call->host.trial;
 }
 
 static bool is_in_doubt(const Job *job, long array)
 {
-    const long flags = job->call->arrays[array].flags;
+    const long flags = job->call->data.arrays[array].flags;
     const Reach *reach = job->footprint->reach;
     return (flags & GPCC_ASSUMED) ||
            ((flags & GPCC_DISTINCT) && reach && reach->arrays[array].overlaps_itself);
@@ -30,7 +30,7 @@ static bool is_in_doubt(const Job *job, long array)
 
 static bool is_shadowed(const Job *job, long array, bool is_on_device)
 {
-    return (job->call->arrays[array].flags & GPCC_MARKED) &&
+    return (job->call->data.arrays[array].flags & GPCC_MARKED) &&
            (is_in_doubt(job, array) || (gpcc_settings.verifies && !is_on_device));
 }
 
@@ -38,7 +38,7 @@ bool gpcc_needs_trial(const Job *job, bool is_on_device)
 {
     if (!trial_of(job, is_on_device))
         return false;
-    for (long i = 0; i < job->call->array_count; i++) {
+    for (long i = 0; i < job->call->data.array_count; i++) {
         if (is_shadowed(job, i, is_on_device))
             return true;
     }
@@ -76,8 +76,8 @@ static Verdict *ask(const Job *job, bool is_on_device)
     void *const *parameters = is_on_device ? trial->kernel.parameters : trial->task.parameters;
     for (long i = 0; i < trial->parameter_count; i++)
         append_bytes(key, parameters[i], (size_t)trial->value_sizes[i]);
-    for (long i = 0; i < job->call->array_count; i++) {
-        const struct gpcc_array *array = &job->call->arrays[i];
+    for (long i = 0; i < job->call->data.array_count; i++) {
+        const struct gpcc_array *array = &job->call->data.arrays[i];
         if (!trial->touches[i] && !(array->flags & GPCC_MARKED) &&
             (is_on_device || !is_unbounded(footprint, i)))
             continue;
@@ -91,7 +91,7 @@ static void list_inputs(const Job *job, Verdict *verdict)
 {
     const Footprint *footprint = job->footprint;
     Ranges *set = &verdict->inputs.set;
-    for (long i = 0; i < job->call->array_count; i++) {
+    for (long i = 0; i < job->call->data.array_count; i++) {
         if (!trial_of(job, verdict->is_on_device)->touches[i])
             continue;
         gpcc_readable_parts(footprint->hulls.items[i].copied, set);
@@ -139,9 +139,9 @@ static void join_shadows(Shadows *shadows)
     shadows->count = last + 1;
 }
 
-static Range all_copies(const struct gpcc_array *array, long count)
+static Range all_copies(const struct gpcc_copies *copies, long count)
 {
-    return range_at(array->copies.first + array->copies.begin, (size_t)(array->copies.stride * count));
+    return range_at(copies->first + copies->begin, (size_t)(copies->stride * count));
 }
 
 /* Returns the bytes that the block needs. */
@@ -149,8 +149,8 @@ static size_t list_shadows(const Job *job, Verdict *verdict, long copy_count)
 {
     const Footprint *footprint = job->footprint;
     Shadows *shadows = &verdict->shadows;
-    for (long i = 0; i < job->call->array_count; i++) {
-        const struct gpcc_array *array = &job->call->arrays[i];
+    for (long i = 0; i < job->call->data.array_count; i++) {
+        const struct gpcc_array *array = &job->call->data.arrays[i];
         const Hull *hull = &footprint->hulls.items[i];
         if (!is_shadowed(job, i, verdict->is_on_device))
             continue;
@@ -164,10 +164,10 @@ static size_t list_shadows(const Job *job, Verdict *verdict, long copy_count)
     }
     join_shadows(shadows);
     verdict->program_shadows = shadows->count;
-    for (long i = 0; i < job->call->array_count; i++) {
-        const struct gpcc_array *array = &job->call->arrays[i];
+    for (long i = 0; i < job->call->data.array_count; i++) {
+        const struct gpcc_array *array = &job->call->data.arrays[i];
         if ((array->flags & GPCC_PER_THREAD) && is_shadowed(job, i, verdict->is_on_device))
-            add_shadow(shadows, all_copies(array, copy_count), array);
+            add_shadow(shadows, all_copies(&job->call->launch->bindings[i].copies, copy_count), array);
     }
     size_t bytes = HEADER_BYTES + shadows->count * sizeof(struct gpcc_shadow);
     for (size_t i = 0; i < shadows->count; i++) {
@@ -189,7 +189,7 @@ static int compare_rows(const void *left, const void *right)
 static void set_marks(Job *job, const Verdict *verdict, size_t count)
 {
     DeviceContext *context = job->context;
-    job->call->marks = (struct gpcc_marks){0};
+    job->call->launch->marks = (struct gpcc_marks){0};
     if (count == 0)
         return;
     struct gpcc_shadow *table = gpcc_allocate(count * sizeof *table);
@@ -212,12 +212,12 @@ static void set_marks(Job *job, const Verdict *verdict, size_t count)
         memcpy(place, table, count * sizeof *table);
     }
     free(table);
-    job->call->marks = (struct gpcc_marks){(const struct gpcc_shadow *)place, (long)count};
+    job->call->launch->marks = (struct gpcc_marks){(const struct gpcc_shadow *)place, (long)count};
 }
 
 static bool writes(const Job *job, const struct gpcc_trial *trial)
 {
-    for (long i = 0; i < job->call->array_count; i++) {
+    for (long i = 0; i < job->call->data.array_count; i++) {
         if (trial->touches[i] & GPCC_WRITE)
             return true;
     }
@@ -227,11 +227,11 @@ static bool writes(const Job *job, const struct gpcc_trial *trial)
 static Outcome run_on_device(Job *job, Verdict *verdict, struct gpcc_fault *fault)
 {
     DeviceContext *context = job->context;
-    struct gpcc_call *call = job->call;
+    const struct gpcc_call *call = job->call;
     const size_t bytes = list_shadows(job, verdict, job->copy_count);
     Backups backups = {0};
     if (!gpcc_make_room(context, bytes, &verdict->block) ||
-        !gpcc_back_up(job, &backups, writes(job, call->device_trial) ? UNDO_ALL : UNDO_NOTHING, true)) {
+        !gpcc_back_up(job, &backups, writes(job, call->device.trial) ? UNDO_ALL : UNDO_NOTHING, true)) {
         gpcc_end_backup(job, &backups, false);
         return RUN_NO_MEMORY;
     }
@@ -241,11 +241,11 @@ static Outcome run_on_device(Job *job, Verdict *verdict, struct gpcc_fault *faul
     gpcc_end_timing(context);
     set_marks(job, verdict, verdict->shadows.count);
 
-    const struct gpcc_status status = call->status;
-    call->status = (struct gpcc_status){.fault = (struct gpcc_fault *)verdict->block.memory};
-    gpcc_launch_kernel(job, &call->device_trial->kernel, (Window){0, call->iterations});
+    const struct gpcc_status status = call->launch->status;
+    call->launch->status = (struct gpcc_status){.fault = (struct gpcc_fault *)verdict->block.memory};
+    gpcc_launch_kernel(job, &call->device.trial->kernel, (Window){0, call->iterations});
     gpcc_drop_race(context); /* iterations that conflict may race before they find out */
-    call->status = status;
+    call->launch->status = status;
     context->status.has_launched = false;
     gpcc_end_backup(job, &backups, true);
     gpcc_check(context,
@@ -257,28 +257,28 @@ static Outcome run_on_device(Job *job, Verdict *verdict, struct gpcc_fault *faul
 static struct gpcc_span *set_bounds(Job *job)
 {
     const Footprint *footprint = job->footprint;
-    struct gpcc_call *call = job->call;
+    const struct gpcc_call *call = job->call;
     Ranges mapped = {0};
     if (footprint->reach)
         gpcc_ranges_add_all(&mapped, &footprint->reach->clusters);
-    for (long i = 0; i < call->array_count; i++) {
+    for (long i = 0; i < call->data.array_count; i++) {
         const Range range = footprint->hulls.items[i].copied;
-        call->arrays[i].bounds = (struct gpcc_bounds){(char *)range.begin, range_size(range), i};
-        if ((call->arrays[i].flags & GPCC_MAPPED) && !is_empty(range))
+        call->launch->bindings[i].bounds = (struct gpcc_bounds){(char *)range.begin, range_size(range), i};
+        if ((call->data.arrays[i].flags & GPCC_MAPPED) && !is_empty(range))
             gpcc_ranges_add(&mapped, range);
     }
     struct gpcc_span *spans = gpcc_allocate((mapped.count + 1) * sizeof *spans);
     for (size_t i = 0; i < mapped.count; i++)
         spans[i] = (struct gpcc_span){mapped.items[i].begin, range_size(mapped.items[i]), 0};
-    call->map = (struct gpcc_map){.spans = spans, .count = (long)mapped.count};
+    call->launch->map = (struct gpcc_map){.spans = spans, .count = (long)mapped.count};
     gpcc_ranges_free(&mapped);
     return spans;
 }
 
 static Outcome run_on_host(Job *job, Verdict *verdict, struct gpcc_fault *fault, int threads)
 {
-    struct gpcc_call *call = job->call;
-    const bool is_undone = writes(job, call->host_trial);
+    const struct gpcc_call *call = job->call;
+    const bool is_undone = writes(job, call->host.trial);
     HostSetup setup;
     if ((is_undone && !gpcc_back_up_on_host(job, UNDO_ALL, threads)) ||
         !gpcc_set_up_tasks(job, threads, &setup))
@@ -288,8 +288,8 @@ static Outcome run_on_host(Job *job, Verdict *verdict, struct gpcc_fault *fault,
     if (verdict->block.memory) {
         set_marks(job, verdict, verdict->shadows.count);
         struct gpcc_span *spans = set_bounds(job);
-        call->status = (struct gpcc_status){.fault = fault};
-        gpcc_run_task(job, &call->host_trial->task, setup.threads);
+        call->launch->status = (struct gpcc_status){.fault = fault};
+        gpcc_run_task(job, &call->host.trial->task, setup.threads);
         if (is_undone)
             gpcc_restore(&job->thread->host_backup, threads);
         free(spans);
@@ -341,7 +341,7 @@ static void test_claims(const Job *job, struct gpcc_fault fault)
 {
     if (fault.kind != GPCC_FAULT_CONFLICT && fault.kind != GPCC_FAULT_RANGE)
         return;
-    const struct gpcc_array *array = &job->call->arrays[fault.value];
+    const struct gpcc_array *array = &job->call->data.arrays[fault.value];
     if (fault.kind == GPCC_FAULT_RANGE && !(array->flags & (GPCC_REACHED | GPCC_MAPPED)) &&
         !is_unbounded(job->footprint, fault.value))
         gpcc_fatal(job->call->site,
@@ -358,7 +358,7 @@ static bool is_trial_repaid(Job *job, int threads)
 {
     if (gpcc_settings.device != WANT_AUTO || gpcc_settings.verifies || gpcc_resident)
         return true;
-    const double cost = gpcc_trial_seconds(job->call, writes(job, job->call->host_trial), threads);
+    const double cost = gpcc_trial_seconds(job->call, writes(job, job->call->host.trial), threads);
     const double credit = job->loop->trial_credit + gpcc_threads_would_save(job->call);
     job->loop->trial_credit = credit < cost ? credit : credit - cost;
     if (credit < cost)

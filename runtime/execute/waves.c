@@ -8,12 +8,12 @@ static const double DEVICE_WAVE_WORK = 250e3, HOST_WAVE_WORK = 80e3;
 bool gpcc_waves_suit_device(const Job *job)
 {
     return !(job->flags & GPCC_IN_WAVES) ||
-           job->call->work >= DEVICE_WAVE_WORK * (double)job->call->kernel_waves;
+           job->call->work >= DEVICE_WAVE_WORK * (double)job->call->device.waves;
 }
 
 bool gpcc_waves_suit_threads(const Job *job)
 {
     const struct gpcc_call *call = job->call;
     return !(job->flags & GPCC_IN_WAVES) ||
-           (call->tasks[0].count > 1 && call->work >= HOST_WAVE_WORK * (double)call->task_waves);
+           (call->host.tasks[0].count > 1 && call->work >= HOST_WAVE_WORK * (double)call->host.waves);
 }

@@ -115,8 +115,8 @@ void gpcc_record_footprint(LoopProfile *loop, size_t bytes)
 void gpcc_record_cold_start(LoopProfile *loop, const struct gpcc_call *call)
 {
     uintptr_t signature = 0; /* the same when arrays are swapped */
-    for (long i = 0; i < call->array_count; i++)
-        signature += (uintptr_t)call->arrays[i].base;
+    for (long i = 0; i < call->data.array_count; i++)
+        signature += (uintptr_t)call->data.arrays[i].base;
     take_lock();
     loop->cold_repeats += signature != 0 && signature == loop->arrays_signature;
     loop->arrays_signature = signature;

@@ -30,7 +30,7 @@ static void gather_part(const Runner *runner)
         if (at + sizeof(double) <= race_check->result_size)
             mass->as_double += gpcc_magnitude(runner->part + at, sizeof(double));
     }
-    runner->job->call->combine(race_check->result, runner->part);
+    runner->job->call->result.combine(race_check->result, runner->part);
 }
 
 static long count_of(const struct gpcc_task *task)
@@ -56,17 +56,18 @@ static void run_piece(const Runner *runner, const struct gpcc_task *task, long p
 /* Returns whether it ran to its end. */
 static bool run_version(const Runner *runner, Version version)
 {
-    struct gpcc_call *call = runner->job->call;
+    const struct gpcc_call *call = runner->job->call;
     struct gpcc_fault fault = {0};
-    call->status = (struct gpcc_status){.fault = &fault};
-    for (const struct gpcc_task *task = call->tasks; task < call->tasks + call->task_count; task++) {
+    call->launch->status = (struct gpcc_status){.fault = &fault};
+    for (const struct gpcc_task *task = call->host.tasks; task < call->host.tasks + call->host.task_count;
+         task++) {
         for (long step = 0, pieces = pieces_of(runner, task); step < pieces && !fault.kind; step++) {
             run_piece(runner, task, version == VERSION_FORWARD ? step : pieces - 1 - step);
             if (version == VERSION_FORWARD && (task->flags & GPCC_REDUCES))
                 gather_part(runner);
         }
     }
-    call->status.fault = NULL;
+    call->launch->status.fault = NULL;
     gpcc_save_outputs(runner->versions, version);
     gpcc_restore_outputs(runner->versions, VERSION_BEFORE);
     return !fault.kind;
@@ -85,14 +86,16 @@ static size_t race_check_size(size_t result_size)
 
 RaceCheck *gpcc_check_races(Job *job, const Versions *versions)
 {
-    size_t result_size = (size_t)job->call->result_size, size = race_check_size(result_size);
+    size_t result_size = (size_t)job->call->result.size, size = race_check_size(result_size);
     RaceCheck *race_check = gpcc_map_aside(job->call->site, size);
     char *part = (char *)race_check + size - aligned(result_size);
     *race_check = (RaceCheck){.result_size = result_size, .result = part - aligned(result_size)};
     memcpy(race_check->result, job->identity, result_size);
 
     HostSetup setup = {0};
-    bool has_tasks = job->call->task_count > 0 && gpcc_set_up_tasks(job, PIECES_WITH_COPIES, &setup);
+    /* The tasks of a wavefront cannot run backwards. */
+    bool has_tasks = job->call->host.task_count > 0 && !(job->flags & GPCC_IN_WAVES) &&
+                     gpcc_set_up_tasks(job, PIECES_WITH_COPIES, &setup);
     const Runner runner = {job, versions, race_check, setup.threads, part};
     gpcc_save_outputs(versions, VERSION_BEFORE);
     race_check->has_run_forwards = has_tasks && run_version(&runner, VERSION_FORWARD);

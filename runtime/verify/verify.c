@@ -58,7 +58,7 @@ static double largest_input(const Job *job)
     double largest = 0;
     for (size_t i = 0; i < footprint->uses.count; i++) {
         Use use = footprint->uses.items[i];
-        const struct gpcc_array *array = &job->call->arrays[use.array];
+        const struct gpcc_array *array = &job->call->data.arrays[use.array];
         if (array->element_kind != GPCC_REAL || (use.flags & (GPCC_READ | GPCC_AFTER_WRITE)) != GPCC_READ)
             continue;
         gpcc_refine_use(&use);
@@ -91,7 +91,7 @@ bool gpcc_begin_verification(Job *job)
     const struct gpcc_call *call = job->call;
     Verification *verification = job->thread->verification = gpcc_allocate(sizeof *verification);
     *verification = (Verification){.site = call->site,
-                                   .result = call->result,
+                                   .result = call->result.record,
                                    .work = call->work,
                                    .scans = job->flags & GPCC_SCANS,
                                    .iterations = (double)call->iterations};
@@ -118,11 +118,12 @@ bool gpcc_stand_in_for_tasks(Job *job, int threads)
     const Verification *verification = job->thread->verification;
     if (!verification || !verification->race_check->has_run_forwards)
         return false;
-    if (threads > 1 || (job->call->is_doubtful && job->call->is_doubtful(verification->race_check->result)))
+    if (threads > 1 ||
+        (job->call->result.is_doubtful && job->call->result.is_doubtful(verification->race_check->result)))
         return false;
     gpcc_restore_outputs(&verification->versions, VERSION_FORWARD);
-    if (job->call->result_size > 0)
-        memcpy(job->call->result, verification->race_check->result, (size_t)job->call->result_size);
+    if (job->call->result.size > 0)
+        memcpy(job->call->result.record, verification->race_check->result, (size_t)job->call->result.size);
     return true;
 }
 

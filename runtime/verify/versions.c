@@ -8,7 +8,7 @@
 
 static void add_box(Versions *versions, const struct gpcc_call *call, Box box, long array, bool is_rough)
 {
-    const Output output = {box, call->arrays[array], versions->version_size, is_rough};
+    const Output output = {box, call->data.arrays[array], versions->version_size, is_rough};
     APPEND(&versions->outputs, output);
     versions->version_size += gpcc_box_bytes(&box);
 }
@@ -19,9 +19,11 @@ static void add_vague_range(Versions *versions, const struct gpcc_call *call, Ra
 {
     Ranges parts = {0};
     gpcc_readable_parts(range, &parts);
-    gpcc_ranges_remove(&parts, range_at(call, sizeof *call));
-    gpcc_ranges_remove(&parts, range_at(call->arrays, (size_t)call->array_count * sizeof *call->arrays));
-    gpcc_ranges_remove(&parts, range_at(call->result, (size_t)call->result_size));
+    const struct gpcc_launch *launch = call->launch;
+    gpcc_ranges_remove(&parts, range_at(launch, sizeof *launch));
+    gpcc_ranges_remove(&parts,
+                       range_at(launch->bindings, (size_t)call->data.array_count * sizeof *launch->bindings));
+    gpcc_ranges_remove(&parts, range_at(call->result.record, (size_t)call->result.size));
     for (size_t i = 0; i < parts.count; i++)
         add_box(versions, call, box_of_range(parts.items[i]), array, is_rough);
     gpcc_ranges_free(&parts);
@@ -38,17 +40,17 @@ const char *gpcc_list_outputs(Versions *versions, const Job *job)
         gpcc_refine_use(use);
         Range hull = gpcc_box_hull(&use->box);
         if (use->kind == EXTENT_MAPPING)
-            return call->arrays[use->array].name;
+            return call->data.arrays[use->array].name;
         if (!is_vague(use) || (use->kind != EXTENT_STACK && gpcc_is_readable(hull)))
             add_box(versions, call, use->box, use->array, false);
         else
             add_vague_range(versions, call, hull, use->array, use->kind == EXTENT_STACK);
     }
     gpcc_measure_hulls(footprint);
-    for (long array = 0; footprint->reach && array < call->array_count; array++) {
+    for (long array = 0; footprint->reach && array < call->data.array_count; array++) {
         const Ranges *written = &footprint->reach->arrays[array].written;
         if (gpcc_ranges_share(written, &footprint->reach->rough))
-            return call->arrays[array].name;
+            return call->data.arrays[array].name;
         for (size_t i = 0; i < written->count; i++)
             add_vague_range(versions, call, written->items[i], array, false);
     }

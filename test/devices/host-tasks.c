@@ -40,7 +40,7 @@ static void check_task(long count, long flags)
     const Span identity = {-1, -1};
     const struct gpcc_task task = {run, GPCC_REDUCES | flags, count, (void *[]){reached}};
     const struct gpcc_call call = {
-        .work = count, .result = &whole, .result_size = sizeof whole, .combine = combine};
+        .work = count, .result = {&whole, sizeof whole, combine}};
     MUST(gpcc_host_operations.run_task(&task, &call, &identity, gpcc_host_operations.task_threads()));
     EXPECT(whole.end == (flags & GPCC_FINISHES ? 1 : count));
 }

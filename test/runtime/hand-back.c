@@ -23,17 +23,20 @@ int main(int argc, char **argv)
                                   {"bins", bins, GPCC_PER_THREAD, GPCC_UNSIGNED, 4}};
     const struct gpcc_access accesses[] = {{0, GPCC_READ, 0, 4, 1, {{count, 4}}, 0, -1},
                                            {1, GPCC_READ | GPCC_WRITE | GPCC_AT_MOST, 4, 20, 0, {{0}}, -1, -1}};
-    struct gpcc_call call = {&loop_site, NULL, count, count, arrays, 2, accesses, 2};
-    void *tally[] = {&count, &period, &arrays[0].device, &arrays[1].copies, &call.status};
-    void *fold[] = {&arrays[1].device, &arrays[1].copies, &call.status};
+    struct gpcc_binding bindings[2] = {0};
+    struct gpcc_launch launch = {bindings};
+    void *tally[] = {&count, &period, &bindings[0].device, &bindings[1].copies, &launch.status};
+    void *fold[] = {&bindings[1].device, &bindings[1].copies, &launch.status};
     const struct gpcc_kernel kernels[] = {
         {"tally", GPCC_USES_COPIES | GPCC_PRINTS, {count, 1, 1}, 0, tally},
         {"fold", GPCC_USES_COPIES | GPCC_FINISHES | GPCC_REDUCES, {1, 1, 1}, -1, fold}};
-    call.kernels = kernels;
-    call.kernel_count = 2;
-    call.result = &result;
-    call.result_size = sizeof result;
-    call.combine = add;
+    const struct gpcc_call call = {.site = &loop_site,
+                                   .launch = &launch,
+                                   .iterations = count,
+                                   .work = count,
+                                   .data = {arrays, 2, accesses, 2},
+                                   .device = {kernels, 2},
+                                   .result = {&result, sizeof result, add}};
     int has_run = gpcc_offload(&call);
     printf("ran %d: 1000 + %ld; %u %u %u %u\n", has_run, result - 1000, bins[0], bins[1], bins[5], bins[6]);
 }

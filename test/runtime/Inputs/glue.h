@@ -91,27 +91,21 @@ static inline int run_step(struct Step step, void *to, void *from)
                                   {"to[]", NULL, GPCC_REACHED | GPCC_DISTINCT, GPCC_UNSIGNED, 4},
                                   {"from[]", NULL, GPCC_REACHED, GPCC_UNSIGNED, 4}};
     struct gpcc_access accesses[4];
-    struct gpcc_call call = {.site = &loop_site,
-                             .iterations = step.rows,
-                             .work = 10 * (double)(step.rows * step.columns),
-                             .arrays = arrays,
-                             .array_count = step.flags & STEP_BY_ROWS ? 4 : 2,
-                             .accesses = accesses,
-                             .access_count = list_accesses(&step, accesses)};
-    void *parameters[] = {&step,
-                          &arrays[0].device,
-                          &arrays[1].device,
-                          &call.window_begin,
-                          &call.window_end,
-                          &arrays[1].bounds,
-                          &call.map,
-                          &call.status};
+    struct gpcc_binding bindings[4] = {0};
+    struct gpcc_launch launch = {bindings};
+    void *parameters[] = {&step, &bindings[0].device, &bindings[1].device, &launch.window_begin, &launch.window_end,
+                          &bindings[1].bounds, &launch.map, &launch.status};
     const struct gpcc_kernel kernel = {
         "step", step.flags & STEP_GATHERS ? GPCC_MAY_FAULT : 0, {step.columns, step.rows, 1}, 1, parameters};
     const struct gpcc_task task = {run_task, 0, step.rows, parameters};
-    call.kernels = &kernel;
-    call.tasks = &task;
-    call.kernel_count = call.task_count = 1;
+    const struct gpcc_call call = {
+        .site = &loop_site,
+        .launch = &launch,
+        .iterations = step.rows,
+        .work = 10.0 * step.rows * step.columns,
+        .data = {arrays, step.flags & STEP_BY_ROWS ? 4 : 2, accesses, list_accesses(&step, accesses)},
+        .device = {&kernel, 1},
+        .host = {&task, 1}};
     if (gpcc_offload(&call))
         return 1;
     run_rows(&step, to, from, 0, step.rows);

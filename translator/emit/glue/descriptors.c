@@ -195,7 +195,7 @@ int write_descriptors(Writer *writer, const Offload *offload)
                     (box->flags & (GPCC_AT_MOST | GPCC_UNBOUNDED) || array->flags & GPCC_REACHED))
                     writer->glue->needs_extents = true;
             }
-    write_table(writer, "struct gpcc_array gpcc_arrays", &arrays);
+    write_table(writer, "const struct gpcc_array gpcc_arrays", &arrays);
     write_table(writer, "const struct gpcc_access gpcc_accesses", &accesses);
     return accesses.count;
 }

@@ -80,7 +80,9 @@ typedef struct {
 } RoutineNames;
 
 RoutineNames print_routines(Glue *glue, const Offload *offload);
-/* Declares 'gpcc_call', and fills it in. */
+/* Declares 'gpcc_call', and the 'gpcc_launch' and 'gpcc_bindings' that the runtime sets. */
+void declare_call(Writer *writer, const Offload *offload);
+/* The same, and fills in the call. */
 void write_call(Writer *writer, const Offload *offload, const RoutineNames *names);
 void write_obstacle(Writer *writer, const char *holds, const char *failure);
 void write_clauses(Writer *writer, const Offload *offload, const Directive *directive);

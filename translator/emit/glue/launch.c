@@ -14,9 +14,9 @@ static const char *argument_address(Writer *writer, const Argument *argument)
         [ARGUMENT_EARLIER] = "earlier",       [ARGUMENT_MARKS] = "marks",
     };
     if (argument->array)
-        return format("&gpcc_arrays[%d].%s", argument->array->number, members[argument->kind]);
+        return format("&gpcc_bindings[%d].%s", argument->array->number, members[argument->kind]);
     if (argument->kind != ARGUMENT_VALUE)
-        return format("&gpcc_call.%s", members[argument->kind]);
+        return format("&gpcc_launch.%s", members[argument->kind]);
     const Expr *value = argument->value;
     if (value->kind != EXPR_VARIABLE)
         value = new_reference(computed_parameter(argument->value)->variable);
@@ -70,17 +70,17 @@ static void set(Writer *writer, const char *member, const char *value)
     text_line(&writer->body, "gpcc_call.%s = %s;", member, value);
 }
 
-static void set_table(Writer *writer, const char *plural, const char *singular, int count)
+static void set_table(Writer *writer, const char *part, const char *plural, const char *singular, int count)
 {
-    set(writer, plural, format("gpcc_%s", plural));
-    set(writer, format("%s_count", singular), format("%d", count));
+    set(writer, format("%s.%s", part, plural), format("gpcc_%s", plural));
+    set(writer, format("%s.%s_count", part, singular), format("%d", count));
 }
 
 static void set_block(Writer *writer, const Routine *kernel)
 {
     for (size_t axis = 0; axis < sizeof kernel->block / sizeof kernel->block[0]; axis++)
         if (kernel->block[axis] > 0)
-            set(writer, format("block[%zu]", axis), format("%d", kernel->block[axis]));
+            set(writer, format("device.block[%zu]", axis), format("%d", kernel->block[axis]));
 }
 
 static void set_waves(Writer *writer, const char *member, const Routine *routine)
@@ -93,14 +93,14 @@ static void choose_kernels(Writer *writer, const Offload *offload)
 {
     const Routine *last = list_last(&offload->kernels);
     const int plain_count = offload->kernels.count - (last->when != NULL);
-    set_table(writer, "kernels", "kernel", plain_count);
+    set_table(writer, "device", "kernels", "kernel", plain_count);
     set_block(writer, offload->kernels.items[0]);
     if (!last->when)
         return;
     const char *applies = value_text(writer, host_condition(last->when));
     text_line(&writer->body, "if (%s) {", applies);
     writer->body.indent++;
-    set(writer, "kernels", format("gpcc_kernels + %d", plain_count));
+    set(writer, "device.kernels", format("gpcc_kernels + %d", plain_count));
     set_block(writer, last);
     writer->body.indent--;
     text_line(&writer->body, "}");
@@ -116,9 +116,9 @@ void write_clauses(Writer *writer, const Offload *offload, const Directive *dire
 {
     for (size_t axis = 0; axis < sizeof directive->block / sizeof directive->block[0]; axis++)
         if (directive->block[axis] && !offload->needs_own_shape)
-            set(writer, format("block[%zu]", axis), clause_text(writer, directive->block[axis]));
+            set(writer, format("device.block[%zu]", axis), clause_text(writer, directive->block[axis]));
     if (directive->grid)
-        set(writer, "grid", clause_text(writer, directive->grid));
+        set(writer, "device.grid", clause_text(writer, directive->grid));
     if (directive->condition)
         set(writer, "is_declined", format("!%s", clause_text(writer, directive->condition)));
 }
@@ -135,7 +135,7 @@ static void write_aliases(Writer *writer, const Offload *offload)
     if (rows.count == 0)
         return;
     write_table(writer, "const struct gpcc_alias gpcc_aliases", &rows);
-    set_table(writer, "aliases", "alias", rows.count);
+    set_table(writer, "data", "aliases", "alias", rows.count);
 }
 
 /* 'task' names the host's function; it is NULL for the device's trial. */
@@ -166,7 +166,7 @@ static void write_trial(Writer *writer, const Offload *offload, const TrialRouti
     text_line(body, "    .parameter_count = %d, .value_sizes = gpcc_%s_sizes, .touches = gpcc_%s_touches,",
               sizes.count, name, name);
     text_line(body, "    .iterations = %s, .marks = %s};", iterations, marks);
-    set(writer, name, format("&gpcc_%s", name));
+    set(writer, task ? "host.trial" : "device.trial", format("&gpcc_%s", name));
 }
 
 /* Under GP_VERIFY the original loop is yet to run, and these are what it is expected to leave. */
@@ -192,39 +192,48 @@ List outcome_lines(Writer *writer, const Offload *offload)
     return lines;
 }
 
+void declare_call(Writer *writer, const Offload *offload)
+{
+    const int count = offload->arrays.count;
+    text_line(&writer->body, "struct gpcc_binding gpcc_bindings[%d] = {{0}};", count > 0 ? count : 1);
+    text_line(&writer->body, "struct gpcc_launch gpcc_launch = {.bindings = gpcc_bindings};");
+    text_line(&writer->body, "struct gpcc_call gpcc_call = {.site = &%s, .launch = &gpcc_launch};",
+              writer->site);
+}
+
 void write_call(Writer *writer, const Offload *offload, const RoutineNames *names)
 {
     HostPrinter *printer = writer->glue->printer;
     Text *body = &writer->body;
-    text_line(body, "struct gpcc_call gpcc_call = {&%s};", writer->site);
+    declare_call(writer, offload);
     const int access_count = write_descriptors(writer, offload);
     write_routines(writer, offload, names);
     set(writer, "iterations", number_text(writer, offload->iterations));
     set(writer, "work", value_text(writer, offload->work));
-    set_table(writer, "arrays", "array", offload->arrays.count);
-    set_table(writer, "accesses", "access", access_count);
+    set_table(writer, "data", "arrays", "array", offload->arrays.count);
+    set_table(writer, "data", "accesses", "access", access_count);
     choose_kernels(writer, offload);
-    set_table(writer, "tasks", "task", offload->tasks.count);
-    set_waves(writer, "kernel_waves", offload->kernels.items[0]);
+    set_table(writer, "host", "tasks", "task", offload->tasks.count);
+    set_waves(writer, "device.waves", offload->kernels.items[0]);
     if (offload->tasks.count > 0)
-        set_waves(writer, "task_waves", offload->tasks.items[0]);
+        set_waves(writer, "host.waves", offload->tasks.items[0]);
     if (offload->totals)
         set(writer, "totals_size", format("%ld", offload->totals_size));
     if (offload->serial_task_work) {
-        set(writer, "serial_task_work", value_text(writer, offload->serial_task_work));
-        set(writer, "serial_kernel_work", value_text(writer, offload->serial_kernel_work));
+        set(writer, "host.serial_work", value_text(writer, offload->serial_task_work));
+        set(writer, "device.serial_work", value_text(writer, offload->serial_kernel_work));
     }
     write_aliases(writer, offload);
     if (offload->result) {
         const char *identity = value_text(writer, offload->identity);
         const char *result = host_name(printer, offload->result);
         text_line(body, "%s = %s;", host_declaration(printer, offload->result->type, result), identity);
-        set(writer, "result", format("&%s", result));
-        set(writer, "result_size", format("sizeof %s", result));
-        set(writer, "combine", format("(void (*)(void *, void *))%s", names->combine));
+        set(writer, "result.record", format("&%s", result));
+        set(writer, "result.size", format("sizeof %s", result));
+        set(writer, "result.combine", format("(void (*)(void *, void *))%s", names->combine));
     }
     if (offload->is_doubtful)
-        set(writer, "is_doubtful", format("(int (*)(void *))%s", names->is_doubtful));
+        set(writer, "result.is_doubtful", format("(int (*)(void *))%s", names->is_doubtful));
     write_trial(writer, offload, &offload->device_trial, NULL);
     write_trial(writer, offload, &offload->host_trial, names->trial);
     FOR_EACH (const Guard, guard, offload->plan->guards)

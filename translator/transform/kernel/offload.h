@@ -96,7 +96,7 @@ typedef struct {
 
     const Type *totals; /* of a scan: the record that each piece leaves for the later ones */
     long totals_size;   /* of all of them */
-    Expr *serial_task_work, *serial_kernel_work; /* as in struct gpcc_call; NULL for none */
+    Expr *serial_task_work, *serial_kernel_work; /* 'serial_work' in runtime.h; NULL for none */
 
     /* The record of reductions and last values; NULL if there is nothing in it. */
     Variable *result;
@@ -105,7 +105,7 @@ typedef struct {
     Map fields;            /* from a Group or a Selection to its Fields */
     List outcomes;         /* of Outcome, over 'result' */
     const Field *doubt;    /* set if a NaN made the order of a selection matter; or NULL */
-    Function *is_doubtful; /* as in struct gpcc_call; or NULL */
+    Function *is_doubtful; /* as in struct gpcc_result; or NULL */
 } Offload;
 
 /* Returns NULL after filling in the nest's refusal. */
