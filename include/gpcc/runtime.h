@@ -7,7 +7,7 @@
 #define GPCC_RUNTIME_H
 
 enum {
-    GPCC_FORMAT = 6,
+    GPCC_FORMAT = 7,
     GPCC_MAX_RANK = 6
 };
 
@@ -274,6 +274,19 @@ enum {
     GPCC_SETS_ERRNO = 512 /* it notes the errors of its math calls */
 };
 
+enum {
+    GPCC_SHARED_BYTES = 40960 /* for the slabs of a block; this leaves room for a kernel's own variables */
+};
+
+/* The threads that take each iteration together. A block has them along x, and along y its iterations of the
+   grid's x. Their number is a power of two; above a warp's, a block has one iteration. They have one copy of
+   each GPCC_PER_THREAD array together. */
+struct gpcc_lanes {
+    long fewest;     /* 0 for a thread each; if it equals 'most', the kernel works with no other number */
+    long most;       /* that can have work; this comes first */
+    long slab_bytes; /* of shared memory, for each iteration of a block */
+};
+
 struct gpcc_kernel {
     const char *name;
     long flags;
@@ -281,6 +294,7 @@ struct gpcc_kernel {
     long window_axis;  /* the axis that walks the window, or -1 */
     void **parameters; /* as for cuLaunchKernel */
     long stack_bytes;  /* that it needs for recursion */
+    struct gpcc_lanes lanes;
 };
 
 /* The same work for host threads. */

@@ -83,6 +83,7 @@ typedef struct {
 
 typedef struct {
     unsigned grid[3], block[3];
+    unsigned shared_bytes; /* for each block, besides the kernel's own variables */
 } LaunchShape;
 
 typedef enum {

@@ -12,7 +12,8 @@
 #include <string.h>
 
 enum {
-    COPY_BUDGET = 192 << 20
+    COPY_BUDGET = 192 << 20,
+    BYTES_PER_OPERATION = 8
 };
 
 /* Launching a kernel this short takes longer than running it. */
@@ -30,16 +31,22 @@ static long blocks_of(LaunchShape shape)
     return (long)shape.grid[0] * shape.grid[1] * shape.grid[2];
 }
 
-static long threads_of(LaunchShape shape)
+static long lanes_of(const struct gpcc_kernel *kernel, LaunchShape shape)
 {
-    return blocks_of(shape) * shape.block[0] * shape.block[1] * shape.block[2];
+    return kernel->lanes.fewest > 0 ? shape.block[0] : 1;
+}
+
+static long copies_used(const struct gpcc_kernel *kernel, LaunchShape shape)
+{
+    return blocks_of(shape) * shape.block[0] * shape.block[1] * shape.block[2] / lanes_of(kernel, shape);
 }
 
 static long threads_with_work(const struct gpcc_kernel *kernel, LaunchShape shape)
 {
-    long threads = 1;
+    long threads = lanes_of(kernel, shape);
     for (int axis = 0; axis < 3; axis++) {
-        const long launched = (long)shape.grid[axis] * shape.block[axis];
+        const long in_block = kernel->lanes.fewest == 0 ? shape.block[axis] : axis == 0 ? shape.block[1] : 1;
+        const long launched = shape.grid[axis] * in_block;
         threads *= kernel->extents[axis] < launched ? kernel->extents[axis] : launched;
     }
     return threads;
@@ -50,21 +57,40 @@ static bool starts_copies(const struct gpcc_kernel *kernel)
     return (kernel->flags & (GPCC_USES_COPIES | GPCC_FINISHES)) == GPCC_USES_COPIES;
 }
 
-static bool prepare_copies(Job *job, Window window)
+/* The kernel that works on copies, or null. A trial may, though the loop's lanes have shared memory. */
+static const struct gpcc_kernel *kernel_with_copies(const Job *job)
+{
+    for (long i = 0; i < job->call->device.kernel_count; i++) {
+        if (starts_copies(&job->call->device.kernels[i]))
+            return &job->call->device.kernels[i];
+    }
+    const struct gpcc_trial *trial = job->call->device.trial;
+    return trial && starts_copies(&trial->kernel) && gpcc_needs_trial(job, true) ? &trial->kernel : NULL;
+}
+
+/* Scratch may take more than the usual budget, as long as the loop does enough to use it. Copies that are
+   folded may not, since each adds to the fold. */
+static long count_copies(Job *job, long wanted)
+{
+    const size_t quarter = gpcc_settings.memory_limit / 4;
+    const long usual = gpcc_affordable_copies(job, wanted, quarter < COPY_BUDGET ? quarter : COPY_BUDGET);
+    if (usual == wanted || (job->flags & GPCC_FINISHES))
+        return usual;
+    const double bytes = (double)gpcc_copy_bytes(job), used = job->call->work * BYTES_PER_OPERATION;
+    const double room = (double)gpcc_obtainable_bytes(job->context) / 2;
+    /* In halves, so that a little more or less free memory seldom changes how sums are grouped. */
+    while (wanted > usual && ((double)wanted * bytes > room || (double)wanted * bytes > used))
+        wanted /= 2;
+    return wanted > usual ? wanted : usual;
+}
+
+static bool prepare_copies(Job *job, const struct gpcc_kernel *kernel, Window window)
 {
     const DeviceProperties *card = &job->context->device->properties;
     job->copy_count = (long)card->multiprocessors * card->threads_per_multiprocessor;
-    long wanted = 1;
-    for (long i = 0; i < job->call->device.kernel_count; i++) {
-        const struct gpcc_kernel *kernel = &job->call->device.kernels[i];
-        long threads = threads_of(gpcc_choose_shape(job, kernel, loaded_kernel(job, kernel), window));
-        if (starts_copies(kernel) && threads > wanted)
-            wanted = threads;
-    }
-    size_t bytes = gpcc_copy_bytes(job);
-    size_t budget =
-        gpcc_settings.memory_limit / 4 < COPY_BUDGET ? gpcc_settings.memory_limit / 4 : COPY_BUDGET;
-    job->copy_count = gpcc_affordable_copies(job, wanted, budget);
+    const LaunchShape shape = gpcc_choose_shape(job, kernel, loaded_kernel(job, kernel), window);
+    const size_t bytes = gpcc_copy_bytes(job);
+    job->copy_count = count_copies(job, copies_used(kernel, shape));
     while (!gpcc_make_room(job->context, bytes * (size_t)job->copy_count, &job->copies)) {
         if (job->copy_count == 1)
             return false;
@@ -76,7 +102,8 @@ static bool prepare_copies(Job *job, Window window)
 
 static bool prepare_kernels(Job *job, Window window)
 {
-    if ((job->flags & GPCC_USES_COPIES) && !prepare_copies(job, window))
+    const struct gpcc_kernel *copying = kernel_with_copies(job);
+    if (copying && !prepare_copies(job, copying, window))
         return false;
     if (job->call->totals_size > 0) {
         if (!gpcc_make_room(job->context, (size_t)job->call->totals_size, &job->totals))
@@ -145,7 +172,7 @@ void gpcc_launch_kernel(Job *job, const struct gpcc_kernel *kernel, Window windo
             gpcc_expect_result(context, call);
     }
     if (starts_copies(kernel))
-        gpcc_set_copy_count(job, threads_of(shape));
+        gpcc_set_copy_count(job, copies_used(kernel, shape));
     if (kernel->flags & GPCC_SETS_ERRNO)
         gpcc_take_error_turn(context, &call->launch->status);
     const bool is_brief = operations->launch_brief && gpcc_busy_seconds(call, 0) < BRIEF_SECONDS;

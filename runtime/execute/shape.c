@@ -12,7 +12,11 @@ enum {
     REDUCING_WAVES = 4,
     /* A short line of light iterations is done a sixth sooner by blocks that all start at once. */
     SHORT_WAVES = 16,
-    LIGHT_WORK = 1000
+    LIGHT_WORK = 1000,
+    /* Lanes are doubled until the card is filled to this part, and until a thread's part of a slab leaves
+       room for about a thousand threads on a multiprocessor. */
+    FILLED_PART = 4,
+    SLAB_BYTES_PER_THREAD = 192
 };
 
 static long smaller(long a, long b)
@@ -57,6 +61,15 @@ static void obey_block_clause(const DeviceProperties *card, const long *wanted, 
     }
 }
 
+/* Few iterations go in small blocks, so that they spread over the whole card. */
+static long threads_for(const DeviceProperties *card, double total)
+{
+    long wanted = BLOCK_THREADS;
+    while (wanted > SMALLEST_BLOCK && total < (double)(wanted * card->multiprocessors))
+        wanted /= 2;
+    return wanted;
+}
+
 static long resident_blocks(const Job *job, Kernel *kernel, long threads)
 {
     const DeviceProperties *card = &job->context->device->properties;
@@ -78,6 +91,38 @@ static long count_waves(const struct gpcc_call *call, long flags, const long *ex
     return is_short_line && call->work < (double)extents[0] * LIGHT_WORK ? 1 : WAVES;
 }
 
+/* It follows from the whole loop, so that the lanes fold their sums alike however that is cut up. */
+static long count_lanes(const DeviceProperties *card, const struct gpcc_kernel *kernel, long most_threads)
+{
+    const struct gpcc_lanes *lanes = &kernel->lanes;
+    const double iterations =
+        (double)kernel->extents[0] * (double)kernel->extents[1] * (double)kernel->extents[2];
+    const double enough = (double)card->multiprocessors * card->threads_per_multiprocessor / FILLED_PART;
+    long width = power_of_two_for(smaller(lanes->fewest, lanes->most), most_threads);
+    while (width < lanes->most && 2 * width <= most_threads &&
+           (iterations * (double)width < enough || lanes->slab_bytes > width * SLAB_BYTES_PER_THREAD))
+        width *= 2;
+    return width;
+}
+
+/* Returns the iterations that a block takes at a time. */
+static long shape_lanes(const Job *job, const struct gpcc_kernel *kernel, const Kernel *loaded,
+                        const long *extents, long most_iterations, LaunchShape *shape)
+{
+    const DeviceProperties *card = &job->context->device->properties;
+    const long width = count_lanes(card, kernel, loaded->loaded.max_block_threads);
+    const double total = (double)extents[0] * (double)extents[1] * (double)extents[2] * (double)width;
+    long rows = width > card->warp_size
+                    ? 1
+                    : smaller(threads_for(card, total), loaded->loaded.max_block_threads) / width;
+    if (kernel->lanes.slab_bytes > 0)
+        rows = smaller(rows, GPCC_SHARED_BYTES / kernel->lanes.slab_bytes);
+    rows = power_of_two_for(extents[0], smaller(rows, most_iterations));
+    *shape = (LaunchShape){.block = {(unsigned)width, (unsigned)rows, 1},
+                           .shared_bytes = (unsigned)(rows * kernel->lanes.slab_bytes)};
+    return rows;
+}
+
 LaunchShape gpcc_choose_shape(const Job *job, const struct gpcc_kernel *kernel, Kernel *loaded, Window window)
 {
     const struct gpcc_call *call = job->call;
@@ -94,34 +139,34 @@ LaunchShape gpcc_choose_shape(const Job *job, const struct gpcc_kernel *kernel, 
     long threads = loaded->loaded.max_block_threads;
     if (has_copies)
         threads = smaller(threads, job->copy_count);
-    if (call->device.block[0] > 0) {
+    LaunchShape shape = {0};
+    if (kernel->lanes.fewest > 0) {
+        block[0] = shape_lanes(job, kernel, loaded, extents, threads, &shape);
+        block[1] = block[2] = 1;
+    } else if (call->device.block[0] > 0) {
         obey_block_clause(card, call->device.block, threads, block);
     } else {
-        /* Few iterations go in small blocks, so that they spread over the whole card. */
         double total = (double)extents[0] * (double)extents[1] * (double)extents[2];
         if (has_copies && total > (double)job->copy_count)
             total = (double)job->copy_count;
-        long wanted = BLOCK_THREADS;
-        while (wanted > SMALLEST_BLOCK && total < (double)(wanted * card->multiprocessors))
-            wanted /= 2;
-        fill_block(card, extents, smaller(wanted, threads), block);
+        fill_block(card, extents, smaller(threads_for(card, total), threads), block);
     }
-    threads = block[0] * block[1] * block[2];
+    for (int axis = 0; axis < 3 && kernel->lanes.fewest == 0; axis++)
+        shape.block[axis] = (unsigned)block[axis];
+    threads = (long)shape.block[0] * shape.block[1] * shape.block[2];
 
     long blocks = resident_blocks(job, loaded, threads);
     /* The simulated device keeps to one round, so that tests see the kernels stride. */
     if (card->architecture > 0 && !has_copies)
-        blocks *= count_waves(call, kernel->flags, extents, blocks * threads);
+        blocks *= count_waves(call, kernel->flags, extents, blocks * block[0] * block[1] * block[2]);
     if (call->device.grid > 0)
         blocks = call->device.grid;
     if (has_copies)
-        blocks = smaller(blocks, job->copy_count / threads);
-    LaunchShape shape;
+        blocks = smaller(blocks, job->copy_count / (block[0] * block[1] * block[2]));
     for (int axis = 0; axis < 3; axis++) {
         long needed = divide_up(extents[axis], block[axis]), most = smaller(blocks, card->max_grid[axis]);
         long grid =
             call->device.grid > 0 ? smaller(needed, most) : divide_up(needed, divide_up(needed, most));
-        shape.block[axis] = (unsigned)block[axis];
         shape.grid[axis] = (unsigned)grid;
         blocks /= grid;
     }

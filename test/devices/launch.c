@@ -30,7 +30,7 @@ static void check_three_dimensions(DeviceModule *module)
 {
     static int visits[4 * 3 * 6 * 5 * 7 * 3];
     int *cells = device_zeros(sizeof visits);
-    launch(module, "visit", (LaunchShape){{4, 3, 6}, {5, 7, 3}}, (void *[]){&cells});
+    launch(module, "visit", (LaunchShape){.grid = {4, 3, 6}, .block = {5, 7, 3}}, (void *[]){&cells});
     download(visits, cells, sizeof visits);
     for (size_t i = 0; i < sizeof visits / sizeof *visits; i++)
         EXPECT(visits[i] == 1);

@@ -232,12 +232,18 @@ Phrase intrinsic_phrase(Printer *printer, const Expr *expr)
         return helper_call(printer, format("gp::reduce<%s>", define_function(printer, expr->function)), expr);
     case INTRINSIC_BARRIER:
         return postfix("__syncthreads()");
-    case INTRINSIC_TEAM_BARRIER:
-        return postfix(format("__syncwarp(gp::team_lanes<%ld>())", expr->operands[0]->integer));
-    case INTRINSIC_TEAM_SUM:
-        return postfix(format("gp::team_fold<gp::%s, %ld, %s>(%s)", operation_name(expr),
-                              expr->operands[1]->integer, type_name(printer, expr->type),
-                              argument(converted(printer, expr->operands[0]))));
+    case INTRINSIC_LANE_BARRIER:
+        return postfix(format("gp::wait_for_lanes(%s)", argument(converted(printer, expr->operands[0]))));
+    case INTRINSIC_LANE_FOLD:
+        return call_with_two(
+            printer,
+            format("gp::fold_lanes<gp::%s, %s>", operation_name(expr), type_name(printer, expr->type)),
+            converted(printer, expr->operands[0]), expr->operands[1]);
+    case INTRINSIC_FIRST_LANE:
+        return call_with_two(printer, format("gp::from_first_lane<%s>", type_name(printer, expr->type)),
+                             converted(printer, expr->operands[0]), expr->operands[1]);
+    case INTRINSIC_SHARED_MEMORY:
+        return cast(printer, expr->type, postfix("gp::shared_memory()"));
     default:
         return cast(printer, int_type(), postfix(built_in_variable(expr)));
     }

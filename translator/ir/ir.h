@@ -104,11 +104,12 @@ typedef enum {
     INTRINSIC_BLOCK_SIZE,    /* (axis): int */
     INTRINSIC_BLOCK_COUNT,   /* (axis): int */
     INTRINSIC_BARRIER,       /* (): void; waits for every thread of the block */
-    INTRINSIC_TEAM_SUM,      /* (value, width): the values of a team, folded in a fixed order with 'op' as
-                                for an atomic. A team is 'width' neighbours along x, which all call it and
-                                get the same result. 'width' is a constant power of two, at most 32, that
-                                divides the block's size along x. */
-    INTRINSIC_TEAM_BARRIER,  /* (width): void; waits for the team, whose writes can then be read */
+    INTRINSIC_LANE_FOLD,     /* (value, width): the values of the lanes, folded in a fixed order with 'op' as
+                                for an atomic. They are 'width' neighbours, which all call it and get the same
+                                result. 'width' is a power of two; above 32, it is the size of the block. */
+    INTRINSIC_FIRST_LANE,    /* (value, width): likewise, the value that the first of them has */
+    INTRINSIC_LANE_BARRIER,  /* (width): void; waits for the lanes, whose writes can then be read */
+    INTRINSIC_SHARED_MEMORY, /* (): char *; the part of it whose size the launch sets */
     INTRINSIC_GATHER,        /* (pointer, bounds, address of an int): *pointer; if that is outside, zero, and
                                 the int becomes the array's number */
     INTRINSIC_REPORT_MISS,   /* (that int, status): void; a fault unless it is negative */

@@ -110,9 +110,11 @@ static bool is_constant_within(const Expr *expr, long least, long most)
     return expr->kind == EXPR_INTEGER && expr->integer >= least && expr->integer <= most;
 }
 
-static bool is_team_width(const Expr *width)
+static bool is_lane_count(const Expr *width)
 {
-    return is_constant_within(width, 1, 32) && (width->integer & (width->integer - 1)) == 0;
+    if (width->kind != EXPR_INTEGER)
+        return width->type == int_type();
+    return width->integer > 0 && (width->integer & (width->integer - 1)) == 0;
 }
 
 static bool is_valid_intrinsic(const Expr *expr)
@@ -126,9 +128,9 @@ static bool is_valid_intrinsic(const Expr *expr)
                expr->type == int_type();
     case INTRINSIC_BARRIER:
         return expr->operand_count == 0 && expr->type == void_type();
-    case INTRINSIC_TEAM_SUM:
+    case INTRINSIC_LANE_FOLD:
         return expr->operand_count == 2 && expr->op != OP_NONE && is_arithmetic(expr->type) &&
-               expr->type == expr->operands[0]->type && is_team_width(expr->operands[1]);
+               expr->type == expr->operands[0]->type && is_lane_count(expr->operands[1]);
     default:
         return true;
     }

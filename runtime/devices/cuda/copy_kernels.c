@@ -117,7 +117,7 @@ static DeviceStatus launch(DeviceStream *stream, const char *name, size_t thread
     DeviceKernel kernel = {0};
     DEVICE_TRY(CUDA_CALL(device, cuModuleGetFunction, &kernel.handle, cuda->copy_kernels, name));
     unsigned blocks = (unsigned)((threads + BLOCK_THREADS - 1) / BLOCK_THREADS);
-    const LaunchShape shape = {{blocks, 1, 1}, {BLOCK_THREADS, 1, 1}};
+    const LaunchShape shape = {.grid = {blocks, 1, 1}, .block = {BLOCK_THREADS, 1, 1}};
     return gpcc_cuda_launch(stream, &kernel, &shape, parameters);
 }
 

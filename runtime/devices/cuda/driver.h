@@ -77,7 +77,6 @@ typedef struct {
 typedef struct {
     void *function;
     LaunchShape shape;
-    unsigned shared_bytes;
     void **parameters, **extra;
     void *kernel, *context;
 } CudaKernelNode;

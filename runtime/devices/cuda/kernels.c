@@ -165,6 +165,6 @@ DeviceStatus gpcc_cuda_launch_now(DeviceStream *stream, const DeviceKernel *kern
 {
     CudaResult result = CUDA_RESULT(stream->device, cuLaunchKernel, kernel->handle, shape->grid[0],
                                     shape->grid[1], shape->grid[2], shape->block[0], shape->block[1],
-                                    shape->block[2], 0, stream->handle, parameters, NULL);
+                                    shape->block[2], shape->shared_bytes, stream->handle, parameters, NULL);
     return check_room(result, "cuLaunchKernel", kernel->local_bytes > 0);
 }

@@ -63,7 +63,7 @@ static inline void launch(DeviceModule *module, const char *name, LaunchShape sh
 
 static inline LaunchShape line_of(unsigned blocks, unsigned threads)
 {
-    return (LaunchShape){{blocks, 1, 1}, {threads, 1, 1}};
+    return (LaunchShape){.grid = {blocks, 1, 1}, .block = {threads, 1, 1}};
 }
 
 static inline void *device_zeros(size_t size)

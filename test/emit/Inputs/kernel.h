@@ -4,7 +4,8 @@
 
 /* 'memory' is 64 KiB of zeros, of which 'bounds' covers the first 100 bytes. 'map' has three spans of
    100 bytes, at the host addresses 1000, 2000 and 3000: they lie one after the other in 'memory'. */
-#define KERNEL(name) void name(struct gpcc_status status, void *memory, struct gpcc_bounds bounds, struct gpcc_map map)
+#define KERNEL(name)                                                                                         \
+    void name(struct gpcc_status status, void *memory, struct gpcc_bounds bounds, struct gpcc_map map)
 
 /* The value, and the size of its type. */
 #define SHOW(...) printf("%d: %ld (%d)\n", __LINE__, (long)(__VA_ARGS__), (int)sizeof(__VA_ARGS__))
@@ -25,5 +26,5 @@ void reduce(void *record, struct gpcc_status status);
 /* These are OP_MINIMUM and OP_MAXIMUM in the type of their first argument. */
 double minimum(), maximum();
 /* 'op' is one of + * & | ^, or < for the minimum and > for the maximum. */
-void atomic(int op, ...);            /* (op, pointer, value) */
-double team_sum(int op, ...);        /* (op, value, width) */
+void atomic(int op, ...);      /* (op, pointer, value) */
+double lane_fold(int op, ...); /* (op, value, width) */

@@ -54,7 +54,7 @@ static void make_intrinsic(const Unit *unit, Expr *call, Intrinsic intrinsic)
 {
     Expr *node = new_expr(EXPR_INTRINSIC, call->type, 0);
     node->intrinsic = intrinsic;
-    if (intrinsic == INTRINSIC_ATOMIC || intrinsic == INTRINSIC_TEAM_SUM)
+    if (intrinsic == INTRINSIC_ATOMIC || intrinsic == INTRINSIC_LANE_FOLD)
         node->op = take_operator(call);
     node->operands = call->operands;
     node->operand_count = call->operand_count;
@@ -64,7 +64,7 @@ static void make_intrinsic(const Unit *unit, Expr *call, Intrinsic intrinsic)
         node->operands[0] = node->operands[0]->operands[0];
     if (intrinsic == INTRINSIC_REDUCE)
         node->function = function_named(unit, "combine");
-    if (intrinsic == INTRINSIC_CHECK || intrinsic == INTRINSIC_FIND || intrinsic == INTRINSIC_TEAM_SUM)
+    if (intrinsic == INTRINSIC_CHECK || intrinsic == INTRINSIC_FIND || intrinsic == INTRINSIC_LANE_FOLD)
         node->type = node->operands[0]->type;
     *call = *new_convert(node, call->type);
 }
@@ -86,7 +86,7 @@ static void adapt_expression(const Unit *unit, Expr *expr)
         make_extremum(expr, equal(expr->function->name, "minimum") ? OP_MINIMUM : OP_MAXIMUM);
         return;
     }
-    for (Intrinsic intrinsic = INTRINSIC_THREAD_INDEX; intrinsic <= INTRINSIC_TEAM_SUM; intrinsic++)
+    for (Intrinsic intrinsic = INTRINSIC_THREAD_INDEX; intrinsic <= INTRINSIC_LANE_FOLD; intrinsic++)
         if (equal(expr->function->name, intrinsic_name(intrinsic))) {
             make_intrinsic(unit, expr, intrinsic);
             return;

@@ -83,8 +83,8 @@ int main(int argc, char **argv)
                                  .result = device_zeros(ROOM)};
 
     void *parameters[] = {&status, &memory, &bounds, &map};
-    const LaunchShape shape = {{number(argc, argv, 3), 1, 1},
-                               {number(argc, argv, 4), number(argc, argv, 5), 1}};
+    const LaunchShape shape = {.grid = {number(argc, argv, 3), 1, 1},
+                               .block = {number(argc, argv, 4), number(argc, argv, 5), 1}};
     launch(module, "kernel", shape, parameters);
     DeviceKernel report;
     if (operations->find_kernel(device, module, "report", &report) == DEVICE_OK)

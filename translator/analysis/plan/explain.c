@@ -115,7 +115,7 @@ static const char *describe_use(const Group *group)
     return NULL;
 }
 
-static const char *index_name(const Level *level)
+const char *index_name(const Level *level)
 {
     const Expr *step = level->loop->step;
     while (step && step->kind == EXPR_COMMA)

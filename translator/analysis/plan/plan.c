@@ -60,8 +60,7 @@ const Clause *find_clause(const Plan *plan, ClauseKind kind, const char *name)
     return NULL;
 }
 
-/* The loop that ends the block, perhaps under an 'if'. */
-static const Stmt *last_loop(const Stmt *statement)
+const Stmt *last_loop(const Stmt *statement)
 {
     if (statement && statement->kind == STMT_BLOCK)
         return last_loop(list_last(&statement->children));

@@ -139,6 +139,9 @@ List plan_nest(Nest *nest, const Directive *directive);
 void remark_on_mapping(const Plan *plan);
 void remark_on_sharing(const Plan *plan);
 
+/* The loop's index in quotes, or else words for the loop. */
+const char *index_name(const Level *level);
+
 /* The value that an assignment or an update stores. It shares nodes with that. */
 Expr *stored_value(const Expr *cause);
 

@@ -14,6 +14,8 @@ typedef struct {
 /* plan.c */
 /* A plan with its groups and its chain, and nothing decided. */
 Plan *begin_plan(Nest *nest, const Directive *directive);
+/* The loop that ends the block, perhaps under an 'if'; or NULL. */
+const Stmt *last_loop(const Stmt *statement);
 bool is_tiny(const Link *link);
 /* Classifies the plan's groups. Returns whether threads can share out its whole chain, with nothing assumed,
    and with no arrays of their own in the device's memory. */

@@ -151,7 +151,7 @@ static bool check_reads(Plan *plan, Group *scratch, const Condition **guard)
         if (read->is_write)
             continue;
         const Condition *covered = when_covered(read, &scratch->writes, root);
-        if (covered != always() && follows_all_writes(read, &scratch->writes, root)) {
+        if (covered != always() && !is_declared && follows_all_writes(read, &scratch->writes, root)) {
             scratch->is_copied_in = true;
             continue;
         }
@@ -159,8 +159,11 @@ static bool check_reads(Plan *plan, Group *scratch, const Condition **guard)
             *guard = both(*guard, covered);
             continue;
         }
-        scratch->is_copied_in |= covered != always();
-        if (covered == always() || !is_ever_written(read, &scratch->accesses, root))
+        if (covered == always())
+            continue;
+        const bool is_written = is_ever_written(read, &scratch->accesses, root);
+        scratch->is_copied_in |= !is_written || !is_declared;
+        if (!is_written)
             continue;
         if (!is_declared && (!plan->directive || !may_be_covered(read, &scratch->accesses, root)))
             return false;

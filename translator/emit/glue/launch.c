@@ -32,16 +32,27 @@ static const char *write_parameters(Writer *writer, const Routine *routine, cons
     return name;
 }
 
+static const char *lanes_text(Writer *writer, const Routine *kernel)
+{
+    if (is_zero(kernel->fewest_lanes))
+        return "";
+    const char *fewest = number_text(writer, kernel->fewest_lanes);
+    const char *most = number_text(writer, kernel->most_lanes);
+    return format(", .lanes = {.fewest = %s, .most = %s, .slab_bytes = %s}", fewest, most,
+                  number_text(writer, kernel->slab_bytes));
+}
+
 static const char *kernel_text(Writer *writer, const Routine *kernel, const char *table)
 {
     const char *parameters = write_parameters(writer, kernel, table);
     List extents = {0};
     for (size_t axis = 0; axis < sizeof kernel->extents / sizeof kernel->extents[0]; axis++)
         list_append(&extents, number_text(writer, kernel->extents[axis]));
-    return format("{.name = %s, .flags = %s, .extents = {%s}, .window_axis = %d, .parameters = %s%s}",
+    return format("{.name = %s, .flags = %s, .extents = {%s}, .window_axis = %d, .parameters = %s%s%s}",
                   quote_string(kernel->function->name), routine_flags_text(kernel->flags),
                   join(&extents, ", "), kernel->window_axis, parameters,
-                  kernel->stack_bytes ? format(", .stack_bytes = %ld", kernel->stack_bytes) : "");
+                  kernel->stack_bytes ? format(", .stack_bytes = %ld", kernel->stack_bytes) : "",
+                  lanes_text(writer, kernel));
 }
 
 static const char *task_text(Writer *writer, const Routine *task, const char *name, const char *table)

@@ -14,27 +14,73 @@ __device__ __forceinline__ T shuffled(unsigned lanes, const T &value, unsigned s
     return result;
 }
 
-//@ team_lanes
-// The lanes of the warp that are in this thread's team.
-template <unsigned width>
-__device__ __forceinline__ unsigned team_lanes()
+//@ lane_mask
+// Which threads of the warp are among this thread's 'width' lanes. Over 32 lanes are the whole block.
+__device__ __forceinline__ unsigned lane_mask(unsigned width)
 {
-    return ~0U >> (32 - width) << (rank_in_block() % 32 / width * width);
+    return width >= 32 ? ~0U : ((1U << width) - 1) << (rank_in_block() & (32 - width));
 }
 
-//@ team_fold
-// Every lane of a team of 'width' neighbours gets the fold of all their values.
-template <class Operation, unsigned width, class T>
-__device__ __forceinline__ T team_fold(T value)
+//@ wait_for_lanes
+__device__ __forceinline__ void wait_for_lanes(unsigned width)
 {
-    unsigned lane = rank_in_block() % 32;
-    unsigned team = team_lanes<width>();
+    if (width > 32)
+        __syncthreads();
+    else
+        __syncwarp(lane_mask(width));
+}
+
+//@ fold_lanes
+// Every lane gets the fold of all their values.
+template <class Operation, class T>
+__device__ __forceinline__ T fold_lanes(T value, unsigned width)
+{
+    unsigned lane = rank_in_block() % 32, mask = lane_mask(width);
 #pragma unroll
-    for (unsigned distance = 1; distance < width; distance *= 2) {
-        T other = shuffled(team, value, lane ^ distance);
+    for (unsigned distance = 1; distance < 32; distance *= 2) {
+        if (distance >= width)
+            break;
+        T other = shuffled(mask, value, lane ^ distance);
         value = lane & distance ? Operation::apply(other, value) : Operation::apply(value, other);
     }
+    if (width <= 32)
+        return value;
+    __shared__ T of_warp[32];
+    if (lane == 0)
+        of_warp[rank_in_block() / 32] = value;
+    __syncthreads();
+    value = of_warp[0];
+    for (unsigned warp = 1; warp < width / 32; warp++)
+        value = Operation::apply(value, of_warp[warp]);
+    __syncthreads();
     return value;
+}
+
+//@ from_first_lane
+template <class T>
+__device__ __forceinline__ T from_first_lane(T value, unsigned width)
+{
+    if (width <= 32)
+        return shuffled(lane_mask(width), value, rank_in_block() & (32 - width));
+    __shared__ char bytes[sizeof(T)] __align__(16);
+    if (rank_in_block() == 0)
+        memcpy(bytes, &value, sizeof(T));
+    __syncthreads();
+    memcpy(&value, bytes, sizeof(T));
+    __syncthreads();
+    return value;
+}
+
+//@ shared_memory
+// The simulated device has room for the most that a launch may ask for: GPCC_SHARED_BYTES.
+__device__ __forceinline__ char *shared_memory()
+{
+#ifdef GPCC_SIM
+    __shared__ char slabs[40960] __align__(16);
+#else
+    extern __shared__ __align__(16) char slabs[];
+#endif
+    return slabs;
 }
 
 //@ reduce

@@ -5,7 +5,7 @@
 #include "transform/kernel/lowering.h"
 
 enum {
-    TEAM_WIDTH = 32 /* threads that fold the copies of one element together */
+    FOLDING_LANES = 32 /* threads that fold the copies of one element together */
 };
 
 static Expr *copies_member(Lowering *lowering, const Array *array, const char *name)
@@ -14,10 +14,22 @@ static Expr *copies_member(Lowering *lowering, const Array *array, const char *n
                       device_field(copies_type(), name));
 }
 
+/* The number of this thread's copy. Lanes have one together. */
 static Expr *thread_rank(const Lowering *lowering)
 {
-    return lowering->is_for_host ? new_reference(lowering->thread)
-                                 : new_intrinsic(INTRINSIC_THREAD_RANK, long_type(), &(List){0});
+    if (lowering->is_for_host)
+        return new_reference(lowering->thread);
+    Expr *rank = new_intrinsic(INTRINSIC_THREAD_RANK, long_type(), &(List){0});
+    return lowering->lanes ? new_binary(OP_DIVIDE, rank, new_convert(lane_count(lowering), long_type()))
+                           : rank;
+}
+
+static Stmt *loop_over_own_copy(Lowering *lowering, const char *name, Expr *count)
+{
+    if (!lowering->lanes)
+        return append_counting_loop(lowering->prologue, name, new_long(0), count, new_long(1));
+    return append_counting_loop(lowering->prologue, name, new_convert(lane_index(lowering), long_type()),
+                                count, new_convert(lane_count(lowering), long_type()));
 }
 
 static Expr *copy_base(Lowering *lowering, const Array *array, Expr *thread)
@@ -56,8 +68,7 @@ static void initialise_copy(Lowering *lowering, const Array *array, Variable *ow
     const bool is_stamped = (array->flags & GPCC_STAMPED) != 0;
     if (group->use == USE_COPIES || is_stamped) {
         const Type *type = written_type(array);
-        Stmt *loop = append_counting_loop(lowering->prologue, "element", new_long(0),
-                                          element_count(lowering, array, type), new_long(1));
+        Stmt *loop = loop_over_own_copy(lowering, "element", element_count(lowering, array, type));
         if (is_stamped)
             append_assign(loop->body,
                           stamp_at(lowering, array, thread_rank(lowering), new_reference(loop->variable)),
@@ -68,8 +79,7 @@ static void initialise_copy(Lowering *lowering, const Array *array, Variable *ow
     }
     if (group->is_copied_in) {
         const Type *byte = integer_type(1, false);
-        Stmt *loop = append_counting_loop(lowering->prologue, "byte", new_long(0),
-                                          copies_member(lowering, array, "size"), new_long(1));
+        Stmt *loop = loop_over_own_copy(lowering, "byte", copies_member(lowering, array, "size"));
         Expr *original = element_at(lowering, array, argument_reference(lowering, ARGUMENT_DEVICE, array),
                                     byte, loop->variable);
         /* The last iteration may be writing there, but only bytes that the others write before they read. */
@@ -82,10 +92,11 @@ static void initialise_copy(Lowering *lowering, const Array *array, Variable *ow
 void declare_copies(Lowering *lowering)
 {
     FOR_EACH (const Group, group, lowering->plan->groups)
-        if (group->use == USE_SCRATCH && group->scratch == SCRATCH_LOCAL)
+        if (group->use == USE_SCRATCH && group->scratch == SCRATCH_LOCAL &&
+            !map_get(&lowering->own, group->region))
             declare_own(lowering, group->region->variable, group->name, group->region->variable->type, NULL);
     FOR_EACH (const Array, array, lowering->offload->arrays) {
-        if (!(array->flags & GPCC_PER_THREAD))
+        if (!(array->flags & GPCC_PER_THREAD) || map_get(&lowering->own, array->region))
             continue;
         const Variable *base = array->region->base->variable;
         const Type *type = base ? base->type : pointer_type(array->element);
@@ -146,13 +157,13 @@ void stamp_scratch_writes(Lowering *lowering)
     }
 }
 
-static Expr *team_fold(const Lowering *lowering, Operator op, Variable *value)
+static Expr *fold_parts(const Lowering *lowering, Operator op, Variable *value)
 {
     if (lowering->is_for_host)
         return new_reference(value);
-    Expr *fold =
-        new_expr(EXPR_INTRINSIC, value->type, 2, new_reference(value), new_integer(int_type(), TEAM_WIDTH));
-    fold->intrinsic = INTRINSIC_TEAM_SUM;
+    Expr *fold = new_expr(EXPR_INTRINSIC, value->type, 2, new_reference(value),
+                          new_integer(int_type(), FOLDING_LANES));
+    fold->intrinsic = INTRINSIC_LANE_FOLD;
     fold->op = op;
     return fold;
 }
@@ -161,13 +172,13 @@ static Expr *lane(const Lowering *lowering)
 {
     return lowering->is_for_host
                ? new_long(0)
-               : new_binary(OP_REMAINDER, axis_intrinsic(INTRINSIC_THREAD_INDEX, 0), new_long(TEAM_WIDTH));
+               : new_binary(OP_REMAINDER, axis_intrinsic(INTRINSIC_THREAD_INDEX, 0), new_long(FOLDING_LANES));
 }
 
 static Stmt *loop_over_copies(Lowering *lowering, const Array *array, Stmt *block)
 {
     return append_counting_loop(block, "copy", lane(lowering), copies_member(lowering, array, "count"),
-                                new_long(lowering->is_for_host ? 1 : TEAM_WIDTH));
+                                new_long(lowering->is_for_host ? 1 : FOLDING_LANES));
 }
 
 static void fold_element(Lowering *lowering, const Array *array, Stmt *block, Variable *index)
@@ -179,7 +190,7 @@ static void fold_element(Lowering *lowering, const Array *array, Stmt *block, Va
     Expr *copy =
         element_at(lowering, array, copy_base(lowering, array, new_reference(loop->variable)), type, index);
     append_assign(loop->body, new_reference(part), combined(group, new_reference(part), copy));
-    Variable *total = declare_in(block, "total", team_fold(lowering, group->op, part));
+    Variable *total = declare_in(block, "total", fold_parts(lowering, group->op, part));
     Expr *matters = new_binary(OP_NOT_EQUAL, new_reference(total), identity_of(group->op, type));
     Stmt *store = append_if(block, new_binary(OP_AND, new_unary(OP_NOT, lane(lowering)), matters));
     Expr *target =
@@ -201,7 +212,7 @@ static void keep_latest_element(Lowering *lowering, const Array *array, Stmt *bl
         append_if(loop->body, new_binary(OP_GREATER, new_reference(stamp), new_reference(latest)));
     append_assign(is_later, new_reference(latest), new_reference(stamp));
     append_assign(is_later, new_reference(owner), new_reference(loop->variable));
-    Variable *overall = declare_in(block, "overall", team_fold(lowering, OP_MAXIMUM, latest));
+    Variable *overall = declare_in(block, "overall", fold_parts(lowering, OP_MAXIMUM, latest));
     Stmt *store =
         append_if(block, new_binary(OP_AND, new_reference(latest),
                                     new_binary(OP_EQUAL, new_reference(latest), new_reference(overall))));
@@ -210,10 +221,11 @@ static void keep_latest_element(Lowering *lowering, const Array *array, Stmt *bl
         element_at(lowering, array, copy_base(lowering, array, new_reference(owner)), type, index));
 }
 
-static Expr *in_teams(const Lowering *lowering, Intrinsic intrinsic, long on_host)
+static Expr *in_subgroups(const Lowering *lowering, Intrinsic intrinsic, long on_host)
 {
-    return lowering->is_for_host ? new_long(on_host)
-                                 : new_binary(OP_DIVIDE, axis_intrinsic(intrinsic, 0), new_long(TEAM_WIDTH));
+    return lowering->is_for_host
+               ? new_long(on_host)
+               : new_binary(OP_DIVIDE, axis_intrinsic(intrinsic, 0), new_long(FOLDING_LANES));
 }
 
 bool finish_copies(Lowering *lowering)
@@ -221,10 +233,10 @@ bool finish_copies(Lowering *lowering)
     FOR_EACH (const Array, array, lowering->offload->arrays) {
         if (!array->group || (array->group->use != USE_COPIES && !(array->flags & GPCC_STAMPED)))
             continue;
-        Stmt *loop =
-            append_counting_loop(lowering->prologue, "element", in_teams(lowering, INTRINSIC_THREAD_INDEX, 0),
-                                 element_count(lowering, array, written_type(array)),
-                                 in_teams(lowering, INTRINSIC_THREAD_COUNT, 1));
+        Stmt *loop = append_counting_loop(lowering->prologue, "element",
+                                          in_subgroups(lowering, INTRINSIC_THREAD_INDEX, 0),
+                                          element_count(lowering, array, written_type(array)),
+                                          in_subgroups(lowering, INTRINSIC_THREAD_COUNT, 1));
         if (array->flags & GPCC_STAMPED)
             keep_latest_element(lowering, array, loop->body, loop->variable);
         else

@@ -26,6 +26,14 @@ static void append_fault_if(Lowering *lowering, Stmt *block, Expr *condition, in
     append_stmt(append_if(block, condition), new_evaluate(new_fault(lowering, kind)));
 }
 
+void append_stop_after_fault(Lowering *lowering, Stmt *block)
+{
+    List operands = {0};
+    list_append(&operands, argument_reference(lowering, ARGUMENT_STATUS, NULL));
+    append_fault_if(lowering, block, new_intrinsic(INTRINSIC_HAS_FAULTED, int_type(), &operands),
+                    GPCC_FAULT_STALE);
+}
+
 static Expr *stack_position(Stmt *block, const char *name)
 {
     Variable *marker = new_variable(name, integer_type(1, true));
@@ -129,10 +137,7 @@ void guard_speculation(Lowering *lowering)
 
     const Link *last = list_last(&lowering->plan->chain);
     Stmt *start = new_block();
-    List operands = {0};
-    list_append(&operands, argument_reference(lowering, ARGUMENT_STATUS, NULL));
-    append_fault_if(lowering, start, new_intrinsic(INTRINSIC_HAS_FAULTED, int_type(), &operands),
-                    GPCC_FAULT_STALE);
+    append_stop_after_fault(lowering, start);
     append_assign(start, new_reference(turns), new_int(0));
     prepend_stmts(((Stmt *)copy_of(lowering, last->level->loop))->body, &start->children);
 }

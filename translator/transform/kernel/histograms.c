@@ -116,7 +116,7 @@ const Histogram *declare_histogram(Lowering *lowering, const Group *group)
 {
     const Array *array = map_get(&lowering->offload->array_of, group->region);
     const Type *type = ((const Access *)group->writes.items[0])->type;
-    if (!suits_table(lowering, group, array, type))
+    if (!is_zero(lowering->slab_bytes) || !suits_table(lowering, group, array, type))
         return NULL;
     const long capacity = TABLE_BYTES / type->size;
     const Range range = range_of_updates(group, type);

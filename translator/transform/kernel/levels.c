@@ -7,7 +7,7 @@
 #include "transform/kernel/lowering.h"
 
 enum {
-    AXIS_OF_LANES = AXIS_COUNT /* in place of an axis, for a loop that the lanes of a team share out */
+    AXIS_OF_LANES = AXIS_COUNT /* in place of an axis, for a loop that an iteration's lanes share out */
 };
 
 /* An induction as the routine has it. */
@@ -30,6 +30,8 @@ static const Group *group_of_slot(const Plan *plan, const Slot *slot)
 static bool is_needed_after(const Lowering *lowering, const Link *link, const Induction *induction,
                             const Group *group)
 {
+    if (link->axis == AXIS_OF_LANES)
+        return true;
     FOR_EACH (const Link, outer, lowering->plan->chain) {
         if (outer == link)
             break;
@@ -162,6 +164,25 @@ static Stamps append_stamps(Lowering *lowering, Stmt *block, const Link *link, V
     return own;
 }
 
+static Expr *long_intrinsic(Intrinsic intrinsic, int axis)
+{
+    return new_convert(axis_intrinsic(intrinsic, axis), long_type());
+}
+
+/* A block has the lanes along x, and along y its iterations of the grid's x. */
+static Share share_of_lanes(int axis, Expr *count)
+{
+    Share share = {long_intrinsic(INTRINSIC_BLOCK_INDEX, axis), count,
+                   long_intrinsic(INTRINSIC_BLOCK_COUNT, axis)};
+    if (axis == 0) {
+        share.first =
+            new_binary(OP_ADD, new_binary(OP_MULTIPLY, share.first, long_intrinsic(INTRINSIC_BLOCK_SIZE, 1)),
+                       long_intrinsic(INTRINSIC_LOCAL_INDEX, 1));
+        share.stride = new_binary(OP_MULTIPLY, share.stride, long_intrinsic(INTRINSIC_BLOCK_SIZE, 1));
+    }
+    return share;
+}
+
 static Share share_of(Lowering *lowering, const Link *link, Expr *count)
 {
     if (lowering->piece)
@@ -178,13 +199,11 @@ static Share share_of(Lowering *lowering, const Link *link, Expr *count)
     if (lowering->is_for_host || link->axis < 0)
         return (Share){new_long(0), count, new_long(1)};
     if (link->axis == AXIS_OF_LANES)
-        return (Share){new_reference(lowering->lane), count, new_long(lowering->team_width)};
+        return (Share){lowering->lane_share.first, count, lowering->lane_share.stride};
     Share share = {axis_intrinsic(INTRINSIC_THREAD_INDEX, link->axis), count,
                    axis_intrinsic(INTRINSIC_THREAD_COUNT, link->axis)};
-    if (link->axis == 0 && lowering->team_width > 0) {
-        share.first = new_binary(OP_DIVIDE, share.first, new_long(lowering->team_width));
-        share.stride = new_binary(OP_DIVIDE, share.stride, new_long(lowering->team_width));
-    }
+    if (lowering->lanes)
+        share = share_of_lanes(link->axis, count);
     if (link->axis == 1 && lowering->strip_height > 0) {
         share.first = new_binary(OP_MULTIPLY, share.first, new_long(lowering->strip_height));
         share.stride = new_binary(OP_MULTIPLY, share.stride, new_long(lowering->strip_height));
@@ -240,7 +259,8 @@ static Stamps lower_level(Lowering *lowering, const Link *link, int position, St
             stepper->first =
                 new_reference(declare_in(block, format("%s_first", stepper->variable->name), start));
     }
-    const bool needs_count = position > 0 || link->axis < 0 || lowering->flags & GPCC_USES_COPIES;
+    const bool needs_count = position > 0 || link->axis < 0 || (lowering->flags & GPCC_USES_COPIES) ||
+                             (lowering->lanes && lowering->lanes->common.count > 0);
     Expr *count = needs_count ? count_in_routine(lowering, link->level, loop, block, name) : NULL;
     const Share share = share_of(lowering, link, count);
     if (is_dense && share.first->kind != EXPR_INTEGER)
@@ -283,11 +303,16 @@ static Stamps lower_level(Lowering *lowering, const Link *link, int position, St
     return stamps;
 }
 
-Stmt *share_among_lanes(Lowering *lowering, Level *level)
+Stmt *share_among_lanes(Lowering *lowering, Level *level, Expr *first, Expr *stride)
 {
     const Link link = {.level = level, .is_parallel = true, .axis = AXIS_OF_LANES};
+    lowering->lane_share = (Share){.first = first, .stride = stride};
     (void)lower_level(lowering, &link, lowering->plan->chain.count, (Stamps){0});
-    return list_last(&((const Stmt *)copy_of(lowering, level->loop))->children);
+    const Stmt *block = copy_of(lowering, level->loop);
+    int position = block->children.count - 1;
+    while (((const Stmt *)list_at(&block->children, position))->kind != STMT_FOR)
+        position--;
+    return list_at(&block->children, position);
 }
 
 void lower_levels(Lowering *lowering)

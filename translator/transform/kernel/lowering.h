@@ -2,7 +2,7 @@
 #ifndef GPCC_TRANSFORM_KERNEL_LOWERING_H
 #define GPCC_TRANSFORM_KERNEL_LOWERING_H
 
-#include "analysis/plan/teams.h"
+#include "analysis/plan/lanes.h"
 #include "analysis/plan/tiles.h"
 #include "analysis/plan/trial.h"
 #include "transform/kernel/offload.h"
@@ -47,10 +47,12 @@ typedef struct {
     Expr *is_last; /* that the levels lowered so far are in their last iteration */
     Variable *first_iteration, *end_iteration, *thread; /* of a task */
     bool is_narrow;                                     /* loops are counted in ints */
-    int team_width;                                     /* 0 without teams */
+    const Lanes *lanes;                                 /* NULL if an iteration has one thread */
     Variable *lane;
-    int strip_height; /* neighbouring iterations along y that go to one thread; 0 without strips */
-    Map histograms;   /* from a Group to its Histogram, if it has one */
+    Share lane_share;      /* of the loop at hand, without an end */
+    Polynomial slab_bytes; /* the shared memory of one iteration's lanes */
+    int strip_height;      /* neighbouring iterations along y that go to one thread; 0 without strips */
+    Map histograms;        /* from a Group to its Histogram, if it has one */
     bool wants_few_threads;
     int table_count;   /* of histograms */
     List shared_loops; /* of Stmt: for each link, the loop over a thread's share */
@@ -130,12 +132,14 @@ Expr *update_histogram(const Lowering *lowering, const Group *group, const Histo
                        Expr *address, Expr *value);
 
 /* checks.c */
-/* For kernels; after lower_teams, and before lower_levels. */
+/* For kernels; after lower_lanes, and before lower_levels. */
 void defer_checks(Lowering *lowering);
 
 /* faults.c */
 /* Before lower_memory: calls that end the program become faults, and recursion gets a limit. */
 void lower_stops(Lowering *lowering);
+/* Ends the thread if another has faulted. */
+void append_stop_after_fault(Lowering *lowering, Stmt *block);
 /* Makes a speculative trial stop before a stale value can hang it or crash it. After lower_memory. */
 void guard_speculation(Lowering *lowering);
 
@@ -177,16 +181,23 @@ bool finish_copies(Lowering *lowering);
 
 /* levels.c */
 void lower_levels(Lowering *lowering);
-/* Turns the level's loop into a block that ends with a loop over one lane's share. Returns that loop. */
-Stmt *share_among_lanes(Lowering *lowering, Level *level);
+/* Turns the level's loop into a block around a loop over one lane's share. Returns that loop. */
+Stmt *share_among_lanes(Lowering *lowering, Level *level, Expr *first, Expr *stride);
 
 /* scans.c */
 void define_totals(Offload *offload);
 /* In place of lower_levels, for one of the two passes. */
 void lower_scan(Lowering *lowering, bool is_first);
 
-/* teams.c */
-void lower_teams(Lowering *lowering, const Teams *teams);
+/* lanes.c */
+Expr *lane_index(const Lowering *lowering);
+Expr *lane_count(const Lowering *lowering);
+void lower_lanes(Lowering *lowering);
+const char *describe_lanes(const Lanes *lanes);
+
+/* common_arrays.c */
+/* Comes first. Returns false if one of the lanes' arrays has no place. */
+bool place_common_arrays(Lowering *lowering);
 
 /* tiles.c */
 /* That they pay, and that each operand is in an array of its own, at a fixed place on the device. */

@@ -9,7 +9,7 @@
 typedef struct {
     Lowering *lowering;
     Map accesses_at;  /* from a node to a List of Access */
-    Map local_arrays; /* from the Variable of a variable-length local to its Region */
+    Map local_arrays; /* from the Variable of a local that is kept elsewhere to its Region */
 } Rewrite;
 
 static void rewrite_stmt(Rewrite *rewrite, Stmt *statement);
@@ -160,6 +160,10 @@ static void rewrite_stmt(Rewrite *rewrite, Stmt *statement)
     if (statement->length) {
         const bool is_needed = has_side_effects(statement->length);
         *statement = is_needed ? *new_evaluate(statement->length) : *new_block();
+    } else if (statement->kind == STMT_DECLARE && map_get(&rewrite->local_arrays, statement->variable)) {
+        Expr *place = new_reference(statement->variable);
+        rewrite_expr(rewrite, place);
+        *statement = statement->value ? *new_evaluate(new_assign(place, statement->value)) : *new_block();
     }
 }
 
@@ -183,9 +187,9 @@ void lower_memory(Lowering *lowering)
             map_put(&rewrite.accesses_at, node, NEW(List));
         list_append(map_get(&rewrite.accesses_at, node), access);
     }
-    FOR_EACH (const Array, array, lowering->offload->arrays)
-        if (array->flags & GPCC_LOCAL)
-            map_put(&rewrite.local_arrays, copy_of(lowering, array->region->variable), array->region);
+    FOR_EACH (const Region, region, lowering->nest->regions)
+        if (region->kind == REGION_LOCAL && map_get(&lowering->own, region))
+            map_put(&rewrite.local_arrays, copy_of(lowering, region->variable), region);
     rewrite_stmt(&rewrite, lowering->root);
     FOR_EACH (const Function, function, lowering->functions)
         rewrite_stmt(&rewrite, function->body);

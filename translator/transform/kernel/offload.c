@@ -84,6 +84,15 @@ static void add_value_arguments(Lowering *lowering, const Stmt *body, Map *renam
     }
 }
 
+static bool has_barriers(const Lowering *lowering)
+{
+    if (lowering->lanes)
+        FOR_EACH (const Phase, phase, lowering->lanes->phases)
+            if (phase->waits_before || phase->waits_after)
+                return true;
+    return lowering->waves && !lowering->is_for_host;
+}
+
 static List ordered_arguments(const Lowering *lowering)
 {
     static const ArgumentKind order[] = {ARGUMENT_DEVICE,     ARGUMENT_VALUE,  ARGUMENT_WINDOW_BEGIN,
@@ -101,7 +110,7 @@ static List ordered_arguments(const Lowering *lowering)
             /* The runtime has checked that nothing written overlaps anything else. */
             argument->parameter->is_restrict = !argument->array->may_alias && !argument->array->group;
             /* A compiler may keep what a restricted pointer leads to in a register, across a barrier. */
-            if (lowering->waves && !lowering->is_for_host && argument->array->is_written)
+            if (has_barriers(lowering) && argument->array->is_written)
                 argument->parameter->is_restrict = false;
             argument->parameter->is_const = !argument->array->is_written;
         }
@@ -296,23 +305,30 @@ static Routine *ordered_routine(Offload *offload, bool is_for_host)
     return finish_routine(lowering, offload->name, mine);
 }
 
-static Routine *kernel_with_teams(Offload *offload)
+static Routine *kernel_with_lanes(Offload *offload)
 {
-    Teams *teams = plan_teams(offload->plan);
-    if (!teams)
+    const Lanes *lanes = plan_lanes(offload->plan);
+    if (!lanes)
         return NULL;
     Lowering *lowering = new_lowering(offload, false);
-    lowering->plan = &teams->plan;
+    lowering->lanes = lanes;
+    list_append(&lowering->techniques, describe_lanes(lanes));
+    if (!place_common_arrays(lowering))
+        return NULL;
+    List aliased = {0};
+    FOR_EACH (const Array, array, offload->arrays)
+        if (array->may_alias)
+            list_append(&aliased, array->region);
+    place_barriers(lanes, &aliased);
     Variable *mine = lower_statements(lowering);
-    lower_teams(lowering, teams);
+    lower_lanes(lowering);
     defer_checks(lowering);
     lower_levels(lowering);
-    list_append(&lowering->techniques,
-                format("a team of %d threads shares out the inner loop%s of each iteration", teams->width,
-                       teams->loops.count > 1 ? "s" : ""));
-    Routine *kernel = finish_routine(lowering, format("%s_teams", offload->name), mine);
-    kernel->extents[0] = scale(kernel->extents[0], teams->width);
-    kernel->when = teams->plan.when;
+    Routine *kernel = finish_routine(lowering, format("%s_lanes", offload->name), mine);
+    kernel->fewest_lanes = lanes->fewest;
+    kernel->most_lanes = lanes->most;
+    kernel->slab_bytes = lowering->slab_bytes;
+    kernel->when = lanes->when;
     return kernel;
 }
 
@@ -370,7 +386,7 @@ static void add_variant(Offload *offload)
 {
     static Routine *(*const builders[])(Offload *) = {
         [VARIANT_TILES] = kernel_with_tiles,
-        [VARIANT_TEAMS] = kernel_with_teams,
+        [VARIANT_LANES] = kernel_with_lanes,
         [VARIANT_STRIPS] = kernel_with_strips,
     };
     Routine *variant = NULL;

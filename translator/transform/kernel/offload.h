@@ -58,6 +58,7 @@ typedef struct {
     int block[3];    /* the only shape that it works with, or zeros */
     List techniques; /* of phrases, for a remark */
     long stack_bytes;
+    Polynomial fewest_lanes, most_lanes, slab_bytes; /* as in struct gpcc_lanes */
 } Routine;
 
 /* As struct gpcc_trial. */
@@ -78,7 +79,7 @@ typedef struct {
 typedef enum {
     VARIANT_NONE,
     VARIANT_TILES,
-    VARIANT_TEAMS,
+    VARIANT_LANES,
     VARIANT_STRIPS,
 } Variant;
 

@@ -1,4 +1,4 @@
-// Each member of a team gets the fold of the team's values, while other teams do something else.
+// Each lane of a subgroup gets the fold of all their values, while other subgroups do something else.
 // RUN: %round_trip run %s %t 2 64 | FileCheck %s
 #include "Inputs/kernel.h"
 
@@ -6,11 +6,11 @@ KERNEL(kernel)
 {
     int i = thread_index(0);
     double *results = (double *)memory + 4 * i;
-    results[0] = team_sum('+', 0.5 * i, 32);
-    results[1] = team_sum('>', (long)i, 4);
-    results[2] = team_sum('*', (float)i, 1);
+    results[0] = lane_fold('+', 0.5 * i, 32);
+    results[1] = lane_fold('>', (long)i, 4);
+    results[2] = lane_fold('*', (float)i, 1);
     if (i / 8 % 2)
-        results[3] = team_sum('|', 1u << i % 16, 8);
+        results[3] = lane_fold('|', 1u << i % 16, 8);
 }
 
 KERNEL(report)

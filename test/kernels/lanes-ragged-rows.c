@@ -1,4 +1,4 @@
-// Rows whose lengths are data get small teams, and may be empty. Their mean length decides, if it is known.
+// Rows whose lengths are data get few lanes, and may be empty. Their mean length decides, if it is known.
 // RUN: %gpcc -fgp-info -c %s -o %t.o 2>&1 | FileCheck %s
 // RUN: %agree --exact %s
 #include <stdio.h>
@@ -16,7 +16,7 @@ static void multiply(int longest)
     for (int entry = 0; entry < start[101]; entry++)
         value[entry] = column[entry] = entry * 13 % 101;
 #pragma gp offload
-    // CHECK: :[[@LINE+1]]:5: remark: where its sizes allow, a team of 8 threads shares out the inner loop
+    // CHECK: :[[@LINE+1]]:5: remark: where its sizes allow, each iteration gets 8 threads
     for (int row = 0; row < 101; row++) {
         long sum = 0;
         for (int entry = start[row]; entry < start[row + 1]; entry++)
@@ -24,7 +24,7 @@ static void multiply(int longest)
         y[row] = sum;
     }
 #pragma gp offload
-    // CHECK: :[[@LINE+1]]:5: remark: a team of 4 threads shares out the inner loop of each iteration
+    // CHECK: :[[@LINE+1]]:5: remark: each iteration gets 4 threads, to share out 'entry'
     for (int row = 0; row < 101; row++)
         for (int entry = 0; entry < length[row]; entry++)
             y[row] += value[start[row] + entry];

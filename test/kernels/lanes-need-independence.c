@@ -1,5 +1,5 @@
 // An inner loop stays with one thread if its order matters, or if it leaves a value that is not folded.
-// RUN: %gpcc -fgp-info -c %s -o %t.o 2>&1 | FileCheck --implicit-check-not='a team' %s
+// RUN: %gpcc -fgp-info -c %s -o %t.o 2>&1 | FileCheck --implicit-check-not='to share out' %s
 // RUN: %agree --exact %s
 // CHECK-COUNT-3: loop offloaded
 #include <stdio.h>

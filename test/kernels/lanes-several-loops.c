@@ -1,4 +1,4 @@
-// A team takes the loops of a row in turn. A maximum keeps the first of equal zeros, and passes over NaN.
+// Lanes take the loops of a row in turn. A maximum keeps the first of equal zeros, and passes over NaN.
 // RUN: %gpcc -fgp-info -c %s -o %t.o 2>&1 | FileCheck %s
 // RUN: %agree --exact %s
 #include <math.h>
@@ -20,7 +20,7 @@ int main(void)
     in[2][32] = in[3][5] = 0.0;
     in[4][0] = in[5][40] = NAN;
 #pragma gp offload
-    // CHECK: :[[@LINE+1]]:5: remark: a team of 32 threads shares out the inner loops of each iteration
+    // CHECK: :[[@LINE+1]]:5: remark: each iteration gets 32 threads, to share out 'j'
     for (int i = 0; i < ROWS; i++) {
         double high = in[i][0], low = NAN;
         for (int j = 1; j < COLUMNS; j++) {

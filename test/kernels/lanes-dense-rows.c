@@ -1,9 +1,9 @@
-// A sum along a row is shared out among the lanes of a team, wherever it accumulates.
+// A sum along a row is shared out among an iteration's lanes, wherever it accumulates.
 // RUN: %gpcc -fgp-info --emit-cuda %s 2>&1 >%t.cu | FileCheck %s
 // RUN: FileCheck --check-prefix=CUDA %s < %t.cu
 // RUN: %agree --exact %s
-// CUDA: j_iteration = lane; j_iteration < {{.*}}; j_iteration += 32
-// CUDA: sum = gp::team_fold<gp::plus, 32, double>(sum);
+// CUDA: j_iteration = lane; j_iteration < {{.*}}; j_iteration += (int)blockDim.x
+// CUDA: sum = gp::fold_lanes<gp::plus, double>(sum, blockDim.x);
 #include <stdio.h>
 
 static double a[70 * 131], x[131], y[70], z[70];
@@ -12,7 +12,7 @@ static double multiply(int rows, int columns)
 {
     double total = 0;
 #pragma gp offload
-    // CHECK: :[[@LINE+1]]:5: remark: where its sizes allow, a team of 32 threads shares out the inner loop
+    // CHECK: :[[@LINE+1]]:5: remark: where its sizes allow, each iteration gets a subgroup or a block of threads, to share out 'j'
     for (int i = 0; i < rows; i++) {
         double sum = i;
         for (int j = 0; j < columns; j++)
@@ -22,7 +22,7 @@ static double multiply(int rows, int columns)
     }
     int i, j;
 #pragma gp offload
-    // CHECK: :[[@LINE+1]]:5: remark: where its sizes allow, a team of 32 threads
+    // CHECK: :[[@LINE+1]]:5: remark: where its sizes allow, each iteration gets a subgroup
     for (i = 0; i < rows; i++) {
         z[i] += 3;
         for (j = columns - 1; j >= i; j--)

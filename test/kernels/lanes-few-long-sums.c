@@ -1,0 +1,22 @@
+// A few very long sums get a block each, though the threads of one row would be side by side.
+// RUN: %gpcc -fgp-info -c %s -o %t.o 2>&1 | FileCheck %s
+// RUN: %agree --exact %s
+#include <stdio.h>
+
+static int weight[5000][6], result[6];
+
+int main(void)
+{
+    for (int i = 0; i < 5000 * 6; i++)
+        weight[i / 6][i % 6] = i % 13;
+#pragma gp offload
+    // CHECK: :[[@LINE+1]]:5: remark: each iteration gets a subgroup or a block of threads, to share out 'in'
+    for (int out = 0; out < 6; out++) {
+        int total = 0;
+        for (int in = 0; in < 5000; in++)
+            total += weight[in][out] * in;
+        result[out] = total / 3;
+    }
+    for (int out = 0; out < 6; out++)
+        printf("%d\n", result[out]);
+}
