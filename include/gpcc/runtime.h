@@ -205,8 +205,7 @@ struct gpcc_array {
     long flags;
     long element_kind, element_size;
     long object_size; /* if 'base' is the start of a declared variable of known size, else 0 */
-    /* For GP_VERIFY, of structs or complex numbers: their size, and null or a '.' for each byte of padding.
-     */
+    /* For GP_VERIFY, of structs or complex numbers: their size, and null or a '.' for each padding byte. */
     long record_size;
     const char *padding;
     long granule;   /* with GPCC_MARKED: a power of two that divides the places and sizes of the marks */
@@ -417,20 +416,21 @@ void gpcc_leave_value(struct gpcc_site *site, const char *name, void *address, c
 /* Stands in for a launch function that gpcc's link step has not made. Warns, and returns 0. */
 int gpcc_unfinished(const char *file, int line);
 
-/* Running ahead. A series of loops goes to the device in stages, before the host reaches the first loop. */
+/* Regions. Marked loops that follow each other go to the device as fused kernels, of one or more loops each,
+   before the host reaches the first loop. */
 
 enum {
-    GPCC_REGION_LOOPS = 8,          /* in a series */
-    GPCC_REGION_RESULT_BYTES = 256, /* each stage's room in 'earlier' */
+    GPCC_REGION_LOOPS = 8,          /* in a region */
+    GPCC_REGION_RESULT_BYTES = 256, /* each kernel's room in 'earlier' */
     GPCC_REGION_VALUES = 16,        /* that one loop leaves */
     GPCC_REGION_VALUE_BYTES = 8
 };
 
-/* Queues a stage on the device and returns 1, or returns 0 with nothing done. */
+/* Queues a fused kernel on the device and returns 1, or returns 0 with nothing done. */
 int gpcc_offload_fused(const struct gpcc_call *call);
-/* Once the later stages are queued: waits for this one's result, and folds it into the call's. */
+/* Once the later ones are queued: waits for this one's result, and folds it into the call's. */
 void gpcc_collect(const struct gpcc_call *call);
-/* Then for each loop of those stages, in order: it has run, and leaves these values in its arguments. */
+/* Then for each loop of those kernels, in order: it has run, and leaves these values in its arguments. */
 void gpcc_mark_done(struct gpcc_site *site, int is_fused);
 void gpcc_keep_value(long argument, const void *value, long size);
 /* How many of them the host has yet to reach. */
@@ -452,7 +452,7 @@ extern const char gpcc_track_allocations;
 /* Nonzero while this thread has anything on the device or in flight. Without it, the calls from
    gpcc_touch down have nothing to do, and generated code skips them. */
 extern __thread int gpcc_resident;
-/* Nonzero while the running code announces whatever it touches. Generated code sets it again after
+/* Nonzero while the running code declares all its host accesses. Generated code sets it again after
    gpcc_escape, when it is back from code that does not. */
 extern __thread int gpcc_in_scope;
 
@@ -476,10 +476,10 @@ void gpcc_discard(const void *address, long size);
 void gpcc_free(void *block);
 void *gpcc_calloc(unsigned long count, unsigned long size);
 void *gpcc_realloc(void *block, unsigned long size);
-/* As their namesakes, announcement included. In a scope, the device may do the work on its own copies. */
+/* As their namesakes, host accesses included. In a scope, the device may do the work on its own copies. */
 void *gpcc_memmove(struct gpcc_site *site, void *to, const void *from, unsigned long size);
 void *gpcc_memset(struct gpcc_site *site, void *to, int byte, unsigned long size);
-/* Whether a host loop over this many computed places, such as probes, had best announce them one by one. */
+/* Whether a host loop over this many computed places, such as probes, had best declare them one by one. */
 int gpcc_is_few(long places);
 enum {
     GPCC_FEW_PLACES = 64,    /* it always had */
@@ -529,7 +529,7 @@ void gpcc_touch_message(struct gpcc_site *site, const struct gpcc_message *messa
 void gpcc_start_request(const void *request, long handle_size, const struct gpcc_message *received);
 /* Before a call that may finish these requests. If one is not known, device copies become void. */
 void gpcc_await_requests(struct gpcc_site *site, const void *handles, long count, long handle_size);
-/* After that call: announces the writes of those that it finished. */
+/* After that call: declares the writes of those that it finished. */
 void gpcc_finish_requests(struct gpcc_site *site, long handle_size);
 
 #endif

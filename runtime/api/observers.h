@@ -8,8 +8,7 @@
 bool gpcc_is_always_observed(void);
 /* A quick test that the next has nothing to do. */
 bool gpcc_are_standard_streams_settled(void);
-/* Whether using stdin, stdout or stderr may run or wake such code. Gives up device copies of their buffers.
- */
+/* Whether using a standard stream may run or wake such code. Gives up device copies of their buffers. */
 bool gpcc_are_standard_streams_observed(DeviceContext *context);
 /* Unknown code is about to run, and may open streams or install handlers. */
 void gpcc_forget_observers(void);

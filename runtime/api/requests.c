@@ -1,5 +1,5 @@
 /* MPI's requests in flight. A receive fills its buffer at any time until its wait returns, so a loop that
-   runs meanwhile may take a half-filled buffer to the device. So the wait announces the write again. */
+   runs meanwhile may take a half-filled buffer to the device. So the wait declares the write again. */
 #include "gpcc/runtime.h"
 
 #include <stdbool.h>

@@ -1,4 +1,4 @@
-/* Scopes, and the calls by which host code inside one announces what it touches. */
+/* Scopes, and the calls by which host code inside one declares its accesses. */
 #include "api/observers.h"
 #include "api/sharing.h"
 #include "coherence/host_accesses.h"
@@ -10,13 +10,13 @@
 #include <string.h>
 
 enum {
-    /* An announcement takes about as long as copying this much both ways. */
+    /* Declaring an access takes about as long as copying this much both ways. */
     BYTES_PER_HOST_ACCESS = 4096,
     HOST_ACCESSES_BETWEEN_REVIEWS = 2048
 };
 
-/* Host code that announces again and again runs at full speed once nothing is left on the device. That is
-   done when the announcements have cost as much as it will. */
+/* Host code that declares many accesses runs at full speed once nothing is left on the device. That is done
+   when declaring them has cost as much as it will. */
 static void count_host_access(DeviceContext *context)
 {
     const size_t host_accesses = ++gpcc_thread()->host_accesses;

@@ -4,8 +4,7 @@
 
 #include "support/ranges.h"
 
-/* Unknown code is about to run, and may map more of it. Only the device copies of 'kept' stay on the device.
- */
+/* Unknown code is about to run, and may map more of it. Only the ranges in 'kept' stay on the device. */
 void gpcc_forget_sharing(const Ranges *kept);
 
 #endif

@@ -30,7 +30,7 @@ enum {
 };
 
 /* Following pointers takes far longer than a kernel does, so a time loop does it once. The cache holds while
-   gpcc_resident is set, since only then does the host announce its writes. */
+   gpcc_resident is set, since only then does the host declare its writes. */
 typedef struct {
     Reach *items[CACHED_REACHES]; /* the newest last */
     size_t count;

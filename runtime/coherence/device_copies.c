@@ -1,3 +1,6 @@
+/* A range that sticks out of its device copy grows into the block's spare room if it can. Otherwise all the
+   copies that it meets move into one new block. When memory runs out, the least recently used go back to the
+   host, a quarter of their span of ages at a time. */
 #include "coherence/device_copies.h"
 
 #include "support/message.h"

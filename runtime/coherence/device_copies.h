@@ -18,8 +18,8 @@ static inline void gpcc_mark_in_use(const DeviceCopies *device_copies, DeviceCop
     copy->host_reads = copy->host_writes = 0;
 }
 
-/* Finds, makes or enlarges a device copy to hold 'range', and marks it in use. That may replace other device
-   copies. Returns null for lack of memory. */
+/* Finds, makes or enlarges a device copy to hold 'range', and marks it in use. That may replace others.
+   Returns null for lack of memory. */
 DeviceCopy *gpcc_place(DeviceContext *context, Range range, const struct gpcc_array *array);
 /* Like gpcc_take_block, but evicts the device copies that are not in use if it must, the oldest first. */
 bool gpcc_make_room(DeviceContext *context, size_t size, Block *block);

@@ -1,5 +1,4 @@
-/* A device copy is the device's copy of a range of host memory. These functions own every change of its
-   state.
+/* A device copy holds a range of host memory. These functions own every change of its state.
 
    A byte is current on the device if it is 'valid' and not 'stale'. It is current on the host unless it is
    'written' and not 'fetched', or else 'exposed'. The first set of each pair follows the shape of a loop,

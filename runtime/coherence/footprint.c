@@ -1,3 +1,6 @@
+/* Each access becomes a box of addresses. One that the statement may not make in full is cut to the object
+   around its base, and one with computed indices becomes all of that object. Writes that adjoin are merged,
+   and each array then gets the hulls of its boxes. */
 #include "coherence/footprint.h"
 
 #include "support/message.h"

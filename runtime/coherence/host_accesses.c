@@ -28,7 +28,7 @@ static void fetch(DeviceContext *context, DeviceCopy *copy, const Ranges *set)
     size_t bits = copy->host_reads - patience + 5;
     size_t ahead = (size_t)1 << (bits < MAX_READ_AHEAD_BITS ? bits : MAX_READ_AHEAD_BITS);
     hull = intersect(copy->range, (Range){hull.begin > ahead ? hull.begin - ahead : 0, hull.end + ahead});
-    /* Sparse accesses, such as the faces of a grid, do not announce a pass over all of it. */
+    /* Sparse accesses, such as the faces of a grid, do not foretell a pass over all of it. */
     const Ranges wider = only_range(&hull);
     gpcc_fetch(context, copy, set->count == 1 ? &wider : set);
 }

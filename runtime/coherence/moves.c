@@ -193,6 +193,8 @@ static void compare_on_host(DeviceContext *context, const DeviceCopy *copy, cons
     free(flips);
 }
 
+/* The device forms the exclusive or of the copy and its snapshot, and the host flips those bits. So a byte
+   that no kernel changed is never stored to: it may be another thread's, or read-only. */
 void gpcc_download_changes(DeviceContext *context, const DeviceCopy *copy, const Ranges *set)
 {
     if (set->count == 0)

@@ -1,4 +1,8 @@
-/* The analysis assumes that different arrays are apart. This checks that, wherever one of two is written. */
+/* The analysis assumes that different arrays are apart. This checks that, wherever one of two is written.
+
+   Most pairs are settled by their hulls, and the rest box by box. Where one box is only the extent around
+   computed indices, it may be narrowed to leave out the other: the loop's range checks then test that
+   guess. */
 #include "coherence/footprint.h"
 
 static bool is_reached(const struct gpcc_data *data, long array)

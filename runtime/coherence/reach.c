@@ -1,4 +1,8 @@
-/* Follows the pointers that a statement loads, breadth first and each only once. */
+/* Follows the pointers that a statement loads, breadth first and each only once.
+
+   The accesses to ordinary arrays that load pointers give the first visits. A visit applies all the accesses
+   of its array to its pointer, adds the bytes to the reach, and queues the pointers that those load in turn.
+   A hash table of the visits ends cycles, and shows two places that hold the same pointer. */
 #include "coherence/reach.h"
 
 #include "coherence/host_accesses.h"

@@ -143,6 +143,8 @@ static void keep_readable(Ranges *set)
     *set = readable;
 }
 
+/* Ranges with small gaps are joined, to travel as one. Then wider gaps are bridged, doubling each time, until
+   there are few enough clusters to give each a device copy. */
 void gpcc_plan_reach(Reach *reach)
 {
     if (reach->is_planned)

@@ -26,8 +26,7 @@ struct Verdict {
     DeviceContext *context;
     const struct gpcc_site *site;
     Bytes key; /* the trial's arguments */
-    /* Writes are announced only while data is on the device, so the host's verdicts keep a copy to compare.
-     */
+    /* The host declares writes only while data is on the device, so its own verdicts compare a copy. */
     bool is_on_device;
     Saved inputs;
     /* These are kept only if there are duplicates. */

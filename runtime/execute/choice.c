@@ -1,3 +1,6 @@
+/* A model gives the time of a run on one thread, on all threads and on the device, from its operations and
+   bytes. Starting threads, starting the device and moving data are each paid for out of what earlier runs
+   would have saved, as in the ski-rental problem: see Account. */
 #include "execute/choice.h"
 
 #include "coherence/device_copies.h"

@@ -133,7 +133,7 @@ static void fit_partials(const Job *job, LaunchShape *shape)
     }
 }
 
-/* Later stages need its whole result, so it runs in one launch. */
+/* The region's later kernels need its whole result, so it runs in one launch. */
 static bool reduces_in_region(const struct gpcc_call *call)
 {
     return call->place_in_region > 0 && call->result.size > 0;
@@ -337,7 +337,7 @@ Outcome gpcc_run_on_device(Job *job)
     bool had_device_copies = context->device_copies.ranges.count > 0;
     gpcc_resident = 1;
     Outcome outcome = gpcc_run_window(job, whole, true);
-    /* A stage leaves these remedies to its loops, which need less room one by one. */
+    /* A fused kernel leaves these remedies to its loops, which need less room one by one. */
     if (outcome == RUN_NO_MEMORY && job->call->place_in_region > 0)
         return outcome;
     if (outcome == RUN_NO_MEMORY && had_device_copies) {

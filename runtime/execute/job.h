@@ -73,8 +73,7 @@ void gpcc_account_for_checks(const Job *job, Ran ran);
 
 /* trial.c */
 bool gpcc_needs_trial(const Job *job, bool is_on_device);
-/* Both find a verdict or run the trial, and then set call->launch->marks. The device has the loop's inputs.
- */
+/* Both find a verdict or run the trial, and then set the launch's marks. The device has the inputs. */
 Outcome gpcc_try_on_device(Job *job);
 Outcome gpcc_try_on_host(Job *job, int threads);
 

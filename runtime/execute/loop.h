@@ -24,7 +24,7 @@ typedef struct {
     atomic_bool is_refused;   /* under 'auto': the device cannot run it, and the user has been told */
     atomic_bool needs_extent; /* it has left a narrowed extent */
     atomic_bool has_run_on_device;
-    atomic_bool is_crowded; /* the stage that it begins has not found room on the device */
+    atomic_bool is_crowded; /* the fused kernel that it begins has not found room on the device */
     atomic_bool has_warned;
     _Atomic(uintptr_t) proven_extents; /* the guessed ones with which it has passed its range checks */
     atomic_long host_trials;

@@ -192,7 +192,7 @@ typedef enum {
     STEP_COMMIT
 } Step;
 
-/* Takes a step with each mirror's share of what pointers lead to. */
+/* Takes a step with each device copy's share of what pointers lead to. */
 static bool for_each_share(const Job *job, const Ranges *set, Step step, Source source)
 {
     DeviceContext *context = job->context;
@@ -265,7 +265,7 @@ void gpcc_commit_outputs(Job *job)
     }
 }
 
-/* A rough part of the stack holds variables whose changes the program does not announce. */
+/* A rough part of the stack holds variables whose changes the program does not declare. */
 void gpcc_evict_stack(Job *job)
 {
     const Footprint *footprint = job->footprint;

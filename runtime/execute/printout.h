@@ -1,5 +1,4 @@
-/* What a loop prints. It is held back until the run stands, and then written in the order of the iterations.
- */
+/* What a loop prints. It is held back until the run stands, and then written in the iterations' order. */
 #ifndef GPCC_EXECUTE_PRINTOUT_H
 #define GPCC_EXECUTE_PRINTOUT_H
 
@@ -8,8 +7,7 @@
 typedef struct Printout Printout;
 
 Printout *gpcc_new_printout(void);
-/* 'stream' is as in a record of the log. Any thread may call it; each keeps to the order of its iterations.
- */
+/* 'stream' is as in a record of the log. Any thread may call it, in the order of its own iterations. */
 void gpcc_add_text(Printout *printout, long now, long stream, const char *text, size_t size);
 /* log.c: adds the records that kernels have printed. */
 void gpcc_add_log(Printout *printout, const char *records, size_t size);

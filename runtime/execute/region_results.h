@@ -7,7 +7,7 @@
 
 /* Sets call->launch->earlier. Fails for lack of memory. */
 bool gpcc_prepare_region_results(DeviceContext *context, const struct gpcc_call *call);
-/* Before and after the launch of a stage that reduces. */
+/* Before and after the launch of a fused kernel that reduces. */
 void gpcc_expect_region_result(DeviceContext *context, const struct gpcc_call *call);
 void gpcc_note_region_result(DeviceContext *context);
 /* Waits for the last one that reduces, and folds this one's result into the call's. */

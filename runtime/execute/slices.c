@@ -1,4 +1,8 @@
-/* Streams a loop through the device, a window of its iterations at a time. */
+/* Streams a loop whose data is larger than the device through it, a slice of its iterations at a time.
+
+   The slices' length shrinks by quarters until the footprints of a few sample slices fit. Each slice then
+   runs like a loop of its own, and the arrays that follow the iterations go back to the host after it. Arrays
+   that all slices use stay, and results are folded in the order of the slices. */
 #include "execute/job.h"
 
 #include "support/message.h"

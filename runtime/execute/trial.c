@@ -1,5 +1,11 @@
-/* Runs a loop's trial, unless an earlier verdict still holds. One block has the trial's fault, then the table
-   of its shadows, then their cells. */
+/* Runs a loop's trial, unless an earlier verdict still holds.
+
+   Each array in doubt gets a shadow, with a cell for each granule. The trial marks in a cell whether it was
+   read or written, by which iteration, and whether by more than one (the LRPD test). A cell with all three
+   flags is a conflict. If iterations only store to the same place, the shadow is kept, and lets the last
+   one's store through in the real run. A verdict's key is the trial's arguments and extents.
+
+   One block has the trial's fault, then the table of its shadows, then their cells. */
 #include "execute/host_run.h"
 
 #include "execute/results.h"

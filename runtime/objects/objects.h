@@ -24,8 +24,7 @@ Range gpcc_object_beginning_at(uintptr_t address);
 Extent gpcc_find_extent(uintptr_t pointer);
 /* The readable mapping, or the stack, around 'address'. */
 Extent gpcc_find_surroundings(uintptr_t address);
-/* The block from malloc that starts there. Unless its kind is EXTENT_OBJECT, the range may reach far past it.
- */
+/* The block from malloc that starts there. Unless its kind is EXTENT_OBJECT, the range may go far past. */
 Extent gpcc_find_block(const void *block);
 /* The frames of the program that called the runtime. */
 Range gpcc_live_stack(void);

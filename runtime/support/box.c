@@ -138,7 +138,7 @@ Ranges gpcc_box_set(const Box *box)
 }
 
 /* 'count' steps of the outermost dimension, from step 'first'. */
-static Box slice(const Box *box, size_t first, size_t count)
+static Box outer_steps(const Box *box, size_t first, size_t count)
 {
     Box part = *box;
     part.begin += first * box->dimensions[box->rank - 1].stride;
@@ -157,6 +157,8 @@ static void find_steps(const Box *box, Range range, size_t *first, size_t *last)
     *last = (range.end - 1 - box->begin) / stride;
 }
 
+/* The steps of the outermost dimension that lie wholly inside the range make one box. The step at each end is
+   clipped in the same way, with one dimension fewer. */
 void gpcc_box_clip(const Box *box, Range range, Boxes *list)
 {
     Range hull = gpcc_box_hull(box);
@@ -169,12 +171,12 @@ void gpcc_box_clip(const Box *box, Range range, Boxes *list)
     }
     size_t first, last;
     find_steps(box, range, &first, &last);
-    Box edge = slice(box, first, 1);
+    Box edge = outer_steps(box, first, 1);
     gpcc_box_clip(&edge, range, list);
     if (last > first + 1)
-        APPEND(list, slice(box, first + 1, last - first - 1));
+        APPEND(list, outer_steps(box, first + 1, last - first - 1));
     if (last > first) {
-        edge = slice(box, last, 1);
+        edge = outer_steps(box, last, 1);
         gpcc_box_clip(&edge, range, list);
     }
 }
@@ -187,7 +189,7 @@ bool gpcc_box_meets(const Box *box, Range range)
     size_t first, last;
     find_steps(box, range, &first, &last);
     /* A range that reaches into a later step holds that step's first byte. */
-    Box edge = slice(box, first, 1);
+    Box edge = outer_steps(box, first, 1);
     return last > first || gpcc_box_meets(&edge, range);
 }
 
@@ -282,13 +284,15 @@ static bool pieces_meet(const Box *box, const Box *other)
     if (box->rank == 0)
         return true;
     for (size_t k = 0; k < box->dimensions[box->rank - 1].count; k++) {
-        Box step = slice(box, k, 1);
+        Box step = outer_steps(box, k, 1);
         if (pieces_meet(&step, other))
             return true;
     }
     return false;
 }
 
+/* Tries the hulls; then the phases, which tell interleaved members or columns apart; and last, for a box with
+   few pieces, each of them against the other box. May say false of boxes that are apart. */
 bool gpcc_box_disjoint(const Box *a, const Box *b)
 {
     if (!overlap(gpcc_box_hull(a), gpcc_box_hull(b)) || differ_in_phase(a, b) || differ_in_phase(b, a))
