@@ -55,8 +55,9 @@ void gpcc_add_verdict(Verdicts *verdicts, Verdict *verdict)
     size_t bytes = 0;
     for (size_t i = verdicts->count, kept = 0; i-- > 0;) {
         bytes += verdicts->items[i]->block.size + verdicts->items[i]->inputs.capacity;
+        kept++;
         /* Swapped pointers need two. */
-        if (++kept == MOST_VERDICTS || (kept > 1 && bytes > MOST_OLDER_BYTES))
+        if (kept == MOST_VERDICTS || (kept > 1 && bytes > MOST_OLDER_BYTES))
             gpcc_drop_verdict(verdicts, i);
     }
     APPEND(verdicts, verdict);

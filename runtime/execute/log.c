@@ -49,8 +49,8 @@ static const char *copy_specification(const char *format, Words *words, char *sp
 {
     const char *limit = specification + MAX_SPECIFICATION - 16;
     char *out = specification;
-    *out++ = *format++;
-    for (; *format && strchr("#0-+ '123456789.*hlLqjzt", *format); format++) {
+    *out++ = '%';
+    for (format++; *format && strchr("#0-+ '123456789.*hlLqjzt", *format); format++) {
         if (out >= limit || *format == 'L')
             continue;
         if (*format != '*') {
@@ -117,7 +117,7 @@ void gpcc_add_log(Printout *printout, const char *records, size_t size)
         offset += length;
         words.end = records + offset;
         const long now = take_integer(&words), stream = take_integer(&words);
-        rewind(buffer);
+        fseek(buffer, 0, SEEK_SET);
         print_record(buffer, words);
         fflush(buffer);
         gpcc_add_text(printout, now, stream, text, text_size);

@@ -38,11 +38,12 @@ Printout *gpcc_new_printout(void)
 void gpcc_add_text(Printout *printout, long now, long stream, const char *text, size_t size)
 {
     pthread_mutex_lock(&printout->lock);
-    Entry *last = printout->entries.count > 0 ? &printout->entries.items[printout->entries.count - 1] : NULL;
-    if (last && last->now == now && last->stream == stream)
-        last->size += size;
+    Entry *entries = printout->entries.items;
+    const size_t count = printout->entries.count;
+    if (count > 0 && entries[count - 1].now == now && entries[count - 1].stream == stream)
+        entries[count - 1].size += size;
     else
-        APPEND(&printout->entries, (Entry){now, stream, printout->size, size, printout->entries.count});
+        APPEND(&printout->entries, (Entry){now, stream, printout->size, size, count});
     printout->text = gpcc_reserve(printout->text, &printout->capacity, printout->size + size + 1, 1);
     memcpy(printout->text + printout->size, text, size);
     printout->size += size;
