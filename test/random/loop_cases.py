@@ -1,8 +1,7 @@
 """Cases of one valid marked nest each, over all arithmetic types, control flow, reductions and dependences.
 
-The answers are exact: sums of reals have small whole terms, so regrouping cannot change them. A pragma is
-false only where affine subscripts or a run-time test can show that it is, since gpcc believes what it
-cannot disprove.
+The answers are exact: sums of reals have small whole terms, so regrouping cannot change them. Dependences
+here show in affine subscripts or in addresses; irregular_cases.py has those that depend on data.
 """
 
 import random
@@ -288,9 +287,9 @@ class Writer:
         families = ([self.independent], shapes.parallel(), [self.dependent], shapes.ordered())
         (family,) = self.random.choices(families, (45, 33, 10, 12))
         loop = self.random.choice(family)()
-        body = [*self.data.before, "#pragma gp offload", *loop, *self.data.after]
-        lines = self.data.globals + block(f"static void case_{self.seed}(void)", body)
-        return Case(lines, parallel=family in families[:2])
+        return Case(self.data.function(["#pragma gp offload", *loop]), parallel=family in families[:2])
 
 
-GENERATOR = Generator(lambda seed: Writer(seed).case(), ("common.h",), may_refuse=True)
+GENERATOR = Generator(
+    lambda seed: Writer(seed).case(), ("common.h",), may_refuse=True, offloads_parallel=True
+)

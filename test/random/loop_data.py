@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from expressions import INT, LONG, TYPES, UNSIGNED, UNSIGNED_LONG, Type, Value, any_value, integer
+from program import block
 
 EXTENTS = {
     1: (0, 1, 2, 31, 33, 100, 257, 1000, 1025),
@@ -61,10 +62,15 @@ class Data:
         self.globals: list[str] = []
         self.before: list[str] = []
         self.after: list[str] = []
+        self.on_stack: set[str] = set()
 
     def name(self, stem: str) -> str:
         self.names += 1
         return f"{stem}{self.names}"
+
+    def function(self, loop: Sequence[str]) -> list[str]:
+        """The whole text of the case."""
+        return self.globals + block(f"static void case_{self.seed}(void)", [*self.before, *loop, *self.after])
 
     def scalar(self, kind: Type, start: object, stem: str) -> Value:
         """A local or global that is printed after the loop."""
@@ -125,6 +131,7 @@ class Data:
             name += f"_{self.seed}"
             self.globals.append(f"static {element} {name}[{size}];")
         elif place == "stack":
+            self.on_stack.add(name)
             self.before += [f"{element} {name}[{size}];", f"memset({name}, 0, sizeof {name});"]
         else:
             self.before.append(f"{element} *{name} = calloc({size}, sizeof *{name});")

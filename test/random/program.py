@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 INPUTS = Path(__file__).resolve().parent / "Inputs"
+EXIT_STATUSES = range(40, 60)  # a case may end its program with one of these
 
 
 @dataclass(frozen=True)
@@ -13,6 +14,7 @@ class Case:
 
     lines: list[str]
     parallel: bool = True  # false if iterations may depend on each other, which is a good reason to refuse
+    exits: bool = False  # if it is the only case that runs
 
 
 @dataclass(frozen=True)
@@ -21,6 +23,7 @@ class Generator:
     headers: tuple[str, ...]  # in Inputs/; pasted in
     opaque_sources: tuple[str, ...] = ()  # in Inputs/; always compiled by gcc
     may_refuse: bool = False
+    offloads_parallel: bool = False  # whether the loops of a parallel case must all run on the device
 
 
 @dataclass(frozen=True)
@@ -43,7 +46,7 @@ def assemble(generator: Generator, seeds: Sequence[int]) -> Program:
     lines = [line for header in generator.headers for line in (INPUTS / header).read_text().splitlines()]
     cases = {seed: generator.make_case(seed) for seed in seeds}
     spans = {}
-    main = ["long chosen = argc > 1 ? atol(argv[1]) : -1;"]
+    main = ["long chosen = argc > 1 ? atol(argv[1]) : -1;", "only_case = chosen >= 0;"]
     for seed, case in cases.items():
         first = len(lines) + 1
         lines += ["", *case.lines]

@@ -10,14 +10,23 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from itertools import zip_longest
 from pathlib import Path
+from typing import Any
 
+import irregular_cases
 import loop_cases
+import nest_cases
 import residency_cases
 import series_cases
-from program import INPUTS, assemble
+import solver_cases
+from program import EXIT_STATUSES, INPUTS, Program, assemble
 
 GENERATORS = {
     "loops": loop_cases.GENERATOR,
+    "irregular": irregular_cases.GENERATOR,
+    "nests": nest_cases.GENERATOR,
+    "scratch": solver_cases.SCRATCH,
+    "levels": solver_cases.LEVELS,
+    "in-place": solver_cases.IN_PLACE,
     "residency": residency_cases.GENERATOR,
     "series": series_cases.GENERATOR,
 }
@@ -71,7 +80,7 @@ def execute(command: Sequence[object], **environment: str) -> subprocess.Complet
         )
     except (OSError, subprocess.TimeoutExpired) as error:
         raise Failure(str(error)) from error
-    if done.returncode:
+    if done.returncode and done.returncode not in EXIT_STATUSES:
         cause = [
             line for line in done.stderr.splitlines() if "error" in line.lower()
         ] or done.stderr.splitlines()[-3:]
@@ -108,7 +117,7 @@ class Runner:
         try:
             own_warnings = WARNING.findall(execute([*gcc, *common, source.with_suffix(".gcc")]).stderr)
             warnings = WARNING.findall(
-                execute([*gpcc, *fallback, *common, source.with_suffix(".gpcc")]).stderr
+                execute([*gpcc, *fallback, *common, source.with_suffix(".gpcc")], GPCC_SIM_CHECKS="1").stderr
             )
         except Failure as failure:
             if len(seeds) == 1:
@@ -133,22 +142,36 @@ class Runner:
         return [built]
 
     def compare(self, built: Built, device: str, arguments: list[int], **environment: str) -> None:
-        expected = execute([self.folder / f"{built.name}.gcc", *arguments]).stdout
-        actual = execute(
-            [self.folder / f"{built.name}.gpcc", *arguments], GP_DEVICE=device, **environment
-        ).stdout
-        for wanted, got in zip_longest(expected.splitlines(), actual.splitlines()):
+        expected = execute([self.folder / f"{built.name}.gcc", *arguments])
+        actual = execute([self.folder / f"{built.name}.gpcc", *arguments], GP_DEVICE=device, **environment)
+        for wanted, got in zip_longest(expected.stdout.splitlines(), actual.stdout.splitlines()):
             if wanted != got:
                 raise Failure(f"gcc prints {wanted!r}, gpcc {got!r}")
+        if expected.returncode != actual.returncode:
+            raise Failure(f"gcc's build exits with {expected.returncode}, gpcc's with {actual.returncode}")
 
-    def blame(self, built: Built, device: str) -> list[str]:
+    def run_alone(self, built: Built, device: str, seeds: Sequence[int]) -> list[str]:
         """Runs the cases one by one, and writes each that fails as a program of its own."""
         failures = []
-        for seed in built.seeds:
+        for seed in seeds:
             try:
                 self.compare(built, device, [seed])
             except Failure as failure:
                 failures.append(f"{self.write_source([seed])} on {device}: {failure}")
+        return failures
+
+    def find_strays(self, program: Program, device: str, loops: list[dict[str, Any]]) -> list[str]:
+        """The loops that have no conflict, and yet left the device. On 'host' they must use threads."""
+        if not GENERATORS[self.kind].offloads_parallel or device.startswith("auto"):
+            return []
+        failures = []
+        for loop in loops:
+            seed = program.seed_at(loop["line"])
+            if seed is None or not program.cases[seed].parallel:
+                continue
+            if loop["sequential_runs" if device == "host" else "host_runs"]:
+                reason = loop["sequential_reason"] or loop["threads_reason"]
+                failures.append(f"{self.write_source([seed])} has no conflict, but left {device}: {reason}")
         return failures
 
     def run(self, built: Built, device: str) -> Outcome:
@@ -156,13 +179,17 @@ class Runner:
             profile = Path(scratch, "profile.json")
             try:
                 self.compare(built, device, [], GP_PROFILE=str(profile))
+                if device.startswith("cuda"):  # a profile turns graphs off
+                    self.compare(built, device, [])
             except Failure as failure:
-                return Outcome(
-                    self.blame(built, device) or [f"{self.folder / built.name}.c on {device}: {failure}"]
-                )
+                whole = f"{self.folder / built.name}.c on {device}: {failure}"
+                return Outcome(self.run_alone(built, device, built.seeds) or [whole])
             loops = json.loads(profile.read_text())["loops"] if profile.exists() else []
+        program = assemble(GENERATORS[self.kind], built.seeds)
+        failures = self.run_alone(built, device, [seed for seed, case in program.cases.items() if case.exits])
+        failures += self.find_strays(program, device, loops)
         on_device, on_host = (sum(loop[key] > 0 for loop in loops) for key in ("device_runs", "host_runs"))
-        return Outcome([], on_device, on_host)
+        return Outcome(failures, on_device, on_host)
 
     def remove(self, built: Built) -> None:
         for suffix in ("c", "gcc", "gpcc"):

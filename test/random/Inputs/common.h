@@ -6,6 +6,8 @@
 
 /* Whether no other case follows in this process, so that this one may end it. */
 static int last_case;
+/* Whether none came before it either. */
+static int only_case;
 
 /* A value that the compiler cannot know. */
 static int unknown(int value)

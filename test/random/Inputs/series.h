@@ -6,7 +6,7 @@ enum {
     LENGTH = 400
 };
 
-static int last_case;
+static int last_case, only_case;
 static unsigned bias = 3;
 
 static unsigned *filled(unsigned salt)
