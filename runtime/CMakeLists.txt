@@ -11,6 +11,7 @@ set_target_properties(gpcc_runtime PROPERTIES
 target_include_directories(gpcc_runtime PUBLIC ${PROJECT_SOURCE_DIR}/include PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
 target_compile_options(gpcc_runtime PRIVATE -fopenmp-simd)
 target_link_libraries(gpcc_runtime PUBLIC Threads::Threads m ${CMAKE_DL_LIBS} PRIVATE cuda_headers)
+set_source_files_properties(api/teams.c PROPERTIES COMPILE_OPTIONS -fopenmp)
 # Sanitizers find the caller of malloc by frame pointers.
 set_source_files_properties(objects/malloc_hooks.c PROPERTIES COMPILE_OPTIONS -fno-omit-frame-pointer)
 sanitize_runtime(gpcc_runtime)

@@ -5,10 +5,12 @@
 
 #include "analysis/isolate.h"
 #include "analysis/loops.h"
+#include "analysis/marks.h"
 #include "emit/glue/glue.h"
 #include "emit/glue/scopes.h"
 #include "emit/glue/series.h"
 #include "ir/describe.h"
+#include "ir/foreign.h"
 #include "ir/walk.h"
 #include "support/arena.h"
 #include "support/effort.h"
@@ -33,7 +35,9 @@ static void report(const Job *job, const Nest *nest)
 {
     const Location location = nest->original->location;
     const Location pragma = nest->original->directive ? nest->original->directive->location : location;
-    if (job->options->fallback)
+    if (nest->original->directive && nest->original->directive->is_foreign)
+        remark(pragma, "this loop stays as gcc compiles it: %s", nest->refusal.reason);
+    else if (job->options->fallback)
         warning(pragma, "this loop stays on the host: %s", nest->refusal.reason);
     else
         error(pragma, "cannot offload this loop: %s", nest->refusal.reason);
@@ -175,27 +179,48 @@ static void translate_loop(Job *job, const Directive *directive)
         add_site(job, &marked, true);
     } else if (generate(job, &marked)) {
         add_site(job, &marked, false);
-    } else if (!marked.nest->refusal.is_sequential || !offload_inside(job, &marked)) {
+    } else if (!marked.nest->refusal.is_sequential || directive->is_foreign ||
+               !offload_inside(job, &marked)) {
         report(job, marked.nest);
     }
 }
 
-/* Of Directive: the 'offload' directives that are not inside another marked loop. */
-static List outermost_directives(const Unit *unit, bool remarks)
+/* A loop inside a marked one is planned with it, unless that has a foreign mark and is not offloaded. */
+static void translate_loops(Job *job)
 {
-    List outermost = {0};
-    FOR_EACH (const Directive, directive, unit->directives) {
-        const Directive *last = list_last(&outermost);
+    const Directive *outer = NULL;
+    FOR_EACH (const Directive, directive, job->glue.unit->directives) {
         if (directive->kind != DIRECTIVE_OFFLOAD)
             continue;
-        if (!last || !contains_stmt(last->statement, directive->statement))
-            list_append(&outermost, directive);
-        else if (remarks)
-            remark(directive->location,
-                   "this loop is inside the marked loop on line %d, and is planned with it",
-                   last->location.line);
+        if (outer && contains_stmt(outer->statement, directive->statement)) {
+            if (!directive->is_foreign)
+                remark(directive->location,
+                       "this loop is inside the marked loop on line %d, and is planned with it",
+                       outer->location.line);
+            continue;
+        }
+        const int site_count = job->sites.count;
+        if (begin_loop(job, directive))
+            translate_loop(job, directive);
+        end_step();
+        if (directive->is_foreign && job->sites.count == site_count)
+            directive->statement->directive = NULL;
+        else
+            outer = directive;
     }
-    return outermost;
+}
+
+static void adapt_foreign_pragmas(Job *job)
+{
+    List offloaded = {0}, open = {0};
+    FOR_EACH (const Site, site, job->sites) {
+        list_append(&offloaded, site->loop);
+        if (site->is_open)
+            list_append(&open, site->loop);
+    }
+    adapt_teams(job->glue.unit, &offloaded, &open);
+    FOR_EACH (const Respelling, respelling, job->glue.unit->respellings)
+        replace_span(&job->glue.splice, respelling->span, respelling->text);
 }
 
 static bool offers_code(const Job *job, const Function *function)
@@ -278,20 +303,17 @@ bool translate_unit(Unit *unit, const TranslateOptions *options, Translation *tr
 {
     Job job;
     begin_job(&job, unit, options, translation);
+    take_marks(unit);
     if (options->dump_ir)
         FOR_EACH (const Function, function, unit->functions)
             (void)fputs(dump_function(function), stdout);
-    const List directives = outermost_directives(unit, true);
-    FOR_EACH (const Directive, directive, directives) {
-        if (begin_loop(&job, directive))
-            translate_loop(&job, directive);
-        end_step();
-    }
+    translate_loops(&job);
     if (error_count() > 0)
         return false;
 
     FOR_EACH (const Directive, directive, unit->directives)
         replace_span(&job.glue.splice, directive->span, "");
+    adapt_foreign_pragmas(&job);
     if (!options->no_residency)
         run_series_ahead(&job);
     place_scopes(&job);
@@ -323,11 +345,16 @@ bool finish_unit(Unit *unit, const List *program, const TranslateOptions *option
     Job job;
     begin_job(&job, unit, options, translation);
     job.glue.is_linking = true;
-    const List directives = outermost_directives(unit, false);
-    FOR_EACH (const Directive, directive, directives) {
+    take_marks(unit);
+    const Directive *outer = NULL;
+    FOR_EACH (const Directive, directive, unit->directives) {
+        if (directive->kind != DIRECTIVE_OFFLOAD ||
+            (outer && contains_stmt(outer->statement, directive->statement)))
+            continue;
         if (begin_loop(&job, directive))
             finish_loop(&job, directive, program);
         end_step();
+        outer = directive->is_foreign ? NULL : directive;
     }
     const char *preamble = end_job(&job);
     translation->host = format("%s%s", preamble, text_string(&job.glue.output));

@@ -7,7 +7,7 @@
 #define GPCC_RUNTIME_H
 
 enum {
-    GPCC_FORMAT = 7,
+    GPCC_FORMAT = 8,
     GPCC_MAX_RANK = 6
 };
 
@@ -415,6 +415,17 @@ void gpcc_leave_value(struct gpcc_site *site, const char *name, void *address, c
                       long element_kind, long element_size);
 /* Stands in for a launch function that gpcc's link step has not made. Warns, and returns 0. */
 int gpcc_unfinished(const char *file, int line);
+
+/* OpenMP's teams. For a loop that one shares out, all its threads make these calls. */
+
+/* Escapes, and waits for the others. A team of one does neither. */
+void gpcc_meet_team(void);
+/* One thread calls the launch function. Returns its result to all. */
+int gpcc_launch_for_team(int (*launch)(void **), void **arguments);
+/* Whether this is that thread. */
+int gpcc_leads_team(void);
+/* Whether any team around the caller has several threads. */
+int gpcc_is_in_team(void);
 
 /* Regions. Marked loops that follow each other go to the device as fused kernels, of one or more loops each,
    before the host reaches the first loop. */

@@ -7,7 +7,7 @@ int seed;
 // OFF: function f
 void f(int n, int t, long sum, int *bins)
 {
-    // CHECK: @omp "parallel for schedule(static) private(t)"
+    // CHECK: @omp "omp parallel for"
     // CHECK-NEXT: @offload omp-private(t)
 #pragma omp parallel for schedule(static) private(t)
 #pragma gp offload

@@ -1,6 +1,7 @@
 #include "analysis/liveness.h"
 
 #include "ir/build.h"
+#include "ir/directive.h"
 #include "ir/walk.h"
 
 typedef struct {
@@ -91,6 +92,8 @@ static bool is_seen_in(const Function *function, const Variable *variable, const
 
 bool is_live_after(const Variable *variable, const Stmt *loop, const Function *function)
 {
+    if (discards(loop, variable))
+        return false;
     if (variable->storage == STORAGE_AUTOMATIC)
         return is_seen_in(function, variable, loop, true);
     if (variable->storage == STORAGE_EXTERNAL || variable->unit != function->unit || variable->is_addressed ||

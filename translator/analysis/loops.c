@@ -9,32 +9,63 @@ enum {
     WORTH_A_LAUNCH = 32 /* iterations */
 };
 
-/* Each thread of the team would run the whole loop. */
-static void refuse_worksharing(Nest *nest)
+static void refuse_foreign_pragmas(Nest *nest)
 {
     const OpenMP *openmp = nest->original->openmp;
-    if (openmp && openmp->is_worksharing &&
-        refuse(&nest->refusal, "the threads of an OpenMP team share it out"))
-        add_note(&nest->refusal, nest->original->location,
-                 "write '#pragma omp parallel for' on the loop, outside any parallel region, or remove one "
-                 "of the two pragmas");
+    if (openmp && openmp->obstacle)
+        refuse(&nest->refusal, "%s", openmp->obstacle);
 }
 
-Marked analyse_loop(Stmt *loop, Function *function, const Directive *directive, const List *program,
-                    const TranslateOptions *options)
+/* A plan must leave no trace in a variable that is private to OpenMP. */
+static void refuse_lasting_writes(Marked *marked)
+{
+    FOR_EACH (const Plan, plan, marked->plans)
+        FOR_EACH (const Group, group, plan->groups) {
+            const bool is_own = (group->use == USE_PRIVATE || group->use == USE_SCRATCH) && !group->is_live;
+            if (group->region->kind == REGION_VARIABLE && group->writes.count > 0 && !is_own &&
+                discards(marked->loop, group->region->variable)) {
+                refuse(&marked->nest->refusal, "its iterations pass values on through '%s', which is private",
+                       group->name);
+                marked->plans = (List){0};
+                return;
+            }
+        }
+}
+
+static Marked analyse_as(Stmt *loop, Function *function, const Directive *directive, const List *program,
+                         const TranslateOptions *options)
 {
     forget_symbols();
     Nest *nest = NEW(Nest);
     *nest = (Nest){.original = loop, .function = function, .wraps = options->wraps};
     Marked marked = {loop, function, directive, nest, {0}};
-    refuse_worksharing(nest);
+    refuse_foreign_pragmas(nest);
     isolate(nest, program);
     if (nest->refusal.reason || nest->missing.count > 0)
         return marked;
     trace(nest);
     if (!nest->refusal.reason)
         marked.plans = plan_nest(nest, directive);
+    refuse_lasting_writes(&marked);
     return marked;
+}
+
+/* The clauses of a foreign mark were not written for us, so they are believed only where inference fails. */
+Marked analyse_loop(Stmt *loop, Function *function, const Directive *directive, const List *program,
+                    const TranslateOptions *options)
+{
+    if (directive && directive->is_foreign) {
+        Directive *bare = arena_copy(directive, sizeof *directive);
+        bare->clauses = (List){0};
+        FOR_EACH (const Clause, clause, directive->clauses)
+            if (!clause->from_openmp)
+                list_append(&bare->clauses, clause);
+        const Marked marked = analyse_as(loop, function, bare, program, options);
+        if (marked.plans.count > 0 || marked.nest->missing.count > 0 ||
+            bare->clauses.count == directive->clauses.count)
+            return marked;
+    }
+    return analyse_as(loop, function, directive, program, options);
 }
 
 static bool is_worth_a_launch(const Marked *marked)

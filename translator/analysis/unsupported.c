@@ -78,8 +78,7 @@ Objection objection_to_stmt(const Stmt *statement, const Nest *nest)
         return (Objection){0};
     /* A kernel runs the code under these in order, as one thread would. */
     if (statement->openmp && statement->openmp->needs_openmp)
-        return (Objection){format("'#pragma omp %s'", statement->openmp->name),
-                           "remove one of the two pragmas"};
+        return (Objection){format("'#pragma %s'", statement->openmp->name), "remove one of the two pragmas"};
     return statement->kind == STMT_DECLARE ? objection_to_type(statement->variable->type) : (Objection){0};
 }
 

@@ -62,7 +62,7 @@ List language_flags(const List *flags)
                     "-std=*|-ansi|-f*openmp|-f*openmp-simd|-f*short-enums|-f*short-wchar|-f*signed-char|"
                     "-f*signed-bitfields|-f*pack-struct*|-f*single-precision-constant|-f*ms-extensions|"
                     "-f*plan9-extensions|-f*gnu89-inline|-fasm|-fno-asm|-fexec-charset=*|-m*ms-bitfields|"
-                    "-mlong-double-*|-m32|-mx32|-m64|-fsso-struct=*"))
+                    "-f*openacc|-fgp-marks=*|-mlong-double-*|-m32|-mx32|-m64|-fsso-struct=*"))
             list_append(&chosen, flag);
     return chosen;
 }

@@ -76,9 +76,9 @@ static List host_command(const CompilerCall *call)
 }
 
 /* Hiding gcc's warning about our pragmas hides it for all. This brings it back for the others. */
-static int warn_of_foreign_pragmas(const CompilerCall *call, const Text *text)
+static int warn_of_foreign_pragmas(const CompilerCall *call, const Options *options, const Text *text)
 {
-    const Text pragmas = foreign_pragmas(text, &call->code_flags);
+    const Text pragmas = foreign_pragmas(text, &call->code_flags, options);
     if (pragmas.length == 0)
         return 0;
     const char *path = scratch_path("pragmas.i");
@@ -177,7 +177,7 @@ static int compile_marked_file(const CompilerCall *call, const Options *options,
     /* What the translator makes of faulty C is of no interest. */
     int status = release_held(diagnosis);
     if (status == 0)
-        status = warn_of_foreign_pragmas(call, text);
+        status = warn_of_foreign_pragmas(call, options, text);
     if (status == 0)
         status = release_held(translator);
     if (status != 0)
@@ -190,12 +190,12 @@ static int compile_marked_file(const CompilerCall *call, const Options *options,
     return 0;
 }
 
-static int compile_ignoring_pragmas(const CompilerCall *call, const Text *text)
+static int compile_ignoring_pragmas(const CompilerCall *call, const Options *options, const Text *text)
 {
     List command = list_copy(&call->original);
     list_append(&command, "-Wno-unknown-pragmas");
     const int status = run_command(&command, (Streams){.input = call->standard_input});
-    return status == 0 ? warn_of_foreign_pragmas(call, text) : status;
+    return status == 0 ? warn_of_foreign_pragmas(call, options, text) : status;
 }
 
 static int compile_file(CompilerCall *call, const Options *options)
@@ -205,14 +205,14 @@ static int compile_file(CompilerCall *call, const Options *options)
     Text text = preprocess(call);
     if (text.length == 0 && !options->disabled && find_precompiled_text(call))
         text = preprocess(call);
-    const bool is_marked = has_gp_pragma(&text);
+    const bool is_marked = has_marks(&text, options);
     if (is_marked)
         stop_process(plain);
     /* A file that uses a precompiled header is translated from the header's text. */
     if (is_marked && !options->disabled && !precompiled_output(call))
         return compile_marked_file(call, options, &text);
 
-    const int status = is_marked ? compile_ignoring_pragmas(call, &text) : release_held(plain);
+    const int status = is_marked ? compile_ignoring_pragmas(call, options, &text) : release_held(plain);
     if (status == 0 && precompiled_output(call)) {
         note_header_folder(call);
     } else if (status == 0 && options->emit_host) {
@@ -241,7 +241,7 @@ static int preprocess_only(const CompilerCall *call)
 static void print_plan(const CompilerCall *call, const Options *options)
 {
     const Text text = preprocess(call);
-    if (!has_gp_pragma(&text)) {
+    if (!has_marks(&text, options)) {
         print_command(&call->original);
         return;
     }

@@ -30,7 +30,7 @@ static bool any_file_is_marked(const CommandLine *line)
         const Streams streams = {.output = scratch_path("survey.i"), .errors = "/dev/null"};
         wait_for(start_process(&command, streams));
         const Text text = read_file(streams.output);
-        if (has_gp_pragma(&text))
+        if (has_marks(&text, &line->options))
             return true;
     }
     return false;
@@ -66,6 +66,9 @@ static List gcc_command(const CommandLine *line)
     list_extend(&command, &line->gcc_words);
     if (!line->has_inputs)
         return command;
+    /* A device of gcc's own would hold copies of the data, of which ours know nothing. */
+    if (line->options.marks_openmp || line->options.marks_openacc)
+        ADD_WORDS(&command, "-foffload=disable");
     ADD_WORDS(&command, "-pass-exit-codes", "-wrapper", wrapper_argument(&line->options));
     if (emits_text(&line->options))
         ADD_WORDS(&command, "-fsyntax-only");

@@ -10,6 +10,7 @@
 #include "support/spelling.h"
 
 #define ARCHITECTURE_OPTION "--offload-arch="
+#define MARKS_OPTION "-fgp-marks="
 
 typedef struct {
     const char *spelling;
@@ -70,10 +71,21 @@ static void add_architectures(Options *options, const char *names)
     }
 }
 
+static void add_marks(Options *options, const char *names)
+{
+    for (char *rest = format("%s", names); rest;) {
+        const char *name = strsep(&rest, ",");
+        if (!matches(name, "openmp|openacc"))
+            fail("'" MARKS_OPTION "' takes 'openmp', 'openacc' or 'openmp,openacc', not '%s'", name);
+        *(is_word(name, "openmp") ? &options->marks_openmp : &options->marks_openacc) = true;
+        list_append(&options->words, format(MARKS_OPTION "%s", name));
+    }
+}
+
 static _Noreturn void reject_option(const char *word)
 {
     List spellings = {0};
-    list_append(&spellings, ARCHITECTURE_OPTION);
+    ADD_WORDS(&spellings, ARCHITECTURE_OPTION, MARKS_OPTION "openmp");
     for (size_t i = 0; i < COUNT_OF(switches); i++)
         list_append(&spellings, switches[i].spelling);
     const char *nearest = nearest_spelling(word, &spellings);
@@ -86,6 +98,10 @@ bool take_option(Options *options, const char *word)
 {
     if (starts_with(word, ARCHITECTURE_OPTION)) {
         add_architectures(options, word + strlen(ARCHITECTURE_OPTION));
+        return true;
+    }
+    if (starts_with(word, MARKS_OPTION)) {
+        add_marks(options, word + strlen(MARKS_OPTION));
         return true;
     }
     for (size_t i = 0; i < COUNT_OF(switches); i++) {
@@ -120,6 +136,7 @@ void print_help(void)
          "Options (any other is gcc's):");
     printf("  %-22s %s\n", ARCHITECTURE_OPTION "LIST",
            "Embed machine code for sm_90[,...] or native, besides PTX.");
+    printf("  %-22s %s\n", MARKS_OPTION "LIST", "Take the loop directives of openmp[,openacc] as marks.");
     for (size_t i = 0; i < COUNT_OF(switches); i++)
         if (switches[i].help)
             printf("  %-22s %s\n", switches[i].spelling, switches[i].help);

@@ -15,6 +15,7 @@
 typedef struct {
     bool emit_cuda, emit_host, emit_ir;
     bool info, sim, fallback, disabled, no_residency;
+    bool marks_openmp, marks_openacc;
     bool plan, help, version;
     bool verbose;       /* -v */
     bool companions;    /* other C files share this linking command line */

@@ -24,6 +24,22 @@ bool has_gp_pragma(const Text *text)
     return false;
 }
 
+static bool is_foreign_mark(const char *pragma, const Options *options)
+{
+    return (options->marks_openmp && after_word(pragma, "omp")) ||
+           (options->marks_openacc && after_word(pragma, "acc"));
+}
+
+bool has_marks(const Text *text, const Options *options)
+{
+    LineMarker place = {0};
+    for (Line line = {0}; (options->marks_openmp || options->marks_openacc) && next_line(text, &line);)
+        if (!parse_line_marker(line, &place) && !place.is_system &&
+            is_foreign_mark(after_directive(line, "pragma"), options))
+            return true;
+    return has_gp_pragma(text);
+}
+
 /* The parenthesis that closes the one at 'open', or NULL. */
 static const char *closing_parenthesis(const char *open, const char *end)
 {
@@ -177,7 +193,7 @@ static bool is_foreign(const char *pragma, const List *flags)
     return true;
 }
 
-Text foreign_pragmas(const Text *text, const List *flags)
+Text foreign_pragmas(const Text *text, const List *flags, const Options *options)
 {
     Text file = {0};
     bool found = false;
@@ -187,7 +203,8 @@ Text foreign_pragmas(const Text *text, const List *flags)
         if (parse_line_marker(line, &place))
             continue;
         const char *pragma = after_directive(line, "pragma");
-        const bool is_wanted = pragma && !place.is_system && is_foreign(pragma, flags);
+        const bool is_wanted =
+            pragma && !place.is_system && is_foreign(pragma, flags) && !is_foreign_mark(pragma, options);
         if (is_wanted || after_word(after_word(pragma, "GCC"), "diagnostic")) {
             text_line(&file, "# %ld \"%s\"", place.number, place.file);
             append_line(&file, line);

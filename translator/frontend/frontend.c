@@ -59,7 +59,7 @@ Unit *parse_unit(const Source *source)
     read_pragmas(lowering);
     if (parse_text(lowering, source)) {
         distrust_damaged_declarations(lowering);
-        note_thread_private(lowering);
+        note_foreign_pragmas(lowering);
         lower_functions(lowering);
         finish_symbols(lowering);
         finish_pragmas(lowering);

@@ -48,7 +48,8 @@ typedef struct {
     CXIndex index;
     CXTranslationUnit translation;
     Cursors top_level;
-    bool has_openmp, has_float_constants, has_foreign_charset, has_unsigned_bit_fields;
+    bool has_openmp, has_openacc, marks_openmp, marks_openacc;
+    bool has_float_constants, has_foreign_charset, has_unsigned_bit_fields;
 
     List damage;       /* of Damage, in order */
     Map unreadable;    /* the set of names, by hash, whose declarations hold damage */
@@ -247,7 +248,7 @@ bool lower_clauses(Lowering *lowering, const Pragma *pragma, Cursors *arguments,
 /* Whether it is a statement by itself, as 'barrier' is. */
 bool is_standalone_openmp(const Lowering *lowering, const Pragma *pragma);
 void append_standalone_openmp(Lowering *lowering, int at, Stmt *block);
-void note_thread_private(Lowering *lowering);
+void note_foreign_pragmas(Lowering *lowering);
 void attach_openmp(Lowering *lowering, const Pragma *pragma, Stmt *statement);
 
 #endif

@@ -1,8 +1,6 @@
-/* What '#pragma omp' lines mean to us under -fopenmp. Without it, gcc ignores them and so do we. */
-#include <string.h>
-
+/* Reads the pragmas of OpenMP and OpenACC, where gcc obeys them or -fgp-marks names them. */
 #include "frontend/lowering.h"
-#include "ir/walk.h"
+#include "ir/foreign.h"
 #include "support/arena.h"
 
 /* The token functions read 'code', in which pragmas are blank. This view has one pragma's text. */
@@ -12,25 +10,42 @@ static Outline view_of(const Lowering *lowering, const Pragma *pragma)
         .text = lowering->outline.text, .code = (char *)lowering->outline.text, .length = pragma->line.end};
 }
 
-static bool is_active(const Lowering *lowering, const Pragma *pragma)
+static bool is_mark(const Lowering *lowering, const Pragma *pragma)
 {
-    return lowering->has_openmp && pragma->is_openmp;
+    return (pragma->is_openmp && lowering->marks_openmp) || (pragma->is_openacc && lowering->marks_openacc);
 }
 
-/* 'above' stands for the lines before this one, or is NULL. */
-static const OpenMP *read_construct(const Outline *view, const Pragma *pragma, const OpenMP *above)
+static bool is_enabled(const Lowering *lowering, const Pragma *pragma)
 {
-    const Span words = trimmed(view, (Span){pragma->words, pragma->line.end});
-    OpenMP construct = {
-        .name = span_text(view, words),
-        .is_worksharing = token_is_any(view, token_at(view, words.begin), "for distribute"),
-    };
-    for (Span word = token_at(view, words.begin); word.begin < view->length; word = group_at(view, word.end))
-        construct.needs_openmp |= token_is_any(view, word, "threadprivate target ordered");
-    if (above)
-        construct = (OpenMP){format("%s %s", above->name, construct.name), above->is_worksharing,
-                             above->needs_openmp || construct.needs_openmp};
-    return arena_copy(&construct, sizeof construct);
+    return (pragma->is_openmp && lowering->has_openmp) || (pragma->is_openacc && lowering->has_openacc);
+}
+
+static bool has_clause(const Outline *view, const Pragma *pragma, const char *names)
+{
+    for (Span word = group_at(view, pragma->words); word.begin < view->length;
+         word = group_at(view, word.end))
+        if (token_is_any(view, word, names))
+            return true;
+    return false;
+}
+
+/* It only moves data to or from a device, or waits for one. Under -fgp-marks, gcc's code has no device. */
+static bool is_needless(const Lowering *lowering, const Pragma *pragma)
+{
+    const Outline view = view_of(lowering, pragma);
+    const Span first = token_at(&view, pragma->words);
+    if (!is_mark(lowering, pragma))
+        return false;
+    if (pragma->is_openacc)
+        return token_is_any(&view, first,
+                            "data enter exit update host_data wait cache init shutdown set declare");
+    return token_is(&view, first, "target") && !has_clause(&view, pragma, "depend") &&
+           token_is_any(&view, token_after(&view, first), "data enter exit update");
+}
+
+static bool is_active(const Lowering *lowering, const Pragma *pragma)
+{
+    return is_enabled(lowering, pragma) && !is_needless(lowering, pragma);
 }
 
 bool is_standalone_openmp(const Lowering *lowering, const Pragma *pragma)
@@ -39,6 +54,8 @@ bool is_standalone_openmp(const Lowering *lowering, const Pragma *pragma)
         return false;
     const Outline view = view_of(lowering, pragma);
     const Span first = token_at(&view, pragma->words);
+    if (pragma->is_openacc)
+        return token_is_any(&view, first, "enter exit update wait init shutdown set");
     return token_is_any(&view, first, "barrier flush taskwait taskyield cancel cancellation depobj scan") ||
            (token_is_any(&view, first, "target ordered") &&
             token_is_any(&view, token_after(&view, first), "update enter exit depend doacross"));
@@ -65,46 +82,28 @@ static bool mark_thread_private(Lowering *lowering, const Pragma *pragma)
     return true;
 }
 
-void note_thread_private(Lowering *lowering)
+void note_foreign_pragmas(Lowering *lowering)
 {
-    FOR_EACH (const Pragma, pragma, lowering->outline.pragmas)
+    FOR_EACH (const Pragma, pragma, lowering->outline.pragmas) {
         mark_thread_private(lowering, pragma);
-}
-
-void append_standalone_openmp(Lowering *lowering, int at, Stmt *block)
-{
-    const List pragmas = pragmas_above(lowering, at);
-    FOR_EACH (const Pragma, pragma, pragmas) {
-        if (mark_thread_private(lowering, pragma) || !is_standalone_openmp(lowering, pragma))
-            continue;
-        const Outline view = view_of(lowering, pragma);
-        const OpenMP *construct = read_construct(&view, pragma, NULL);
-        const char *reason = format("'#pragma omp %s'", construct->name);
-        append_unsupported(lowering, block, pragma->line, reason)->openmp = construct;
+        if (is_enabled(lowering, pragma) && is_needless(lowering, pragma))
+            respell_pragma(lowering->unit, pragma->line, "");
     }
 }
 
-static bool names_already(const Directive *directive, const Variable *variable)
-{
-    FOR_EACH (const Clause, clause, directive->clauses)
-        if (clause->target->kind == EXPR_VARIABLE && clause->target->variable == variable)
-            return true;
-    return false;
-}
-
-/* libclang never sees OpenMP's pragmas. It is enough that the call site can work the bound out. */
+/* libclang never sees these pragmas. It is enough that the call site can work the bound out. */
 static Expr *unread_bound(const Lowering *lowering, Span span)
 {
     return placed(lowering, new_unsupported("a bound in OpenMP's clause", long_type(), &(List){0}), span);
 }
 
 /* A clause that we cannot read, such as a reduction of the user's own, is left to inference. */
-static void borrow_clause(Lowering *lowering, const Outline *view, Span words, Directive *directive)
+static void borrow_clause(Lowering *lowering, const Outline *view, Span words, List *clauses)
 {
     const DirectiveSyntax *syntax = parse_clauses(view->text, words);
     FOR_EACH (const ClauseSyntax, item, syntax->clauses) {
         Variable *variable = syntax->fault ? NULL : visible_variable(lowering, span_text(view, item->target));
-        if (!variable || names_already(directive, variable))
+        if (!variable)
             continue;
         Clause *clause = NEW(Clause);
         *clause = (Clause){
@@ -118,20 +117,93 @@ static void borrow_clause(Lowering *lowering, const Outline *view, Span words, D
             clause->start = item->start.end ? unread_bound(lowering, item->start) : new_long(0);
             clause->count = unread_bound(lowering, item->count);
         }
-        list_append(&directive->clauses, clause);
+        list_append(clauses, clause);
     }
+}
+
+/* A name is listed if it follows the parenthesis, a comma or a colon, and no colon follows it. */
+static List listed_variables(Lowering *lowering, const Outline *view, Span parentheses)
+{
+    List variables = {0};
+    Span before = token_at(view, parentheses.begin);
+    for (Span token = group_at(view, before.end); token.begin < parentheses.end - 1;
+         before = token, token = group_at(view, token.end)) {
+        if (!is_word_token(view, token) || !token_is_any(view, before, "( , :") ||
+            token_is(view, token_after(view, token), ":"))
+            continue;
+        const Variable *variable = visible_variable(lowering, span_text(view, token));
+        if (variable)
+            list_append(&variables, variable);
+    }
+    return variables;
+}
+
+static ForeignPragma *read_foreign_pragma(Lowering *lowering, const Pragma *pragma)
+{
+    const Outline view = view_of(lowering, pragma);
+    ForeignPragma *foreign = NEW(ForeignPragma);
+    *foreign = (ForeignPragma){.location = location_at(&lowering->outline, pragma->line.begin),
+                               .line = pragma->line,
+                               .is_openacc = pragma->is_openacc,
+                               .is_active = is_active(lowering, pragma),
+                               .is_mark = is_mark(lowering, pragma)};
+    for (Span name = group_at(&view, pragma->words); name.begin < view.length;
+         name = group_at(&view, name.end)) {
+        if (!is_word_token(&view, name))
+            continue;
+        ForeignWord word = {.name = span_text(&view, name), .argument = "", .span = name};
+        const Span next = group_at(&view, name.end);
+        if (next.begin < view.length && view.code[next.begin] == '(') {
+            word.span.end = next.end;
+            word.argument = span_text(&view, token_at(&view, next.begin + 1));
+            word.variables = listed_variables(lowering, &view, next);
+        }
+        if (token_is_any(&view, name, "private reduction"))
+            borrow_clause(lowering, &view, word.span, &foreign->clauses);
+        list_append(&foreign->words, arena_copy(&word, sizeof word));
+    }
+    return foreign;
+}
+
+static void attach(Lowering *lowering, const ForeignPragma *foreign, Stmt *statement)
+{
+    List pragmas = foreign_pragmas_of(lowering->unit, statement);
+    list_append(&pragmas, foreign);
+    map_put(&lowering->unit->foreign_pragmas, statement, arena_copy(&pragmas, sizeof pragmas));
+    statement->openmp = summarise_pragmas(&pragmas);
+}
+
+void append_standalone_openmp(Lowering *lowering, int at, Stmt *block)
+{
+    const List pragmas = pragmas_above(lowering, at);
+    FOR_EACH (const Pragma, pragma, pragmas) {
+        if (mark_thread_private(lowering, pragma) || !is_standalone_openmp(lowering, pragma))
+            continue;
+        Stmt *statement = append_unsupported(lowering, block, pragma->line, NULL);
+        attach(lowering, read_foreign_pragma(lowering, pragma), statement);
+        statement->name = format("'#pragma %s'", statement->openmp->name);
+    }
+}
+
+static bool names_already(const Directive *directive, const Clause *clause)
+{
+    FOR_EACH (const Clause, other, directive->clauses)
+        if (other->target->kind == EXPR_VARIABLE && other->target->variable == clause->target->variable)
+            return true;
+    return false;
 }
 
 void attach_openmp(Lowering *lowering, const Pragma *pragma, Stmt *statement)
 {
-    const Outline view = view_of(lowering, pragma);
-    Span word = token_at(&view, pragma->words);
-    if (!is_active(lowering, pragma) || is_standalone_openmp(lowering, pragma) ||
-        token_is_any(&view, word, "threadprivate declare end nothing"))
+    if (!(is_enabled(lowering, pragma) || is_mark(lowering, pragma)) || is_needless(lowering, pragma) ||
+        is_standalone_openmp(lowering, pragma))
         return;
-    statement->openmp = read_construct(&view, pragma, statement->openmp);
-    for (; statement->directive && word.begin < view.length; word = group_at(&view, word.end))
-        if (token_is_any(&view, word, "private reduction"))
-            borrow_clause(lowering, &view, (Span){word.begin, group_at(&view, word.end).end},
-                          statement->directive);
+    const ForeignPragma *foreign = read_foreign_pragma(lowering, pragma);
+    if (foreign->words.count == 0 ||
+        starts_with_word(foreign, "threadprivate declare end nothing routine cache"))
+        return;
+    attach(lowering, foreign, statement);
+    FOR_EACH (const Clause, clause, foreign->clauses)
+        if (statement->directive && foreign->is_active && !names_already(statement->directive, clause))
+            list_append(&statement->directive->clauses, clause);
 }

@@ -70,7 +70,8 @@ static int scan_directive(Scanner *scanner, int at)
                            .words = second.end,
                            .next = outline->length,
                            .is_gp = token_is(outline, second, "gp"),
-                           .is_openmp = token_is(outline, second, "omp")};
+                           .is_openmp = token_is(outline, second, "omp"),
+                           .is_openacc = token_is(outline, second, "acc")};
         list_append(&outline->pragmas, pragma);
         list_append(&scanner->waiting, pragma);
         is_for_libclang = token_is(outline, second, "pack");

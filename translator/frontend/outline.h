@@ -15,9 +15,9 @@ enum {
 
 typedef struct {
     Span line;
-    int words; /* just past 'gp' or 'omp' */
+    int words; /* just past 'gp', 'omp' or 'acc' */
     int next;  /* the first token of code after it */
-    bool is_gp, is_openmp;
+    bool is_gp, is_openmp, is_openacc;
     DirectiveSyntax *syntax; /* of a 'gp' pragma that is well formed and not yet found misplaced */
     bool is_placed;          /* its statement or function was found */
 } Pragma;

@@ -66,6 +66,9 @@ static bool is_switched_on(const List *flags, const char *name)
 static void read_flags(Lowering *lowering, const List *flags)
 {
     lowering->has_openmp = is_switched_on(flags, "openmp");
+    lowering->has_openacc = is_switched_on(flags, "openacc");
+    lowering->marks_openmp = is_switched_on(flags, "gp-marks=openmp");
+    lowering->marks_openacc = is_switched_on(flags, "gp-marks=openacc");
     lowering->has_float_constants = is_switched_on(flags, "single-precision-constant");
     FOR_EACH (const char, flag, *flags) {
         if (has_prefix(flag, "-fexec-charset="))

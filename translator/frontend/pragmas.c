@@ -156,21 +156,13 @@ static void attach_directive(Lowering *lowering, const Pragma *pragma, Directive
     map_put(&lowering->directives, pragma, directive);
 }
 
-static void list_outer_statics(const Stmt *loop, List *statics)
-{
-    const Nodes nodes = nodes_of_stmt(loop);
-    FOR_EACH (const Expr, expr, nodes.expressions)
-        if (expr->kind == EXPR_VARIABLE && is_outer_static(expr->variable, loop))
-            list_add_unique(statics, expr->variable);
-}
-
 static void attach_offload(Lowering *lowering, Pragma *pragma, Cursors *arguments, Stmt *loop)
 {
     if (loop->kind != STMT_FOR)
         return;
     pragma->is_placed = true;
     Directive *directive = new_directive(lowering, pragma);
-    list_outer_statics(loop, &directive->statics);
+    directive->statics = outer_statics(loop);
     if (lower_clauses(lowering, pragma, arguments, directive))
         attach_directive(lowering, pragma, directive, loop);
 }

@@ -16,6 +16,7 @@ typedef enum {
     CLAUSE_INOUT,
     CLAUSE_PRIVATE,
     CLAUSE_REDUCTION,
+    CLAUSE_DISCARD, /* not the user's: after the loop, the variable has its old value */
 } ClauseKind;
 
 /* One name in a clause's list. The expressions of clauses are worked out above the loop. */
@@ -25,7 +26,7 @@ typedef struct {
     Operator op;         /* of a reduction */
     Expr *target;        /* 'a' or 'grid->cells' */
     Expr *start, *count; /* of a[start:count]; NULL for a bare name */
-    bool from_openmp;    /* taken from an 'omp parallel for' on the same loop */
+    bool from_openmp;    /* taken from a pragma of OpenMP or OpenACC on the same loop */
 } Clause;
 
 typedef struct Directive {
@@ -38,10 +39,16 @@ typedef struct Directive {
     List clauses;        /* of Clause */
     List statics;        /* of Variable: the static locals from outside the loop that it names */
     bool is_independent; /* the user vouches that iterations do not conflict */
+    bool is_foreign;     /* it stands for such a pragma, so a refusal is no error */
     int collapse;        /* 0 if not given */
     Expr *block[3];      /* NULL where not given */
     Expr *grid;          /* likewise */
     Expr *condition;     /* of if(); likewise */
 } Directive;
+
+/* Whether a clause of the loop's directive, if it has one, discards what it leaves in the variable. */
+bool discards(const Stmt *loop, const Variable *variable);
+/* Of Variable: the static locals from outside the loop that it names. */
+List outer_statics(const Stmt *loop);
 
 #endif

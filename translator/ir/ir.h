@@ -9,6 +9,7 @@
 #include "ir/type.h"
 #include "support/diagnostic.h"
 #include "support/list.h"
+#include "support/map.h"
 
 typedef struct Expr Expr;
 typedef struct Stmt Stmt;
@@ -208,11 +209,13 @@ typedef enum {
     STMT_UNSUPPORTED, /* may do anything; 'name' says what it is, as in "inline assembly" */
 } StmtKind;
 
-/* The '#pragma omp' lines above a statement. */
+/* The pragmas of OpenMP and OpenACC above a statement, where gcc obeys them. */
 typedef struct {
-    const char *name;    /* their words, for messages */
-    bool is_worksharing; /* the threads of a team that exists already share the loop out */
-    bool needs_openmp;   /* one thread that ignores them does not do the same */
+    const char *name;     /* for messages, as in "omp parallel for" */
+    bool is_worksharing;  /* the threads of a team that exists already share the loop out */
+    bool needs_openmp;    /* one thread that ignores them does not do the same */
+    bool has_one_thread;  /* it is a parallel region that we have left no more */
+    const char *obstacle; /* why the loop cannot be offloaded, or NULL */
 } OpenMP;
 
 /* 'body' and 'otherwise' are always blocks. One that the user did not write has no braces. */
@@ -229,7 +232,7 @@ struct Stmt {
     bool has_braces;
     struct Directive *directive; /* the 'offload' or 'resident' above it */
     int pragmas_begin;           /* where the pragma lines right above it start, or else span.begin */
-    const OpenMP *openmp;        /* NULL unless OpenMP is enabled */
+    OpenMP *openmp;              /* or NULL */
 };
 
 typedef enum {
@@ -268,9 +271,11 @@ struct Unit {
     const char *identifier; /* a hash of the text, fit for symbol names */
     const char *text;
     size_t length;
-    List functions;  /* of Function: those the user's code defines, in order */
-    List variables;  /* of Variable: those of static storage that these functions name */
-    List directives; /* of Directive: 'offload' and 'resident', in order */
+    List functions;      /* of Function: those the user's code defines, in order */
+    List variables;      /* of Variable: those of static storage that these functions name */
+    List directives;     /* of Directive: 'offload' and 'resident', in order */
+    Map foreign_pragmas; /* see ir/foreign.h */
+    List respellings;    /* of Respelling: changes to those in the text */
     /* What its flags allow in arithmetic on reals. */
     bool may_reassociate, may_fuse, may_ignore_errno;
     ComplexRules complex_rules;

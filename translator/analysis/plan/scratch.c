@@ -179,10 +179,8 @@ static bool choose_kind(const Plan *plan, Group *scratch)
 {
     const Nest *nest = plan->nest;
     const Region *region = scratch->region;
-    const Clause *clause = find_clause(plan, CLAUSE_PRIVATE, region->name);
     const bool is_variable = region->kind == REGION_VARIABLE;
-    scratch->is_live = !(clause && clause->from_openmp && is_variable) &&
-                       (!is_variable || is_live_after(region->variable, nest->original, nest->function));
+    scratch->is_live = !is_variable || is_live_after(region->variable, nest->original, nest->function);
     const long size = is_variable ? region->variable->type->size : 0;
     if (!scratch->is_live)
         scratch->scratch =

@@ -53,12 +53,10 @@ static bool keep_addresses(Plan *plan, const Group *group)
 static bool make_private(Plan *plan, Group *group)
 {
     const Nest *nest = plan->nest;
-    const Clause *clause = find_clause(plan, CLAUSE_PRIVATE, group->name);
     const Slot *slot = slot_of(group);
     group->use = USE_PRIVATE;
     group->is_live = group->region->kind != REGION_VARIABLE ||
                      is_live_after(group->region->variable, nest->original, nest->function);
-    group->is_live &= !clause || !clause->from_openmp;
     /* An induction that the first clause does not set carries its value into the next run of the loop. */
     group->is_live |= group->is_induction && !group->is_set_first;
     group->last_value = slot ? map_get(&nest->last_values, slot) : NULL;

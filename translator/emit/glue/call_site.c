@@ -112,18 +112,31 @@ static Map assigned_variables(const Stmt *loop)
     return assigned;
 }
 
+/* Whether the loop has run. Inside a team that is at work, a foreign mark leaves it to the thread, as OpenMP
+ * does. */
+static const char *launch_text(const Stmt *loop, const Directive *directive, const char *launch)
+{
+    if (loop->openmp && loop->openmp->is_worksharing)
+        return format("gpcc_launch_for_team(%s, gpcc_arguments)", launch);
+    if (loop->openmp && directive && directive->is_foreign)
+        return format("(!gpcc_is_in_team() && %s(gpcc_arguments))", launch);
+    return format("%s(gpcc_arguments)", launch);
+}
+
 void write_call_site(Glue *glue, const Stmt *loop, const Directive *directive, const char *launch,
                      bool is_open)
 {
     const Interface interface = find_interface(loop, directive);
     const char *indent = indentation_at(glue->unit, loop->span.begin);
     const char *inner = format("\n%s    ", indent);
-    const char *call = format("%s(gpcc_arguments)", launch);
+    const bool is_for_team = loop->openmp && loop->openmp->is_worksharing;
+    const char *call = launch_text(loop, directive, launch);
     if (is_open) {
         text_line(&glue->preamble, "extern int %s(void **) __attribute__((weak, visibility(\"hidden\")));",
                   launch);
-        call = format("(%s ? %s : gpcc_unfinished(%s, %d))", launch, call, quote_string(loop->location.file),
-                      loop->location.line);
+        const char *unfinished =
+            format("gpcc_unfinished(%s, %d)", quote_string(loop->location.file), loop->location.line);
+        call = format("(%s ? %s : %s)", launch, call, directive->is_foreign ? "0" : unfinished);
     } else {
         text_line(&glue->preamble, "static int %s(void **);", launch);
     }
@@ -131,14 +144,15 @@ void write_call_site(Glue *glue, const Stmt *loop, const Directive *directive, c
         call = format("((gpcc_loops_done && gpcc_take_done(&%s, gpcc_arguments)) || %s)",
                       (const char *)map_get(&glue->site_of, loop), call);
     open_at(&glue->splice, loop->pragmas_begin,
-            format("%s{%s%s%sif (!%s) {%s    gpcc_requests = gpcc_in_scope = 0;", indent, inner,
-                   pack(&interface, directive, inner), inner, call, inner));
+            format("%s{%s%s%s%sif (!%s) {%s    gpcc_requests = gpcc_in_scope = 0;", indent,
+                   is_for_team ? " gpcc_meet_team();" : "", inner, pack(&interface, directive, inner), inner,
+                   call, inner));
 
     const Map assigned = assigned_variables(loop);
     Text to_copies = {0};
     Text from_copies = {0};
     FOR_EACH (const Variable, variable, interface.variables) {
-        if (!goes_by_copy(variable) || !map_get(&assigned, variable))
+        if (!goes_by_copy(variable) || !map_get(&assigned, variable) || discards(loop, variable))
             continue;
         text_print(&to_copies, "%s = %s; ", copy_name(variable, variable_index), variable->name);
         text_print(&from_copies, "%s    %s = %s;", inner, variable->name,
@@ -148,6 +162,9 @@ void write_call_site(Glue *glue, const Stmt *loop, const Directive *directive, c
                                 text_string(&to_copies), launch);
     const char *otherwise =
         from_copies.length > 0 ? format(" else {%s%s}", text_string(&from_copies), inner) : "";
+    if (is_for_team)
+        otherwise = format(" else { if (gpcc_leads_team()) {%s%s} gpcc_meet_team(); }",
+                           text_string(&from_copies), inner);
     close_at(&glue->splice, loop->span.end,
              format("%s    %s%s}%s\n%s}", inner, verify, inner, otherwise, indent));
 }

@@ -156,7 +156,8 @@ static void visit(Scopes *scopes, Stmt *statement)
         enclose(scopes, statement, RESUME_SCOPE);
         write_site(scopes, site);
         end_enclosure(scopes, statement);
-    } else if (statement->openmp || statement->kind == STMT_UNSUPPORTED) {
+    } else if ((statement->openmp && !statement->openmp->has_one_thread) ||
+               statement->kind == STMT_UNSUPPORTED) {
         const char *reason =
             format("it holds %s", statement->openmp ? "an OpenMP construct" : statement->name);
         open_at(&scopes->glue->splice, statement->pragmas_begin,

@@ -34,6 +34,7 @@ const Flag function_flags[] = {
 
 const Flag directive_flags[] = {
     {"independent", offsetof(Directive, is_independent)},
+    {"foreign", offsetof(Directive, is_foreign)},
     {0},
 };
 
@@ -107,6 +108,7 @@ const char *const clause_words[] = {
     [CLAUSE_INOUT] = "inout",
     [CLAUSE_PRIVATE] = "private",
     [CLAUSE_REDUCTION] = "reduction",
+    [CLAUSE_DISCARD] = "discard",
     NULL,
 };
 

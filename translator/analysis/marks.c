@@ -1,0 +1,360 @@
+/* A kernel gives the results of the loop run in order. That is a schedule which both languages allow, so
+   'lastprivate', 'reduction', 'atomic' and 'critical' need nothing more. What differs is that a private
+   variable keeps its old value: for each, the directive gets a clause that discards the loop's. */
+#include "analysis/marks.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "analysis/liveness.h"
+#include "ir/build.h"
+#include "ir/foreign.h"
+#include "ir/walk.h"
+#include "support/arena.h"
+
+typedef struct {
+    Unit *unit;
+    Function *function;
+    const Stmt *team; /* the parallel region around; else the function's body, which one may call */
+    bool is_in_compute_region, is_in_kernels; /* OpenACC's */
+    bool is_off_limits;                       /* gcc obeys a loop directive or a 'target' around it */
+} Context;
+
+static bool is_loop_directive(const ForeignPragma *pragma)
+{
+    return find_foreign_word(pragma, "for loop distribute") != NULL;
+}
+
+static bool is_compute_region(const ForeignPragma *pragma)
+{
+    return pragma->is_openacc && starts_with_word(pragma, "parallel kernels serial");
+}
+
+static bool is_for_device(const ForeignPragma *pragma)
+{
+    return pragma->is_openacc || starts_with_word(pragma, "target teams distribute");
+}
+
+/* The pragma that asks for the loop to run in parallel, or NULL. */
+static const ForeignPragma *find_mark(const Context *context, const Stmt *statement)
+{
+    const List pragmas = foreign_pragmas_of(context->unit, statement);
+    bool has_region = context->is_in_compute_region;
+    FOR_EACH (const ForeignPragma, pragma, pragmas) {
+        has_region |= is_compute_region(pragma);
+        /* OpenACC's 'loop' in a routine is for the threads that call it. */
+        if (statement->kind == STMT_FOR && pragma->is_mark && is_loop_directive(pragma) &&
+            (!pragma->is_openacc || (has_region && !find_foreign_word(pragma, "seq serial"))))
+            return pragma;
+    }
+    return NULL;
+}
+
+static List assigned_in(const Stmt *statement)
+{
+    const Nodes nodes = nodes_of_stmt(statement);
+    List assigned = {0}, declared = {0};
+    FOR_EACH (const Stmt, inner, nodes.statements)
+        if (inner->kind == STMT_DECLARE)
+            list_append(&declared, inner->variable);
+    FOR_EACH (const Expr, expr, nodes.expressions) {
+        const bool may_write =
+            expr->kind == EXPR_ASSIGN || expr->kind == EXPR_UPDATE || expr->kind == EXPR_ADDRESS;
+        const Variable *variable = may_write ? variable_of(expr->operands[0]) : NULL;
+        if (variable && !list_contains(&declared, variable))
+            list_add_unique(&assigned, variable);
+    }
+    return assigned;
+}
+
+static const Variable *counter_of(const Stmt *loop)
+{
+    const Expr *step = loop->kind == STMT_FOR ? loop->step : NULL;
+    return step && (step->kind == EXPR_ASSIGN || step->kind == EXPR_UPDATE) ? variable_of(step->operands[0])
+                                                                            : NULL;
+}
+
+/* The counters of the loops that the directive shares out are private, but those of 'simd' keep their last
+   value. */
+static List private_variables(const Unit *unit, const Stmt *statement)
+{
+    List candidates = variables_in_clauses(unit, statement, "private firstprivate");
+    if (find_active_word(unit, statement, "for loop distribute") &&
+        !find_active_word(unit, statement, "simd")) {
+        const ForeignWord *collapse = find_active_word(unit, statement, "collapse");
+        long levels = collapse ? strtol(collapse->argument, NULL, 0) : 1;
+        const List assigned = assigned_in(statement);
+        const Nodes nodes = nodes_of_stmt(statement);
+        FOR_EACH (const Stmt, loop, nodes.statements)
+            if (loop->kind == STMT_FOR && levels-- > 0 && list_contains(&assigned, counter_of(loop)))
+                list_append(&candidates, counter_of(loop));
+    }
+    const List kept = variables_in_clauses(unit, statement, "lastprivate linear");
+    List variables = {0};
+    FOR_EACH (const Variable, variable, candidates)
+        if (!list_contains(&kept, variable))
+            list_add_unique(&variables, variable);
+    return variables;
+}
+
+/* In a region for a device, a scalar that no clause names is private or not by rules that gcc's versions read
+   differently. Returns one for which it would matter, or NULL. */
+static const Variable *find_unsettled_variable(const Context *context, const Stmt *statement)
+{
+    const Unit *unit = context->unit;
+    const ForeignWord *choice = find_active_word(unit, statement, "default");
+    const bool all_are_private = choice && strstr(choice->argument, "private");
+    bool scalars_are_private = false;
+    const List pragmas = foreign_pragmas_of(unit, statement);
+    FOR_EACH (const ForeignPragma, pragma, pragmas)
+        scalars_are_private |=
+            pragma->is_active && starts_with_word(pragma, pragma->is_openacc ? "parallel serial" : "target");
+    if (!all_are_private && !scalars_are_private)
+        return NULL;
+    List named = variables_in_clauses(unit, statement,
+                                      "map copy copyin copyout create present reduction lastprivate linear");
+    const List privates = private_variables(unit, statement), assigned = assigned_in(statement);
+    list_extend(&named, &privates);
+    const List shared = variables_in_clauses(unit, statement, "shared");
+    const Nodes nodes = nodes_of_stmt(statement);
+    FOR_EACH (const Expr, expr, nodes.expressions) {
+        const Variable *variable = expr->kind == EXPR_VARIABLE ? expr->variable : NULL;
+        if (!variable || list_contains(&named, variable) ||
+            (!scalars_are_private && list_contains(&shared, variable)))
+            continue;
+        const bool may_change = is_scalar(variable->type)
+                                    ? list_contains(&assigned, variable)
+                                    : all_are_private && (variable->type->kind == TYPE_ARRAY ||
+                                                          list_contains(&assigned, variable));
+        if (may_change && is_live_after(variable, statement, context->function))
+            return variable;
+    }
+    return NULL;
+}
+
+static bool is_made_by_call(const Stmt *region, const Variable *pointer)
+{
+    const Nodes nodes = nodes_of_stmt(region);
+    FOR_EACH (const Stmt, statement, nodes.statements) {
+        const Expr *value = statement->value;
+        const bool assigns =
+            value && value->kind == EXPR_ASSIGN && variable_of(value->operands[0]) == pointer;
+        if (value && (assigns || statement->variable == pointer) &&
+            without_conversions(assigns ? value->operands[1] : value)->kind == EXPR_CALL)
+            return true;
+    }
+    return false;
+}
+
+static bool belongs_to_thread(const Context *context, const Variable *variable)
+{
+    const List listed = variables_in_clauses(context->unit, context->team, "private firstprivate");
+    bool is_private = variable->is_thread_local || list_contains(&listed, variable);
+    const Nodes nodes = nodes_of_stmt(context->team);
+    FOR_EACH (const Stmt, statement, nodes.statements)
+        is_private |= statement->kind == STMT_DECLARE && statement->variable == variable;
+    return is_private && (variable->type->kind == TYPE_ARRAY || variable->is_thread_local ||
+                          is_made_by_call(context->team, variable));
+}
+
+/* Of Variable: the arrays and pointers that the loop subscripts with its counter. */
+static List subscripted_by_counter(const Stmt *loop)
+{
+    List variables = {0};
+    const Nodes nodes = nodes_of_stmt(loop);
+    FOR_EACH (const Expr, expr, nodes.expressions) {
+        if (expr->kind != EXPR_OFFSET || !counter_of(loop) ||
+            !mentions_variable(expr->operands[1], counter_of(loop)))
+            continue;
+        const Nodes base = nodes_of_expr(expr->operands[0]);
+        FOR_EACH (const Expr, part, base.expressions)
+            if (part->kind == EXPR_VARIABLE && !is_arithmetic(part->type))
+                list_add_unique(&variables, part->variable);
+    }
+    return variables;
+}
+
+/* A static schedule gives each thread the same iterations of two loops, so it may keep their values to
+   itself. A launch gives all to the first thread, which would break that if only one of the two were
+   offloaded. */
+static const Variable *find_carried_array(const Context *context, const Stmt *loop)
+{
+    const List own = subscripted_by_counter(loop), privates = private_variables(context->unit, loop);
+    const Nodes nodes = nodes_of_stmt(context->team);
+    FOR_EACH (const Stmt, other, nodes.statements) {
+        if (other == loop || !other->openmp || !other->openmp->is_worksharing)
+            continue;
+        const List others = subscripted_by_counter(other);
+        FOR_EACH (const Variable, variable, own)
+            if (list_contains(&others, variable) && !list_contains(&privates, variable) &&
+                belongs_to_thread(context, variable))
+                return variable;
+    }
+    return NULL;
+}
+
+/* Why a launch cannot stand in for what gcc makes of the loop's pragmas, or NULL. */
+static const char *find_obstacle(const Context *context, const Stmt *loop)
+{
+    const Unit *unit = context->unit;
+    const ForeignPragma *first = NULL;
+    const List pragmas = foreign_pragmas_of(unit, loop);
+    FOR_EACH (const ForeignPragma, pragma, pragmas)
+        first = first || !pragma->is_active ? first : pragma;
+    if (!first)
+        return NULL;
+    if (starts_with_word(first, "single master masked critical task section") &&
+        !find_active_word(unit, loop, "taskloop"))
+        return format("it stands right under '#pragma %s'; put braces around it and its mark",
+                      loop->openmp->name);
+    if (!starts_with_word(first, "for loop simd parallel target teams kernels serial") ||
+        (loop->openmp->is_worksharing && !loop->directive))
+        return format("it has '#pragma %s'", loop->openmp->name);
+    const ForeignWord *clause = find_active_word(unit, loop, "depend bind in_reduction copyin");
+    if (clause && !(first->is_openacc && strcmp(clause->name, "copyin") == 0))
+        return format("it has OpenMP's clause '%s'", clause->name);
+    if (find_active_word(unit, loop, "parallel teams") && !first->is_openacc &&
+        !find_active_word(unit, loop, "for loop distribute taskloop"))
+        return "each thread of an OpenMP team runs all of it";
+    const Variable *variable = find_unsettled_variable(context, loop);
+    if (variable)
+        return format("it sets '%s', which is used later but is in none of its clauses", variable->name);
+    variable = loop->openmp->is_worksharing ? find_carried_array(context, loop) : NULL;
+    if (variable)
+        return format("each thread of the team keeps its part of '%s' for another loop", variable->name);
+    return NULL;
+}
+
+/* Why the region's pragmas for a device cannot be left out, or NULL. */
+static const char *why_region_stays(const Context *context, const Stmt *region)
+{
+    const Unit *unit = context->unit;
+    const Nodes nodes = nodes_of_stmt(region);
+    FOR_EACH (const Stmt, statement, nodes.statements) {
+        const List pragmas = foreign_pragmas_of(unit, statement);
+        FOR_EACH (const ForeignPragma, pragma, pragmas) {
+            if (!pragma->is_active || !is_for_device(pragma))
+                continue;
+            const bool has_team = !pragma->is_openacc && find_foreign_word(pragma, "parallel num_teams");
+            if ((has_team && !find_active_word(unit, statement, "for loop distribute")) ||
+                find_foreign_word(pragma, "depend"))
+                return format("it holds '#pragma %s'", statement->openmp->name);
+            const Variable *changed = find_unsettled_variable(context, statement);
+            const List privates = private_variables(unit, statement), assigned = assigned_in(statement);
+            FOR_EACH (const Variable, variable, privates)
+                if ((variable->type->kind == TYPE_ARRAY || list_contains(&assigned, variable)) &&
+                    is_live_after(variable, statement, context->function))
+                    changed = variable;
+            if (changed)
+                return format("it may work on a copy of '%s', which is used later", changed->name);
+        }
+    }
+    return NULL;
+}
+
+/* gcc lets no launch stand in a region for a device, and runs such a region on one thread of the host. So the
+   region becomes plain code. Returns whether it could. */
+static bool dissolve_region(const Context *context, Stmt *region)
+{
+    const char *reason = why_region_stays(context, region);
+    if (reason) {
+        remark(region->location, "the loops of this region stay as gcc compiles them: %s", reason);
+        return false;
+    }
+    const Nodes nodes = nodes_of_stmt(region);
+    FOR_EACH (Stmt, statement, nodes.statements) {
+        const List pragmas = foreign_pragmas_of(context->unit, statement);
+        FOR_EACH (ForeignPragma, pragma, pragmas)
+            if (pragma->is_active && (is_for_device(pragma) || starts_with_word(pragma, "loop")))
+                drop_pragma(context->unit, statement, pragma);
+    }
+    return true;
+}
+
+static void add_mark(const Context *context, Stmt *loop, Location location)
+{
+    Directive *directive = NEW(Directive);
+    *directive = (Directive){.kind = DIRECTIVE_OFFLOAD,
+                             .location = location,
+                             .span = {loop->pragmas_begin, loop->pragmas_begin},
+                             .function = context->function,
+                             .statement = loop,
+                             .statics = outer_statics(loop),
+                             .is_foreign = true};
+    const List pragmas = foreign_pragmas_of(context->unit, loop);
+    FOR_EACH (const ForeignPragma, pragma, pragmas)
+        FOR_EACH (const Clause, clause, pragma->clauses)
+            if (!clause->count)
+                list_append(&directive->clauses, clause);
+    loop->directive = directive;
+    list_append(&context->unit->directives, directive);
+}
+
+static void obey_pragmas(const Context *context, Stmt *loop)
+{
+    loop->openmp->obstacle = find_obstacle(context, loop);
+    const List privates = private_variables(context->unit, loop);
+    FOR_EACH (Variable, variable, privates) {
+        const Clause clause = {
+            .kind = CLAUSE_DISCARD, .location = loop->location, .target = new_reference(variable)};
+        if (loop->directive)
+            list_append(&loop->directive->clauses, arena_copy(&clause, sizeof clause));
+    }
+}
+
+static void visit(Context context, Stmt *statement)
+{
+    if (!statement)
+        return;
+    const ForeignPragma *mark = find_mark(&context, statement);
+    const List pragmas = foreign_pragmas_of(context.unit, statement);
+    bool is_region = false;
+    FOR_EACH (const ForeignPragma, pragma, pragmas) {
+        is_region |= !mark && pragma->is_mark && pragma->is_active &&
+                     (is_compute_region(pragma) || starts_with_word(pragma, "target teams"));
+        context.is_in_compute_region |= is_compute_region(pragma);
+        context.is_in_kernels |= pragma->is_mark && pragma->is_openacc && starts_with_word(pragma, "kernels");
+    }
+    if (is_region && !context.is_off_limits)
+        context.is_off_limits = !dissolve_region(&context, statement);
+
+    bool is_implied = context.is_in_kernels && statement->kind == STMT_FOR;
+    FOR_EACH (const ForeignPragma, pragma, pragmas)
+        is_implied &= !find_foreign_word(pragma, "seq");
+    if ((mark || is_implied) && !statement->directive && !context.is_off_limits)
+        add_mark(&context, statement, mark ? mark->location : statement->location);
+    if (statement->kind == STMT_FOR && statement->openmp)
+        obey_pragmas(&context, statement);
+
+    if (find_active_word(context.unit, statement,
+                         "for loop distribute simd taskloop target teams kernels serial"))
+        context.is_off_limits = true;
+    if (find_active_word(context.unit, statement, "parallel"))
+        context.team = statement;
+    FOR_EACH (Stmt, child, statement->children)
+        visit(context, child);
+    visit(context, statement->body);
+    visit(context, statement->otherwise);
+}
+
+/* A 'resident' may stand on a block around a marked loop that begins at the same place. */
+static int compare_directives(const void *left, const void *right)
+{
+    const Directive *one = *(const Directive *const *)left, *other = *(const Directive *const *)right;
+    return one->span.begin != other->span.begin ? one->span.begin - other->span.begin
+                                                : one->span.end - other->span.end;
+}
+
+void take_marks(Unit *unit)
+{
+    if (unit->foreign_pragmas.count == 0)
+        return;
+    FOR_EACH (Function, function, unit->functions)
+        visit((Context){.unit = unit, .function = function, .team = function->body}, function->body);
+    List *directives = &unit->directives;
+    if (directives->count > 0)
+        qsort((void *)directives->items, (size_t)directives->count, sizeof *directives->items,
+              compare_directives);
+    FOR_EACH (Directive, directive, *directives)
+        directive->number = directive_index;
+}
