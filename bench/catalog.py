@@ -43,7 +43,15 @@ WORKLOADS = (
 )
 
 # Measurements that are not workloads, but that --only can name.
-DEVICE_PROBES = ("copy-rates", "many-rows", "bookkeeping", "streaming", "device-choice", "beyond-32-bits")
+DEVICE_PROBES = (
+    "copy-rates",
+    "many-rows",
+    "bookkeeping",
+    "checked-scatter",
+    "streaming",
+    "device-choice",
+    "beyond-32-bits",
+)
 COMPILER_PROBES = ("compile-time", "compile-growth")
 
 # The whole programs behind some of them.
@@ -51,6 +59,7 @@ PROBE_SOURCES = {
     "copy-rates": BENCH / "probes/copy_rates.c",
     "many-rows": BENCH / "probes/many_rows.c",
     "bookkeeping": BENCH / "probes/bookkeeping.c",
+    "checked-scatter": BENCH / "probes/checked_scatter.c",
     "device-choice": BENCH.parent / "samples/gauss-seidel.c",
     "beyond-32-bits": BENCH / "probes/beyond_32_bits.c",
 }

@@ -23,6 +23,8 @@ EQUATIONS = {"small": (64, 256), "middle": (64, 256, 1024), "full": (64, 256, 10
 HUGE_LENGTH = {"small": 10_000, "middle": 2**24, "full": 2**32 + 12_345}
 COPIED_MEBIBYTES = {"small": 1, "middle": 64, "full": 1024}
 ROWS = {"small": (1000,), "middle": (100_000,), "full": (1_000_000, 4_000_000)}
+SCATTERED = {"small": 2**11, "middle": 2**20, "full": 2**25}
+SCATTER_STEPS = 200
 
 
 def copy_rates(plan: Plan, device: str) -> list[Figure]:
@@ -54,6 +56,33 @@ def bookkeeping(plan: Plan, device: str) -> list[Figure]:
         )
         figures.append(Figure(f"{live} live arrays: microseconds per launch with one array", launch))
         figures.append(Figure(f"{live} live arrays: microseconds per further array", array, at_most=1))
+    return figures
+
+
+def checked_scatter(plan: Plan, device: str) -> list[Figure]:
+    """What the run-time check of a scatter costs, beside the same loop under 'independent'."""
+    length = SCATTERED[plan.size]
+    figures = []
+    for order, window in (("in order", 1), ("shuffled within 1,024", 1024), ("shuffled throughout", length)):
+        loops: list[list[float]] = [[], []]
+        kernels: list[list[float]] = [[], []]
+        checksums = set()
+        for _ in range(plan.repeat):
+            for checked in (0, 1):
+                arguments: list[object] = [length, SCATTER_STEPS, window, checked]
+                run = json.loads(run_program(plan, "checked-scatter", device, arguments))
+                checksums.add(run["checksum"])
+                loops[checked].append(run["seconds"])
+                profile = profile_program(plan, "checked-scatter", device, [length, 1, window, checked])
+                kernels[checked].append(sum(loop["kernel_seconds"] for loop in profile["loops"]))
+        if len(checksums) > 1:
+            raise Failure(f"the checksums differ with indices {order}")
+        for what, times, limit in ((f"{SCATTER_STEPS} steps", loops, 1.1), ("one run's kernels", kernels, 3)):
+            vouched, checked_time = map(statistics.median, times)
+            figures.append(Figure(f"scatter {order}, {what}: seconds under independent", vouched))
+            figures.append(
+                Figure(f"scatter {order}, {what}: checked over that", checked_time / vouched, at_most=limit)
+            )
     return figures
 
 
@@ -116,6 +145,7 @@ PROBES = {
     "copy-rates": copy_rates,
     "many-rows": many_rows,
     "bookkeeping": bookkeeping,
+    "checked-scatter": checked_scatter,
     "streaming": streaming,
     "device-choice": device_choice,
     "beyond-32-bits": beyond_32_bits,

@@ -79,7 +79,8 @@ enum {
     GPCC_FAULT_CONFLICT = 2, /* likewise */
     GPCC_FAULT_STOP = 3,     /* an iteration would end the program */
     GPCC_FAULT_DEPTH = 4,    /* a recursion would overflow the stack */
-    GPCC_FAULT_STALE = 5     /* a speculative trial has most likely read a value too early */
+    GPCC_FAULT_STALE = 5,    /* a speculative trial has most likely read a value too early */
+    GPCC_FAULT_ORDER = 6     /* a regrouped element has left the range of its type */
 };
 
 /* The first thread to stop fills this in. */
@@ -270,7 +271,8 @@ enum {
     GPCC_STOPS = 64,      /* with GPCC_MAY_FAULT: an iteration may end the program */
     GPCC_IN_WAVES = 128,  /* it runs once for each wave, in order, with the wave's number in 'window_begin' */
     GPCC_SCANS = 256,     /* it is one of two passes, of which the first leaves 'totals' for the second */
-    GPCC_SETS_ERRNO = 512 /* it notes the errors of its math calls */
+    GPCC_SETS_ERRNO = 512, /* it notes the errors of its math calls */
+    GPCC_REGROUPS = 1024   /* with GPCC_MAY_FAULT: it tests the arrays that it reduces into */
 };
 
 enum {
@@ -439,8 +441,9 @@ enum {
 
 /* Queues a fused kernel on the device and returns 1, or returns 0 with nothing done. */
 int gpcc_offload_fused(const struct gpcc_call *call);
-/* Once the later ones are queued: waits for this one's result, and folds it into the call's. */
-void gpcc_collect(const struct gpcc_call *call);
+/* Once the later ones are queued: waits for this one's result, and folds it into the call's.
+   Returns 0 if it is doubtful. The later kernels have then done nothing. */
+int gpcc_collect(const struct gpcc_call *call);
 /* Then for each loop of those kernels, in order: it has run, and leaves these values in its arguments. */
 void gpcc_mark_done(struct gpcc_site *site, int is_fused);
 void gpcc_keep_value(long argument, const void *value, long size);

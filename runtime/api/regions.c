@@ -3,6 +3,7 @@
 #include "execute/loop.h"
 #include "execute/region_results.h"
 #include "execute/thread.h"
+#include "support/caller.h"
 #include "support/settings.h"
 
 #include <errno.h>
@@ -11,11 +12,12 @@
 
 __thread int gpcc_loops_done;
 
-void gpcc_collect(const struct gpcc_call *call)
+int gpcc_collect(const struct gpcc_call *call)
 {
-    int saved_errno = errno;
+    const Caller caller = suspend_caller();
     gpcc_fold_region_result(gpcc_serve(call->site, __builtin_frame_address(0)), call);
-    errno = saved_errno;
+    resume_caller(caller);
+    return !call->result.is_doubtful || !call->result.is_doubtful(call->result.record);
 }
 
 void gpcc_mark_done(struct gpcc_site *site, int is_fused)

@@ -44,7 +44,7 @@ Undo gpcc_undo_needed(const Job *job, bool is_on_device)
     /* The device may run out of stack, or of room for text. */
     if (is_on_device && (job->flags & (GPCC_PRINTS | GPCC_RECURSES)))
         return UNDO_INPUTS;
-    return job->call->result.is_doubtful ? UNDO_INPUTS : UNDO_NOTHING;
+    return job->call->result.is_doubtful || (job->flags & GPCC_REGROUPS) ? UNDO_INPUTS : UNDO_NOTHING;
 }
 
 void gpcc_fail_check(Job *job, const char *format, ...)
@@ -74,6 +74,10 @@ Outcome gpcc_judge_fault(Job *job, struct gpcc_fault fault)
     case GPCC_FAULT_CONFLICT:
         gpcc_fail_check(job, "one iteration writes an element of '%s' that another uses", array);
         return RUN_UNDONE;
+    case GPCC_FAULT_ORDER:
+        gpcc_fail_check(job,
+                        "a reduction has met a NaN or a value out of range, and so depends on the order");
+        return RUN_UNDONE;
     case GPCC_FAULT_RANGE:
         job->loop->needs_extent |= job->footprint->is_narrowed;
         gpcc_fail_check(job,
@@ -95,8 +99,7 @@ Outcome gpcc_judge_result(Job *job)
     if (!call->result.is_doubtful || call->place_in_region > 0 ||
         !call->result.is_doubtful(call->result.record))
         return RUN_DONE;
-    gpcc_fail_check(job, "a reduction has met a NaN or a value out of range, and so depends on the order");
-    return RUN_UNDONE;
+    return gpcc_judge_fault(job, (struct gpcc_fault){.kind = GPCC_FAULT_ORDER});
 }
 
 bool gpcc_skips_checks(Job *job)

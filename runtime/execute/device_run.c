@@ -267,7 +267,7 @@ static Outcome run_kernels(Job *job, Window window, long chunks, Undo undo, bool
     if (context->status.failure != DEVICE_OK)
         return RUN_REFUSED;
     const bool is_awaited =
-        may_lose_device || undo == UNDO_ALL || (job->flags & (GPCC_PRINTS | GPCC_RECURSES));
+        may_lose_device || undo == UNDO_ALL || (job->flags & (GPCC_PRINTS | GPCC_RECURSES | GPCC_REGROUPS));
     const Outcome outcome = is_awaited ? await_kernels(job, undo, may_lose_device) : RUN_DONE;
     if (outcome == RUN_DONE)
         gpcc_fold_results(context, job->call);
@@ -279,7 +279,8 @@ static Outcome run_placed(Job *job, Window window, bool is_whole)
     Undo undo = gpcc_undo_needed(job, true);
     /* A pipeline's downloads cannot be taken back. */
     const bool may_split =
-        is_whole && !reduces_in_region(job->call) && !(job->flags & (GPCC_PRINTS | GPCC_RECURSES)) &&
+        is_whole && !reduces_in_region(job->call) &&
+        !(job->flags & (GPCC_PRINTS | GPCC_RECURSES | GPCC_REGROUPS)) &&
         (undo == UNDO_NOTHING || (undo == UNDO_INPUTS && !gpcc_works_in_place(job->footprint)));
     long chunks = may_split ? gpcc_count_chunks(job) : 1;
     const bool may_lose_device = is_whole && may_be_redone(job, chunks);

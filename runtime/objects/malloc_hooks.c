@@ -79,6 +79,13 @@ EARLY static void *notice_probe(size_t size)
     return probed_malloc(size);
 }
 
+EARLY static bool is_beside_malloc(const void *function)
+{
+    Dl_info allocator, other;
+    return dladdr(*(void **)&next.malloc, &allocator) && dladdr(*(void *const *)function, &other) &&
+           allocator.dli_fbase == other.dli_fbase;
+}
+
 /* Under -Bsymbolic or a version script, a library calls its own hooks even if the process calls others, such
    as a preloaded allocator. Then they must hand on to those. What libc allocates shows which is the case. */
 EARLY static void follow_process(void)
@@ -96,6 +103,11 @@ EARLY static void follow_process(void)
         void *process = dlopen(NULL, RTLD_LAZY);
         find_all_in(process);
         dlclose(process);
+        /* Where the allocator lacks these, the process would find the hooks again. */
+        if (!is_beside_malloc(&next.aligned_alloc))
+            next.aligned_alloc = glibc_memalign;
+        if (!is_beside_malloc(&next.posix_memalign))
+            next.posix_memalign = glibc_posix_memalign;
     }
     release(probe);
 }

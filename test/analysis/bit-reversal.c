@@ -1,4 +1,4 @@
-// An index that is built bit by bit from the loop's own is believed.
+// An index that is built bit by bit from the loop's own passes its check.
 // RUN: %agree %s
 #include <math.h>
 #include <stdio.h>

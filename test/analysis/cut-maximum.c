@@ -1,5 +1,5 @@
 // A maximum whose store cuts off bits depends on the order, so the original loop runs.
-// RUN: %agree %s
+// RUN: %agree --host-allowed %s
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>

@@ -1,5 +1,5 @@
-// A scatter into fewer elements than it has iterations is not believed.
-// RUN: %agree --host-allowed %s
+// A scatter into fewer elements than it has iterations has duplicates, and the last wins.
+// RUN: %agree %s
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>

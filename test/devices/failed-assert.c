@@ -1,4 +1,4 @@
-// An assert that fails in a kernel names its condition and its loop, and the program goes no further.
+// An assert that fails in a kernel names its condition, and the program goes no further.
 // RUN: %gpcc -fgp-sim %s -o %t
 // RUN: env GP_DEVICE=sim not --crash %t 2>&1 | FileCheck %s
 // RUN: %if cuda %{ env GP_DEVICE=cuda not --crash %t 2>&1 | FileCheck %s %}
@@ -15,7 +15,6 @@ int main(void)
 {
     depth[LENGTH / 3] = -1;
     // CHECK: depth[i] >= 0
-    // CHECK: failed-assert.c:{{[0-9]+}}: error: an iteration of this loop aborted
 #pragma gp offload
     for (int i = 0; i < LENGTH; i++) {
         assert(depth[i] >= 0);

@@ -19,5 +19,5 @@ KERNEL(kernel)
     putchar('!'), putc('?', stdout), fputc('\n', stdout);
     fputc(next(memory) + 'a', stdout);
     fflush(stdout);
-    fprintf(stdout, "%d\n", putchar('x'));
+    fprintf(stdout, "%d\n", one);
 }

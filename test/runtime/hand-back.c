@@ -1,8 +1,8 @@
 // Per-thread copies, a result and printed text come back. A loop that prints too much is undone.
 // RUN: %glued
-// RUN: env GP_DEVICE=sim %step 9000 | sort | FileCheck %s --strict-whitespace
+// RUN: env GP_DEVICE=sim %step 9000 | FileCheck %s --strict-whitespace
 // RUN: env GP_DEVICE=sim GP_MEMORY_LIMIT=1M %step 1 | FileCheck %s --check-prefix=UNDONE
-// RUN: %if cuda && nvcc %{ %cuda_step 9000 | sort | FileCheck %s --strict-whitespace %}
+// RUN: %if cuda && nvcc %{ %cuda_step 9000 | FileCheck %s --strict-whitespace %}
 // CHECK:{{^}}   0|0.0  |text%
 // CHECK-NEXT:{{^}}  40|4500.0|text%
 // CHECK-NEXT:ran 1: 1000 + 10015; 0 2001 2005 6

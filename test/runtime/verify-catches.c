@@ -1,54 +1,57 @@
-// GP_VERIFY catches one repeated index on one thread: however small the difference, and whatever the loop calls.
-// RUN: %gpcc -O2 -fgp-sim %s -o %t
-// DEFINE: %{verify} = env GP_VERIFY=1 GP_DEVICE=host OMP_NUM_THREADS=1 not %t
-// RUN: %{verify} slight 2>&1 | FileCheck %s --check-prefix=SLIGHT
-// RUN: %{verify} member 2>&1 | FileCheck %s --check-prefix=MEMBER
-// RUN: %{verify} checked 2>&1 | FileCheck %s --check-prefix=CHECKED
-// RUN: %{verify} fatal 2>&1 | FileCheck %s --check-prefix=FATAL --implicit-check-not=Assertion
-#include <assert.h>
-
+// GP_VERIFY catches a false clause on one thread, though the answer may be the same in any order.
+// RUN: %gpcc -O2 %s -o %t
+// DEFINE: %{verify} = env GP_VERIFY=1 GP_DEVICE=host OMP_NUM_THREADS=1 %t
+// RUN: not %{verify} store 2>&1 | FileCheck %s --check-prefix=STORE
+// RUN: not %{verify} update 2>&1 | FileCheck %s --check-prefix=UPDATE
+// RUN: not %{verify} private 2>&1 | FileCheck %s --check-prefix=PRIVATE
+// RUN: not %{verify} in 2>&1 | FileCheck %s --check-prefix=IN
+// RUN: not %{verify} reduction 2>&1 | FileCheck %s --check-prefix=REDUCTION
+// RUN: %{verify} store true && %{verify} update true && %{verify} private true && %{verify} in true
 enum {
     LENGTH = 1000
 };
 
-float reals[LENGTH];
-int to[LENGTH], counts[LENGTH];
-struct {
-    double place;
-    int number;
-} particles[LENGTH];
+int to[LENGTH], numbers[LENGTH], work[4];
 
 int main(int argc, char **argv)
 {
+    const int is_false = argc < 3;
     for (int i = 0; i < LENGTH; i++)
-        to[i] = i == 77 ? 76 : i;
+        to[i] = i == 588 && is_false ? 76 : i;
+    int count = 0;
     switch (argv[1][0]) {
     case 's':
-        // SLIGHT: :[[@LINE+2]]: error: GP_VERIFY: reals[76] is 1.00007701 after the original loop, but 1.00007606
-#pragma gp offload
+        // STORE: :[[@LINE+2]]: error: GP_VERIFY: one iteration writes an element of 'numbers' that another uses
+#pragma gp offload independent
         for (int i = 0; i < LENGTH; i++)
-            reals[to[i]] = 1 + i * 1e-6f;
+            numbers[to[i]] = i;
         break;
-    case 'm':
-        // MEMBER: a member of particles[76] is 77 after the original loop, but 76 after running it backwards
-#pragma gp offload
+    case 'u':
+        // UPDATE: remove the clause 'independent'
+#pragma gp offload independent
         for (int i = 0; i < LENGTH; i++)
-            particles[to[i]].number = i;
+            numbers[to[i]] = 2 * numbers[to[i]] + 1;
         break;
-    case 'c':
-        // CHECKED: counts[76] is 77 after the original loop, but 76 after running it backwards
-#pragma gp offload
+    case 'p':
+        // PRIVATE: remove the clause 'private'
+#pragma gp offload private(work)
         for (int i = 0; i < LENGTH; i++) {
-            assert(to[i] >= 0);
-            counts[to[i]] = i;
+            if (to[i] == i)
+                work[0] = work[1] = i;
+            numbers[i] = work[to[i] & 1];
         }
+        break;
+    case 'i':
+        // IN: an index of 'numbers' lies outside the range that its clause gives
+#pragma gp offload in(numbers[0 : LENGTH - 10 * is_false])
+        for (int i = 0; i < LENGTH; i++)
+            count += numbers[to[i]];
         break;
     default:
-        // FATAL: this loop ends the program if it runs backwards, but not in order
-#pragma gp offload
-        for (int i = 0; i < LENGTH; i++) {
-            assert(counts[to[i]] <= i);
-            counts[to[i]] = i;
-        }
+        // REDUCTION: count is 2 after the original loop, but 2000 after
+#pragma gp offload reduction(+ : count)
+        for (int i = 0; i < LENGTH; i++)
+            count = count / 4 + 2;
     }
+    return count < 0;
 }

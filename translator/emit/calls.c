@@ -76,8 +76,8 @@ static Variable *status_parameter(const Printer *printer)
 /* Each has exactly its type, since C++ picks among overloads by type. */
 static List library_arguments(Printer *printer, const LibraryFunction *library, const Expr *call)
 {
-    const bool takes_text = library->kind == LIBRARY_PRINT || library->kind == LIBRARY_STOP ||
-                            is_named(library, "nan") || is_named(library, "nanf");
+    const bool takes_text =
+        library->kind == LIBRARY_PRINT || is_named(library, "nan") || is_named(library, "nanf");
     List arguments = {0};
     for (int i = 0; i < call->operand_count; i++) {
         const Expr *operand = call->operands[i];
@@ -102,10 +102,6 @@ static Phrase host_library_call(Printer *printer, const LibraryFunction *library
 {
     if (is_named(library, "fflush"))
         return call_of(host_symbol(printer, "fflush", "int ", "(void *)"), arguments);
-    if (is_named(library, "__assert_fail"))
-        return call_of(host_symbol(printer, "__assert_fail", "void ",
-                                   "(const char *, const char *, unsigned, const char *)"),
-                       arguments);
     return call_of(format("__builtin_%s", library->name), arguments);
 }
 

@@ -12,7 +12,7 @@ enum {
 
 /* A whole CUDA file: these kernels (of Function), and the types, constant tables, functions and
    helpers that they reach, each once. Copies of a function that come out alike are merged.
-   A function that calls a LIBRARY_PRINT or LIBRARY_STOP function has a parameter of status_type.
+   A function that calls a LIBRARY_PRINT function has a parameter of status_type.
    A kernel's pointer parameter with 'is_const' points to const, unless that would need casts.
    A 'for' named "unroll" is unrolled. */
 const char *print_cuda(const Unit *unit, const List *kernels, unsigned options);

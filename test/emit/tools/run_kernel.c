@@ -24,9 +24,9 @@ static const long *after_text(const long *word)
 /* Tests use no '*' in their formats, and no '%%'. */
 static void show_record(const long *record)
 {
-    FILE *output = record[1] == 1 ? stdout : stderr;
-    const char *pattern = (const char *)&record[2];
-    const long *word = after_text(&record[2]);
+    FILE *output = record[2] & GPCC_STDERR ? stderr : stdout;
+    const char *pattern = (const char *)&record[3];
+    const long *word = after_text(&record[3]);
     for (const char *start; (start = strchr(pattern, '%'));) {
         const char *conversion = strpbrk(start, "diuxcsaefg");
         char *piece = strndup(pattern, (size_t)(conversion + 1 - pattern));

@@ -52,12 +52,12 @@ extern "C" __global__ void tally(long count, long period, const unsigned *values
         if (values[i] % period != 0)
             continue;
         struct {
-            long size, stream;
+            long size, now, stream;
             char format[24];
             long width, value;
             double real;
             char text[8];
-        } record = {sizeof record, 1, "%*hhd|%-5.1f|%s%%\n", 4, values[i], values[i] / 2.0, "text"};
+        } record = {sizeof record, i, 1, "%*hhd|%-5.1f|%s%%\n", 4, values[i], values[i] / 2.0, "text"};
         unsigned long start = atomicAdd((unsigned long long *)&status.log->used, sizeof record);
         if (start + sizeof record <= status.log->capacity)
             memcpy(status.log->bytes + start, &record, sizeof record);

@@ -343,8 +343,10 @@ void write_stage(Glue *glue, const StageLaunch *launch, const Offload *offload)
     text_line(body, "    return 0;");
     text_line(body, "int gpcc_stages = 1%s;",
               launch->next ? format(" + %s(gpcc_arguments)", launch->next) : "");
-    if (offload->result)
-        text_line(body, "gpcc_collect(&gpcc_call);");
+    if (offload->result) {
+        text_line(body, "if (!gpcc_collect(&gpcc_call))");
+        text_line(body, "    return 0;");
+    }
     FOR_EACH (const char, line, outcomes)
         text_line(body, "%s", line);
     text_line(body, "return gpcc_stages;");

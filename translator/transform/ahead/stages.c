@@ -191,6 +191,17 @@ static bool loses_nothing(const Stage *stage, const Offload *offload)
            count_arrays_with(offload, GPCC_UNBOUNDED) <= count_arrays_with(first->offload, GPCC_UNBOUNDED);
 }
 
+/* A stage whose result turns out doubtful must run again from the same inputs. */
+static bool can_be_redone(const Offload *offload)
+{
+    FOR_EACH (const Array, array, offload->arrays)
+        FOR_EACH (const Box, box, array->boxes)
+            if (array->is_written &&
+                (box->flags & (GPCC_READ | GPCC_AFTER_WRITE | GPCC_ON_HOST)) == GPCC_READ)
+                return false;
+    return true;
+}
+
 static Stage *try_stage(const Search *search, const Series *series, List turns, int depth,
                         const List *all_turns)
 {
@@ -210,8 +221,13 @@ static Stage *try_stage(const Search *search, const Series *series, List turns, 
     const Turn *first = turns.items[0];
     const int number = *search->stage_count + series->stages.count + 1;
     stage.offload = lower_for_device(plan, format("%s_stage_%d", first->offload->name, number));
-    const bool is_good = stage.offload && is_simple(stage.offload) && loses_nothing(&stage, stage.offload);
-    return is_good ? arena_copy(&stage, sizeof stage) : NULL;
+    if (!stage.offload || !is_simple(stage.offload) || !loses_nothing(&stage, stage.offload) ||
+        (stage.offload->is_doubtful && !can_be_redone(stage.offload)))
+        return NULL;
+    FOR_EACH (const Stage, earlier, series->stages)
+        if (earlier->offload->is_doubtful)
+            skip_after_doubt(stage.offload, earlier->offload, (long)earlier_index * GPCC_REGION_RESULT_BYTES);
+    return arena_copy(&stage, sizeof stage);
 }
 
 static Stage *try_fusing(const Search *search, const Series *series, List turns, const List *all_turns)

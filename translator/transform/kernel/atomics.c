@@ -24,15 +24,52 @@ Expr *block_expression(Stmt *statements)
     return block;
 }
 
-static Expr *take_in(const Lowering *lowering, const Group *group, Expr *address, Expr *value)
+/* Other threads may be updating it. A complex number is read a part at a time. */
+static Variable *read_afresh(Stmt *block, Variable *pointer)
 {
+    const Type *type = pointer->type->element;
+    const Type *part = type->kind == TYPE_COMPLEX ? type->element : type;
+    Variable *value = new_variable("product", type);
+    append_stmt(block, new_declare(value, NULL));
+    for (long i = 0; i < type->size / part->size; i++) {
+        Expr *target =
+            part == type ? new_reference(value) : new_expr(EXPR_PART, part, 1, new_reference(value));
+        Expr *source =
+            new_dereference(new_offset(new_convert(new_reference(pointer), pointer_type(part)), new_long(i)));
+        if (part != type)
+            target->integer = i;
+        source->is_volatile = true;
+        append_assign(block, target, source);
+    }
+    return value;
+}
+
+/* Once out of range it stays so, and so the last thread to multiply it notices. */
+static Expr *multiply_and_test(Lowering *lowering, const Group *group, Expr *address, Expr *value)
+{
+    Stmt *steps = new_block();
+    Variable *element = declare_in(steps, "element", address);
+    append_stmt(steps, new_evaluate(new_atomic(group->op, new_reference(element), value)));
+    append_range_test(lowering, steps, group, new_reference(read_afresh(steps, element)));
+    return block_expression(steps);
+}
+
+static bool is_tested_product(const Lowering *lowering, const Group *group)
+{
+    return group->op == OP_MULTIPLY && may_overflow(lowering->plan, group);
+}
+
+static Expr *take_in(Lowering *lowering, const Group *group, Expr *address, Expr *value)
+{
+    if (is_tested_product(lowering, group))
+        return multiply_and_test(lowering, group, address, value);
     const Histogram *histogram = map_get(&lowering->histograms, group);
     return histogram ? update_histogram(lowering, group, histogram, address, value)
                      : new_atomic(group->op, address, value);
 }
 
 /* The update works on a stand-in that starts as the identity, and the element then takes that in. */
-static Expr *update_by_part(const Lowering *lowering, const Group *group, Expr *cause)
+static Expr *update_by_part(Lowering *lowering, const Group *group, Expr *cause)
 {
     Stmt *steps = new_block();
     Variable *element = declare_in(steps, "element", address_of(detach(cause->operands[0])));
@@ -71,7 +108,7 @@ static Expr *improve(const Lowering *lowering, const Group *group, Expr *cause)
     return block_expression(steps);
 }
 
-static Expr *atomic_update(const Lowering *lowering, const Group *group, Expr *cause)
+static Expr *atomic_update(Lowering *lowering, const Group *group, Expr *cause)
 {
     if (group->selection)
         return improve(lowering, group, cause);
@@ -85,7 +122,7 @@ static Expr *atomic_update(const Lowering *lowering, const Group *group, Expr *c
 void lower_atomics(Lowering *lowering)
 {
     FOR_EACH (const Group, group, lowering->plan->groups)
-        if (group->use == USE_ATOMIC)
+        if (group->use == USE_ATOMIC && !is_tested_product(lowering, group))
             map_put(&lowering->histograms, group, declare_histogram(lowering, group));
     Map is_done = {0};
     FOR_EACH (const Group, group, lowering->plan->groups)

@@ -198,6 +198,8 @@ static void fold_element(Lowering *lowering, const Array *array, Stmt *block, Va
     Expr *old =
         element_at(lowering, array, argument_reference(lowering, ARGUMENT_DEVICE, array), type, index);
     append_assign(store, target, combined(group, old, new_reference(total)));
+    if (may_overflow(lowering->plan, group))
+        append_range_test(lowering, store, group, target);
 }
 
 static void keep_latest_element(Lowering *lowering, const Array *array, Stmt *block, Variable *index)

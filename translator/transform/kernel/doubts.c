@@ -1,4 +1,4 @@
-/* The test of a result record that tells whether regrouping may have done more than round. */
+/* The tests that tell whether regrouping may have done more than round. */
 #include <float.h>
 #include <string.h>
 
@@ -77,20 +77,33 @@ static Expr *member_of(Variable *record, const Field *field)
 }
 
 /* A partial product may also have underflowed. */
-static Expr *is_out_of_range(Variable *record, const Field *field, bool is_product)
+static Expr *is_out_of_range(const Expr *value, bool is_product)
 {
-    const Type *type = field->type;
-    Expr *zero = new_convert(new_int(0), type);
-    Expr *test = new_binary(
-        OP_NOT_EQUAL, new_binary(OP_SUBTRACT, member_of(record, field), member_of(record, field)), zero);
+    const Type *type = value->type;
+    Expr *test =
+        new_binary(OP_NOT_EQUAL, new_binary(OP_SUBTRACT, copy_expr(value, NULL), copy_expr(value, NULL)),
+                   new_convert(new_int(0), type));
     if (!is_product)
         return test;
     if (type->kind == TYPE_COMPLEX)
-        return either_of(test, new_unary(OP_NOT, member_of(record, field)));
+        return either_of(test, new_unary(OP_NOT, copy_expr(value, NULL)));
     const double least = type->size == sizeof(float) ? FLT_MIN : DBL_MIN;
     return either_of(test,
-                     new_binary(OP_AND, new_binary(OP_LESS, member_of(record, field), new_real(type, least)),
-                                new_binary(OP_GREATER, member_of(record, field), new_real(type, -least))));
+                     new_binary(OP_AND, new_binary(OP_LESS, copy_expr(value, NULL), new_real(type, least)),
+                                new_binary(OP_GREATER, copy_expr(value, NULL), new_real(type, -least))));
+}
+
+bool may_overflow(const Plan *plan, const Group *group)
+{
+    return !is_integer(((const Access *)group->writes.items[0])->type) &&
+           !plan->nest->function->unit->may_reassociate &&
+           (group->op == OP_MULTIPLY || (group->op == OP_ADD && !only_grows(plan, group)));
+}
+
+void append_range_test(Lowering *lowering, Stmt *block, const Group *group, const Expr *element)
+{
+    append_fault_if(lowering, block, is_out_of_range(element, group->op == OP_MULTIPLY), GPCC_FAULT_ORDER);
+    lowering->flags |= GPCC_REGROUPS;
 }
 
 void define_doubts(Offload *offload)
@@ -99,12 +112,10 @@ void define_doubts(Offload *offload)
     Variable *record = new_variable("result", pointer_type(offload->result->type));
     Expr *test = offload->doubt ? member_of(record, offload->doubt) : NULL;
     FOR_EACH (const Group, group, plan->groups) {
-        if (group->use != USE_REDUCTION || is_integer(group->cell_type) ||
-            plan->nest->function->unit->may_reassociate)
-            continue;
         const Fields *fields = map_get(&offload->fields, group);
-        if (group->op == OP_MULTIPLY || (group->op == OP_ADD && !only_grows(plan, group)))
-            test = either_of(test, is_out_of_range(record, fields->value, group->op == OP_MULTIPLY));
+        if (group->use == USE_REDUCTION && may_overflow(plan, group))
+            test =
+                either_of(test, is_out_of_range(member_of(record, fields->value), group->op == OP_MULTIPLY));
     }
     if (!test)
         return;

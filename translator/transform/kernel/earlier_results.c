@@ -37,3 +37,28 @@ void lower_earlier_results(Lowering *lowering)
             *node = *new_dereference(byte_offset(results, node->operands[0], pointer_type(node->type)));
         }
 }
+
+static Variable *results_parameter(Routine *kernel)
+{
+    const Argument *last = list_last(&kernel->arguments);
+    if (last && last->kind == ARGUMENT_EARLIER)
+        return last->parameter;
+    Lowering lowering = {0};
+    Variable *parameter = argument_reference(&lowering, ARGUMENT_EARLIER, NULL)->variable;
+    list_extend(&kernel->arguments, &lowering.arguments);
+    list_append(&kernel->function->parameters, parameter);
+    return parameter;
+}
+
+void skip_after_doubt(const Offload *offload, const Offload *earlier, long slot)
+{
+    FOR_EACH (Routine, kernel, offload->kernels) {
+        List arguments = {0};
+        list_append(&arguments, byte_offset(new_reference(results_parameter(kernel)), new_long(slot),
+                                            pointer_type(earlier->result->type)));
+        Stmt *test = new_block();
+        append_stmt(append_if(test, new_call(earlier->is_doubtful, &arguments)),
+                    new_stmt(STMT_RETURN, (Location){0}));
+        prepend_stmts(kernel->function->body, &test->children);
+    }
+}

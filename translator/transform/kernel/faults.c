@@ -21,7 +21,7 @@ static Expr *new_fault(Lowering *lowering, int kind)
     return new_intrinsic(INTRINSIC_FAULT, void_type(), &operands);
 }
 
-static void append_fault_if(Lowering *lowering, Stmt *block, Expr *condition, int kind)
+void append_fault_if(Lowering *lowering, Stmt *block, Expr *condition, int kind)
 {
     append_stmt(append_if(block, condition), new_evaluate(new_fault(lowering, kind)));
 }

@@ -136,6 +136,7 @@ Expr *update_histogram(const Lowering *lowering, const Group *group, const Histo
 void defer_checks(Lowering *lowering);
 
 /* faults.c */
+void append_fault_if(Lowering *lowering, Stmt *block, Expr *condition, int kind);
 /* Before lower_memory: calls that end the program become faults, and recursion gets a limit. */
 void lower_stops(Lowering *lowering);
 /* Ends the thread if another has faulted. */
@@ -170,6 +171,10 @@ void drop_unused_variables(Lowering *lowering);
 /* doubts.c */
 /* Defines offload->is_doubtful, if a result can be. */
 void define_doubts(Offload *offload);
+/* Whether regrouping can take the group out of range where the original order would not. */
+bool may_overflow(const Plan *plan, const Group *group);
+/* Makes it a fault if that may have happened to this element of the group. */
+void append_range_test(Lowering *lowering, Stmt *block, const Group *group, const Expr *element);
 
 /* copies.c */
 void declare_copies(Lowering *lowering);

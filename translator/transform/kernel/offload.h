@@ -118,6 +118,8 @@ Offload *lower_for_device(Plan *plan, const char *name);
 /* What a later kernel finds in a reduced variable, given its value before and the place of the record among
    the earlier results. NULL if only the host can work that out. */
 Expr *value_on_device(const Offload *offload, const Variable *variable, Expr *before, long slot);
+/* Makes its kernels do nothing if that earlier result is doubtful, so that the host can start again there. */
+void skip_after_doubt(const Offload *offload, const Offload *earlier, long slot);
 
 void remark_on_copies(const Offload *offload);
 void remark_on_techniques(const Offload *offload);
