@@ -230,6 +230,11 @@ void gpcc_escape(struct gpcc_site *site, void *const *spared, long spared_count)
     resume_caller(caller);
 }
 
+void gpcc_report_progress(long loop, double position, double end, double stride)
+{
+    gpcc_begin_step(&gpcc_device_context()->account, loop, position, end, stride);
+}
+
 int gpcc_enter(void)
 {
     int outer = gpcc_in_scope;

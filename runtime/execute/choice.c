@@ -5,6 +5,7 @@
 
 #include "coherence/device_copies.h"
 #include "execute/open.h"
+#include "support/settings.h"
 
 /* Measured on a server with 16 cores and an H200 on PCIe 5, and rounded against the GPU. They only need to
    be right within a factor of two or so. */
@@ -19,6 +20,8 @@ static const double DEVICE_START_SECONDS = 0.3; /* and to shut it down */
 static const double LAUNCH_SECONDS = 4.5e-6, WAIT_SECONDS = 7e-6;
 static const double LANE_OPERATION_SECONDS = 10e-9, DEVICE_LANES = 100e3;
 static const double DEVICE_BYTES_PER_SECOND = 2e12;
+
+__thread double gpcc_least_work;
 
 static const char TOO_SMALL[] = "it is too small to share among threads";
 
@@ -79,7 +82,10 @@ static double count_root_pointers(const struct gpcc_call *call)
 const char *gpcc_rule_out(Account *account, const struct gpcc_call *call, size_t pointers_last_time)
 {
     double seconds = call->work * OPERATION_SECONDS;
-    if (call->work * VECTOR_OPERATION_SECONDS < LAUNCH_SECONDS)
+    const double least_work = LAUNCH_SECONDS / VECTOR_OPERATION_SECONDS;
+    /* A profile counts every run. */
+    gpcc_least_work = gpcc_settings.measures ? 0 : least_work;
+    if (call->work < least_work)
         return TOO_SMALL;
     double walk = larger(count_root_pointers(call), (double)pointers_last_time) * POINTER_SECONDS;
     if (walk < seconds / 2)
@@ -200,11 +206,14 @@ static const char *weigh_device(DeviceContext *context, const Costs *costs, doub
     if (gain <= 0)
         return "it has too little parallel work for the GPU";
     account->balance += gain;
-    double surplus = account->balance - costs->move * (double)(1L << account->losses);
+    account->total_gain += gain;
+    double surplus =
+        account->balance + gpcc_gain_ahead(account) - costs->move * (double)(1L << account->losses);
     if (surplus < 0)
         return gpcc_in_scope ? "the work so far does not repay copying its data to the GPU"
                              : "copying its data would take longer than the GPU saves";
-    if (!gpcc_opened_device() && account->startup_savings + surplus < DEVICE_START_SECONDS)
+    if (!gpcc_opened_device() &&
+        account->startup_savings + surplus + gpcc_savings_ahead(account, surplus) < DEVICE_START_SECONDS)
         return "the work so far does not repay starting the GPU";
     /* What was saved up is spent on the move. From here on the balance counts real gains and copies. */
     if (!account->has_moved)

@@ -84,6 +84,8 @@ RoutineNames print_routines(Glue *glue, const Offload *offload);
 void declare_call(Writer *writer, const Offload *offload);
 /* The same, and fills in the call. */
 void write_call(Writer *writer, const Offload *offload, const RoutineNames *names);
+/* Lets a tiny loop run as it is written before anything is described to the runtime. */
+void write_size_test(Writer *writer, const Offload *offload);
 void write_obstacle(Writer *writer, const char *holds, const char *failure);
 void write_clauses(Writer *writer, const Offload *offload, const Directive *directive);
 /* Of char *: the statements that store what the loop leaves. */

@@ -287,6 +287,13 @@ RoutineNames print_routines(Glue *glue, const Offload *offload)
     return names;
 }
 
+void write_size_test(Writer *writer, const Offload *offload)
+{
+    const char *work = value_text(writer, offload->work);
+    text_line(&writer->body, "if (%s < gpcc_least_work && !gpcc_resident)", work);
+    text_line(&writer->body, "    return 0;");
+}
+
 void write_launch(Glue *glue, const char *name, const Directive *directive, const List *offloads)
 {
     const Nest *nest = ((const Offload *)offloads->items[0])->plan->nest;
@@ -306,6 +313,7 @@ void write_launch(Glue *glue, const char *name, const Directive *directive, cons
     const char *runs = value_text(&writer, host_condition(when_nest_runs(nest)));
     text_line(body, "if (!%s)", runs);
     text_line(body, "    return 0;");
+    write_size_test(&writer, offloads->items[0]);
 
     FOR_EACH (const Offload, offload, *offloads) {
         if (offload->plan->when == always()) {
@@ -336,6 +344,7 @@ void write_stage(Glue *glue, const StageLaunch *launch, const Offload *offload)
     const char *runs = value_text(&writer, host_condition(both(when_nest_runs(nest), offload->plan->when)));
     text_line(body, "if (!%s)", runs);
     text_line(body, "    return 0;");
+    write_size_test(&writer, offload);
     write_call(&writer, offload, &names);
     set(&writer, "place_in_region", format("%d", launch->number));
     const List outcomes = outcome_lines(&writer, offload);

@@ -6,6 +6,7 @@
 
 #include "emit/glue/announcements.h"
 #include "emit/glue/observers.h"
+#include "emit/glue/progress.h"
 #include "ir/build.h"
 
 enum {
@@ -65,6 +66,8 @@ static void visit_parts_of_loop(Scopes *scopes, Stmt *loop, bool is_time_loop)
 {
     visit_children(scopes, loop);
     scopes->time_loops += is_time_loop;
+    if (is_time_loop)
+        report_progress(&scopes->glue->splice, loop);
     visit_expr(scopes, loop->condition, NULL);
     visit_expr(scopes, loop->step, NULL);
     visit(scopes, loop->body);
