@@ -54,7 +54,6 @@ for name in ("HOME", "GPCC_CC", "GPCC_CXX", "CUDA_VISIBLE_DEVICES"):
 # Set by scripts/test --address and --thread, whose programs get a sanitizer along with the runtime.
 if lit_config.params.get("sanitizer"):
     config.available_features.update(["sanitized", f"{lit_config.params['sanitizer']}-sanitized"])
-    config.environment["GPCC_EFFORT"] = "10"
     # Tests leave memory to the end of the process, and some expect a crash or a failed allocation.
     common = "allocator_may_return_null=1:handle_segv=0"
     address = "detect_leaks=0:verify_asan_link_order=0:protect_shadow_gap=0"

@@ -18,7 +18,7 @@
 #include "support/intern.h"
 
 enum {
-    FUNCTIONS_PER_STEP = 500
+    FUNCTIONS_PER_BUDGET = 500
 };
 
 typedef struct {
@@ -43,18 +43,6 @@ static void report(const Job *job, const Nest *nest)
         error(pragma, "cannot offload this loop: %s", nest->refusal.reason);
     FOR_EACH (const Remark, entry, nest->refusal.notes)
         note(entry->location.file ? entry->location : location, "%s", entry->text);
-}
-
-static bool begin_loop(const Job *job, const Directive *directive)
-{
-    if (begin_step(1))
-        return true;
-    Nest nest = {.original = directive->statement};
-    refuse(&nest.refusal, "analysing it takes more than %s", step_bounds());
-    add_note(&nest.refusal, directive->statement->location,
-             "split it, or mark a loop inside it; or set GPCC_EFFORT=4 to allow four times as much");
-    report(job, &nest);
-    return false;
 }
 
 static const char *kernel_name(Job *job, const Marked *marked)
@@ -114,6 +102,9 @@ static bool generate(Job *job, const Marked *marked)
     }
     if (offloads.count == 0)
         return false;
+    if (effort_left() != EFFORT_FULL)
+        remark(marked->loop->location, "this loop is much work to analyse, so more is left to checks at run "
+                                       "time; set GPCC_EFFORT=4 to allow four times as much");
     map_put(&job->offloads, marked->loop, offloads.items[0]);
     write_launch(&job->glue, launch_name(job->glue.unit, marked->loop, job->glue.is_linking),
                  marked->directive, &offloads);
@@ -200,9 +191,9 @@ static void translate_loops(Job *job)
             continue;
         }
         const int site_count = job->sites.count;
-        if (begin_loop(job, directive))
-            translate_loop(job, directive);
-        end_step();
+        begin_budget(1);
+        translate_loop(job, directive);
+        end_budget();
         if (directive->is_foreign && job->sites.count == site_count)
             directive->statement->directive = NULL;
         else
@@ -258,18 +249,15 @@ static void run_series_ahead(Job *job)
 
 static void place_scopes(Job *job)
 {
-    TranslateOptions options = *job->options;
     const Unit *unit = job->glue.unit;
-    if (!begin_step(1 + (double)unit->functions.count / FUNCTIONS_PER_STEP)) {
-        warning((Location){.file = unit->path},
-                "the loops of this file copy their data at every run, since analysing the code between them "
-                "takes more than %s",
-                step_bounds());
+    begin_budget(1 + (double)unit->functions.count / FUNCTIONS_PER_BUDGET);
+    write_scopes(&job->glue, &job->sites, job->options);
+    if (effort_left() == EFFORT_SPENT) {
+        warning((Location){.file = unit->path}, "some loops of this file copy their data at every run, since "
+                                                "the code between them is too much work to analyse");
         note((Location){0}, "set GPCC_EFFORT=4 to allow four times as much");
-        options.no_residency = true;
     }
-    write_scopes(&job->glue, &job->sites, &options);
-    end_step();
+    end_budget();
 }
 
 static void begin_job(Job *job, Unit *unit, const TranslateOptions *options, Translation *translation)
@@ -351,9 +339,9 @@ bool finish_unit(Unit *unit, const List *program, const TranslateOptions *option
         if (directive->kind != DIRECTIVE_OFFLOAD ||
             (outer && contains_stmt(outer->statement, directive->statement)))
             continue;
-        if (begin_loop(&job, directive))
-            finish_loop(&job, directive, program);
-        end_step();
+        begin_budget(1);
+        finish_loop(&job, directive, program);
+        end_budget();
         outer = directive->is_foreign ? NULL : directive;
     }
     const char *preamble = end_job(&job);

@@ -39,6 +39,8 @@ static Marked analyse_as(Stmt *loop, Function *function, const Directive *direct
     Nest *nest = NEW(Nest);
     *nest = (Nest){.original = loop, .function = function, .wraps = options->wraps};
     Marked marked = {loop, function, directive, nest, {0}};
+    if (runs_out_of_effort(nest))
+        return marked;
     refuse_foreign_pragmas(nest);
     isolate(nest, program);
     if (nest->refusal.reason || nest->missing.count > 0)
@@ -47,6 +49,8 @@ static Marked analyse_as(Stmt *loop, Function *function, const Directive *direct
     if (!nest->refusal.reason)
         marked.plans = plan_nest(nest, directive);
     refuse_lasting_writes(&marked);
+    if (runs_out_of_effort(nest))
+        marked.plans = (List){0};
     return marked;
 }
 

@@ -3,6 +3,11 @@
 #include "ir/describe.h"
 #include "ir/walk.h"
 #include "support/arena.h"
+#include "support/effort.h"
+
+enum {
+    EFFORT_PER_PAIR = 8
+};
 
 bool refuse(Refusal *refusal, const char *pattern, ...)
 {
@@ -23,6 +28,16 @@ void add_note(Refusal *refusal, Location location, const char *pattern, ...)
     *entry = (Remark){location, format_list(pattern, arguments)};
     va_end(arguments);
     list_append(&refusal->notes, entry);
+}
+
+bool runs_out_of_effort(Nest *nest)
+{
+    if (effort_left() != EFFORT_SPENT)
+        return false;
+    nest->refusal = (Refusal){.reason = "it is too much work to analyse"};
+    add_note(&nest->refusal, nest->original->location,
+             "split it, or mark a loop inside it; or set GPCC_EFFORT=4 to allow four times as much");
+    return true;
 }
 
 void add_guard(List *guards, Expr *holds, const char *failure)
@@ -108,6 +123,7 @@ static long period_between(Polynomial first, Polynomial second)
 
 bool are_apart(const Access *left, const Access *right)
 {
+    spend_effort(EFFORT_PER_PAIR);
     if (are_paths_apart(left->path, right->path))
         return true;
     /* The distance between them is 'gap' plus some multiple of 'period'. */

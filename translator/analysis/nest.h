@@ -180,6 +180,8 @@ typedef struct {
 /* The first reason stands. Returns whether this is it, so that its notes can follow. */
 bool refuse(Refusal *refusal, const char *pattern, ...) PRINTF_LIKE(2);
 void add_note(Refusal *refusal, Location location, const char *pattern, ...) PRINTF_LIKE(3);
+/* Returns whether the budget of effort is spent. If so, that replaces any other reason to refuse. */
+bool runs_out_of_effort(Nest *nest);
 void add_guard(List *guards, Expr *holds, const char *failure);
 
 bool is_within(int time, Interval interval);

@@ -5,11 +5,6 @@
 
 #include "frontend/lowering.h"
 #include "support/arena.h"
-#include "support/effort.h"
-
-enum {
-    BYTES_PER_STEP = 2 << 20
-};
 
 static int compare_functions(const void *left, const void *right)
 {
@@ -49,13 +44,6 @@ Unit *parse_unit(const Source *source)
     lowering->unit = unit;
     if (!scan_outline(source, &lowering->outline))
         return unit;
-    if (!begin_step(1 + (double)source->length / BYTES_PER_STEP)) {
-        error((Location){.file = source->path}, "reading this file takes more than %s", step_bounds());
-        note(
-            (Location){0},
-            "move the marked loops to a file of their own, or set GPCC_EFFORT=4 to allow four times as much");
-        return unit;
-    }
     read_pragmas(lowering);
     if (parse_text(lowering, source)) {
         distrust_damaged_declarations(lowering);
@@ -65,6 +53,5 @@ Unit *parse_unit(const Source *source)
         finish_pragmas(lowering);
     }
     dispose_parse(lowering);
-    end_step();
     return unit;
 }

@@ -21,6 +21,7 @@ typedef struct Chunk {
 } Chunk;
 
 static Chunk *current;
+static size_t total;
 
 static void add_chunk(size_t capacity)
 {
@@ -36,6 +37,7 @@ static void add_chunk(size_t capacity)
 
 void *arena_allocate(size_t size)
 {
+    total += size;
     size = (size + ALIGNMENT - 1) / ALIGNMENT * ALIGNMENT;
     if (!current || current->capacity - current->used <= size)
         add_chunk(size > CHUNK_SIZE ? size : CHUNK_SIZE);
@@ -50,4 +52,9 @@ void *arena_copy(const void *source, size_t size)
     if (size > 0)
         memcpy(copy, source, size);
     return copy;
+}
+
+size_t arena_bytes(void)
+{
+    return total;
 }

@@ -7,6 +7,8 @@
 /* Returns zeroed memory. Never fails: running out of memory ends the process with a message. */
 void *arena_allocate(size_t size);
 void *arena_copy(const void *source, size_t size);
+/* All that has been asked for. */
+size_t arena_bytes(void);
 
 #define NEW(type) ((type *)arena_allocate(sizeof(type)))
 #define NEW_ARRAY(type, count) ((type *)arena_allocate(sizeof(type) * (size_t)(count)))

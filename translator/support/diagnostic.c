@@ -22,7 +22,7 @@ static const Severity note_severity = {"note", "01;36"};
 static const Severity internal_severity = {"internal compiler error", "01;31"};
 
 static DiagnosticOptions options;
-static int errors, messages, messages_to_skip;
+static int errors;
 static const Severity *last_shown = &error_severity; /* NULL if the last message was hidden */
 
 void configure_diagnostics(DiagnosticOptions wanted)
@@ -33,16 +33,6 @@ void configure_diagnostics(DiagnosticOptions wanted)
 int error_count(void)
 {
     return errors;
-}
-
-int message_count(void)
-{
-    return messages;
-}
-
-void skip_messages(int count)
-{
-    messages_to_skip = count;
 }
 
 static const char *paint(const char *colour, const char *text)
@@ -64,8 +54,6 @@ static void show_caret(Text *output, const Severity *severity, const SourceLine 
 
 static void report(const Severity *severity, Location location, const char *pattern, va_list arguments)
 {
-    if (++messages <= messages_to_skip)
-        return;
     SourceLine source = {0};
     const char *place = "gpcc:";
     if (location.file) {

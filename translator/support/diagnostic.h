@@ -33,8 +33,5 @@ void note(Location location, const char *pattern, ...) PRINTF_LIKE(2);
 _Noreturn void internal_error(Location location, const char *pattern, ...) PRINTF_LIKE(2);
 
 int error_count(void);
-/* Of every kind. A process that starts afresh skips those that it has shown before. */
-int message_count(void);
-void skip_messages(int count);
 
 #endif

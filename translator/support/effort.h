@@ -1,19 +1,25 @@
-/* Bounds the time and memory of a step, wherever it spends them: in our passes, in isl or in libclang.
+/* Bounds the work of an analysis by counting it, so that the outcome is the same on every machine.
 
-   None of those can be unwound. So when a step passes a bound, the process starts afresh, goes the same way
-   without repeating its messages, and this time declines that step. */
+   The unit is about what it takes to fill a byte. Bytes from the arena and searches of lists count by
+   themselves, and other work is reported. Nothing is interrupted: whatever may take long asks what is left.
+ */
 #ifndef GPCC_SUPPORT_EFFORT_H
 #define GPCC_SUPPORT_EFFORT_H
 
-#include <stdbool.h>
+typedef enum {
+    EFFORT_FULL,
+    EFFORT_COARSE, /* half is gone: prefer a cheap answer, such as a check at run time */
+    EFFORT_SPENT,  /* stop, with the safe answer or a refusal */
+} Effort;
 
-/* Until this is called, steps are unbounded. 'argv' is how the process was started. */
-void limit_effort(char **argv);
+/* Reads GPCC_EFFORT, and ends the process if that is no positive number. */
+void read_effort_factor(void);
 
-/* A step of size 1 is the analysis of one loop. Returns false if the step is known to pass its bounds. */
-bool begin_step(double size);
-void end_step(void);
-/* The bounds of the step that was declined last, as in "10 s or 1024 MiB". */
-const char *step_bounds(void);
+/* A budget of size 1 is for the analysis of one loop. Outside any, effort is full. */
+void begin_budget(double size);
+void end_budget(void);
+void spend_effort(long units);
+/* It never rises within one budget. */
+Effort effort_left(void);
 
 #endif

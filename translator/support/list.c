@@ -5,6 +5,8 @@
 
 #include "support/arena.h"
 
+static long comparisons;
+
 void list_append(List *list, const void *item)
 {
     if (list->count == list->capacity) {
@@ -33,10 +35,16 @@ void list_extend(List *list, const List *more)
 
 int list_find(const List *list, const void *item)
 {
-    for (int i = 0; i < list->count; i++)
-        if (list->items[i] == item)
-            return i;
-    return -1;
+    int position = 0;
+    while (position < list->count && list->items[position] != item)
+        position++;
+    comparisons += position;
+    return position < list->count ? position : -1;
+}
+
+long list_comparisons(void)
+{
+    return comparisons;
 }
 
 bool list_contains(const List *list, const void *item)

@@ -16,6 +16,8 @@ void list_extend(List *list, const List *more);
 /* The item's position, or -1. */
 int list_find(const List *list, const void *item);
 bool list_contains(const List *list, const void *item);
+/* How many items all searches have looked at. */
+long list_comparisons(void);
 /* The item must exist. */
 void *list_at(const List *list, int position);
 /* NULL for an empty list. */

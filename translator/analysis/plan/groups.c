@@ -4,10 +4,12 @@
 #include "analysis/plan/planner.h"
 #include "analysis/polyhedra/ranges.h"
 #include "support/arena.h"
+#include "support/effort.h"
 #include "support/intern.h"
 
 enum {
-    FEW_ACCESSES = 16
+    FEW_ACCESSES = 16,
+    MOST_PLACES = 10000 /* of a region, to compare each with each */
 };
 
 Level *root_level(const Plan *plan)
@@ -96,13 +98,13 @@ static void split_region(Plan *plan, Region *region)
     if (!is_written)
         return;
 
-    const bool is_one_scalar = region->variable && is_scalar(region->variable->type);
+    const bool is_one_group =
+        (region->variable && is_scalar(region->variable->type)) || places.count > MOST_PLACES;
     int *leaders = NEW_ARRAY(int, places.count);
     for (int i = 0; i < places.count; i++) {
-        leaders[i] = i;
-        for (int j = 0; j < i; j++)
-            if (leader_of(leaders, i) != leader_of(leaders, j) &&
-                (is_one_scalar || may_meet(places.items[i], places.items[j])))
+        leaders[i] = is_one_group ? 0 : i;
+        for (int j = 0; j < i && !is_one_group; j++)
+            if (leader_of(leaders, i) != leader_of(leaders, j) && may_meet(places.items[i], places.items[j]))
                 leaders[leader_of(leaders, i)] = leader_of(leaders, j);
     }
     List *groups = NEW_ARRAY(List, places.count);
@@ -170,7 +172,8 @@ static Conflict test_pairs(const Group *group, const List *all, Question questio
             }
             worst.verdict.guard = both(worst.verdict.guard, verdict.guard);
             worst.verdict.needs_distinct_pointers |= verdict.needs_distinct_pointers;
-            if (is_clearer)
+            const bool is_in_doubt = worst.verdict.dependence >= DEPENDS_ON_DATA;
+            if (is_clearer || (is_in_doubt && effort_left() != EFFORT_FULL))
                 return worst;
         }
     }

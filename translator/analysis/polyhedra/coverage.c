@@ -3,6 +3,7 @@
 #include "analysis/polyhedra/formula.h"
 #include "analysis/polyhedra/ranges.h"
 #include "analysis/polyhedra/subscripts.h"
+#include "support/effort.h"
 
 enum {
     LONG_LOOP = 16
@@ -146,7 +147,7 @@ const Condition *when_covered(const Access *read, const List *writes, const Leve
             return always();
         list_append(&candidates, write);
     }
-    if (candidates.count == 0)
+    if (candidates.count == 0 || effort_left() != EFFORT_FULL)
         return never();
 
     begin_question();
@@ -155,6 +156,7 @@ const Condition *when_covered(const Access *read, const List *writes, const Leve
     FOR_EACH (const Access, write, candidates)
         exposed = isl_set_subtract(exposed, covered_reads(read, write, level, &common));
     const Condition *is_exposed = condition_of_set(isl_set_params(exposed), always());
+    (void)end_question();
     if (is_exposed == never())
         return always();
     /* It is no cover that the read does not happen. */

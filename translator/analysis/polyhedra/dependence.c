@@ -7,6 +7,7 @@
 #include "analysis/polyhedra/steps.h"
 #include "analysis/polyhedra/subscripts.h"
 #include "support/arena.h"
+#include "support/effort.h"
 #include "support/intern.h"
 
 /* A dependence that every loop of these sizes has is certain. Others are left to a test at run time. */
@@ -24,6 +25,7 @@ typedef struct {
     List claims;               /* of char * */
     List carries;              /* of char *: the dimensions that count rows run into */
     const Condition *rows_fit; /* under which the claims are right */
+    bool is_answered;          /* isl did not give up */
     bool is_vague;             /* some address is not in the claims */
 } Pair;
 
@@ -146,7 +148,6 @@ static void claim_domain(Pair *pair, int side, const Access *access, const Level
 
 static void begin_pair(Pair *pair, Question question)
 {
-    *pair = (Pair){.rows_fit = always()};
     int shared_depth = 0;
     while (shared_depth + 1 < question.level->depth && (question.same >> (shared_depth + 1) & 1))
         shared_depth++;
@@ -296,16 +297,12 @@ static bool always_begins_alike(const Access *write, const Level *level)
            start_of(write->offset) >= START_ALIKE;
 }
 
-static Verdict ask(const Access *first, const Access *second, Question question, Pitches pitches, List steps)
+/* Claims that two different iterations touch one byte, and has isl find the parameters for which that can be
+   true. Weaker claims then tell whether the cause is the data, or a subscript that leaves its row. */
+static Verdict ask_isl(Pair *pair, const Access *first, const Access *second, const Level *level)
 {
-    begin_question();
-    const Level *level = question.level;
-    Pair *pair = NEW(Pair);
-    begin_pair(pair, question);
-    pair->pitches = pitches;
-    pair->steps = steps;
-    pair->rows_fit = when_steps_go_forward(&steps);
-    list_append(&pair->claims, claim_steps(pair->views, &steps));
+    pair->rows_fit = when_steps_go_forward(&pair->steps);
+    list_append(&pair->claims, claim_steps(pair->views, &pair->steps));
     const bool needs_distinct_pointers = claim_same_place(pair, first, second);
     claim_domain(pair, 0, first, level);
     claim_domain(pair, 1, second, level);
@@ -334,6 +331,7 @@ static Verdict ask(const Access *first, const Access *second, Question question,
         verdict = is_on_data ? judge_scattered(pair, claim, long_loops, plain)
                              : judge_conflict(pair, claim, long_loops);
     }
+    pair->is_answered = end_question();
     if (verdict.dependence >= DEPENDS_ON_DATA)
         return verdict;
 
@@ -348,6 +346,27 @@ static Verdict ask(const Access *first, const Access *second, Question question,
         verdict.dependence = INDEPENDENT_IF;
     verdict.guard = one_holds(apart, verdict.guard);
     return verdict;
+}
+
+/* What is too hard to prove is left to a check at run time, unless the place never changes. */
+static Verdict unproved(const Access *first, const Access *second)
+{
+    const bool is_fixed = first->region->kind != REGION_REACHED && is_invariant(first->offset) &&
+                          are_equal(first->offset, second->offset);
+    return is_fixed ? (Verdict){DEPENDENT, never(), false} : (Verdict){DEPENDS_ON_DATA, always(), false};
+}
+
+static Verdict ask(const Access *first, const Access *second, Question question, Pitches pitches, List steps)
+{
+    Pair exact = {.pitches = pitches, .steps = steps};
+    begin_pair(&exact, question);
+    Verdict verdict = ask_isl(&exact, first, second, question.level);
+    if (exact.is_answered)
+        return verdict;
+    Pair coarse = {.formula.is_coarse = true, .pitches = pitches, .steps = steps};
+    begin_pair(&coarse, question);
+    verdict = ask_isl(&coarse, first, second, question.level);
+    return coarse.is_answered && verdict.dependence == INDEPENDENT ? verdict : unproved(first, second);
 }
 
 /* A block's size need not divide the rows, so it makes a poor pitch. */
@@ -433,6 +452,8 @@ Verdict test_dependence(const Access *first, const Access *second, Question ques
     const Polynomial origin = invariant_part(first->offset);
     const char *key = intern(format("%s, %s, %p %lu", access_key(first, origin), access_key(second, origin),
                                     (const void *)question.level, question.same));
+    if (!map_get(&known, key) && effort_left() != EFFORT_FULL)
+        return unproved(first, second);
     if (!map_get(&known, key)) {
         Verdict verdict = ask(first, second, question, PITCHES_AS_WRITTEN, (List){0});
         if (verdict.dependence == DEPENDENT && !is_affine(first->offset))

@@ -11,10 +11,18 @@
 
 #include "analysis/symbolic/host_value.h"
 #include "ir/build.h"
+#include "support/effort.h"
 #include "support/intern.h"
 
 enum {
     MAX_OPERATIONS = 400000, /* of isl, for one question */
+    /* To eliminate several divisions beside several parameters, an operation can take thirty times as long.
+     */
+    MAX_HARD_OPERATIONS = 40000,
+    MANY = 3,
+    MAX_DIVISIONS = 16, /* with more, the numbers grow so long that a single operation takes seconds */
+    EFFORT_PER_OPERATION = 40,
+    EFFORT_PER_VARIABLE = 8, /* more, for each operation */
     MAX_ALTERNATIVES = 6
 };
 
@@ -26,15 +34,46 @@ static isl_ctx *context(void)
     if (!shared) {
         shared = isl_ctx_alloc();
         isl_options_set_on_error(shared, ISL_ON_ERROR_CONTINUE);
-        isl_ctx_set_max_operations(shared, MAX_OPERATIONS);
     }
     return shared;
+}
+
+/* Of the question at hand. */
+static long variable_count;
+
+static void allow_operations(long count)
+{
+    isl_ctx_set_max_operations(context(), effort_left() == EFFORT_SPENT ? 1 : (unsigned long)count);
 }
 
 void begin_question(void)
 {
     isl_ctx_reset_operations(context());
     isl_ctx_reset_error(context());
+    allow_operations(MAX_OPERATIONS);
+    variable_count = 0;
+}
+
+/* isl does not tell its count. But it says whether a limit has been reached, so bisection finds it. */
+static long count_operations(void)
+{
+    long low = 0;
+    long high = MAX_OPERATIONS;
+    while (high - low > 1) {
+        const long middle = (low + high) / 2;
+        isl_ctx_set_max_operations(context(), (unsigned long)middle);
+        isl_val *probe = isl_val_zero(context());
+        *(probe ? &high : &low) = middle;
+        isl_val_free(probe);
+    }
+    return high;
+}
+
+bool end_question(void)
+{
+    const bool is_answered = isl_ctx_last_error(context()) == isl_error_none;
+    spend_effort(count_operations() * (EFFORT_PER_OPERATION + EFFORT_PER_VARIABLE * variable_count));
+    return is_answered;
 }
 
 static bool is_shared(const View *view, const Symbol *symbol)
@@ -53,6 +92,7 @@ static const char *division_fact(View *view, const Symbol *symbol, const char *n
         floor = format("%s - %ld*%s", left, by, floor);
         ceiling = format("%s - %ld*%s", left, by, ceiling);
     }
+    view->formula->divisions++;
     if (is_never_negative(symbol->left))
         return format("%s = %s", name, floor);
     view->formula->alternatives++;
@@ -77,9 +117,12 @@ static const char *definition_fact(View *view, const Symbol *symbol, const char 
     const bool is_division = symbol->kind == SYMBOL_QUOTIENT || symbol->kind == SYMBOL_REMAINDER;
     const bool has_room = view->formula->alternatives < MAX_ALTERNATIVES;
     *is_exact = symbol->kind == SYMBOL_COUNTER;
-    if (!has_room || !is_affine(symbol->left) || !is_affine(symbol->right))
+    const bool is_by_constant = is_division && is_constant(symbol->right) && constant_term(symbol->right) > 0;
+    if (view->formula->is_coarse && is_by_constant && symbol->kind == SYMBOL_REMAINDER)
+        return format("%ld < %s < %ld", -constant_term(symbol->right), name, constant_term(symbol->right));
+    if (view->formula->is_coarse || !has_room || !is_affine(symbol->left) || !is_affine(symbol->right))
         return NULL;
-    if (is_division && is_constant(symbol->right) && constant_term(symbol->right) > 0) {
+    if (is_by_constant) {
         *is_exact = true;
         return division_fact(view, symbol, name);
     }
@@ -169,6 +212,11 @@ const char *claim_text(View *view, const Condition *condition)
 
 isl_set *formula_set(const Formula *formula, const char *claim)
 {
+    variable_count = formula->parameters.count + formula->dimensions.count + formula->divisions;
+    if (formula->divisions > MAX_DIVISIONS)
+        allow_operations(1);
+    else if (formula->divisions >= MANY && formula->parameters.count >= MANY)
+        allow_operations(MAX_HARD_OPERATIONS);
     List parts = {0};
     list_append(&parts, claim);
     list_extend(&parts, &formula->parameter_facts);

@@ -14,6 +14,8 @@ typedef struct {
     List parameter_facts;
     Map is_known;
     int alternatives; /* facts with an 'or' */
+    int divisions;    /* facts with a 'floor' */
+    bool is_coarse;   /* it has neither, so its divisions and choices are unknown but for bounds */
 } Formula;
 
 /* One execution of an access. Two views of a formula have their own versions of the symbols that vary. */
@@ -33,6 +35,8 @@ isl_set *formula_set(const Formula *formula, const char *claim);
 isl_set *parameter_context(const Formula *formula);
 /* Starts the count of isl's effort afresh. Past the limit, every operation gives NULL or an error. */
 void begin_question(void);
+/* Charges that to the budget of effort. Returns false if isl gave up: a coarse formula may still do. */
+bool end_question(void);
 
 /* Back from isl. These take their argument. An answer that isl did not give is 'unknown'. */
 const Condition *condition_of_set(isl_set *parameters, const Condition *unknown);

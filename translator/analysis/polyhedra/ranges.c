@@ -4,6 +4,7 @@
 #include "analysis/symbolic/host_value.h"
 #include "ir/build.h"
 #include "support/arena.h"
+#include "support/effort.h"
 #include "support/intern.h"
 
 enum {
@@ -89,10 +90,10 @@ static bool is_bounded(isl_set *values, bool from_above)
     return answer == isl_bool_true;
 }
 
-static Range affine_range(Polynomial polynomial, const Condition *domain)
+static Range affine_range(Polynomial polynomial, const Condition *domain, bool is_coarse)
 {
     begin_question();
-    Formula formula = {0};
+    Formula formula = {.is_coarse = is_coarse};
     View view = {.formula = &formula, .tag = 'a'};
     list_append(&formula.dimensions, "value");
     const char *value = term_text(&view, polynomial);
@@ -110,7 +111,7 @@ static Range affine_range(Polynomial polynomial, const Condition *domain)
                          polynomial_of_function(isl_set_dim_max(isl_set_copy(values), 0), &range.high);
     }
     isl_set_free(values);
-    return range;
+    return end_question() || is_coarse ? range : affine_range(polynomial, domain, true);
 }
 
 static Range cached_range(Polynomial polynomial, const Condition *domain)
@@ -121,7 +122,7 @@ static Range cached_range(Polynomial polynomial, const Condition *domain)
     domain = relevant_part(domain, &symbols);
     const char *key = intern(format("%s %p", polynomial_key(polynomial), (const void *)domain));
     if (!map_get(&known, key)) {
-        const Range range = affine_range(polynomial, domain);
+        const Range range = affine_range(polynomial, domain, effort_left() != EFFORT_FULL);
         map_put(&known, key, arena_copy(&range, sizeof range));
     }
     return *(const Range *)map_get(&known, key);
@@ -192,21 +193,28 @@ static const Condition *without_tests_of_data(const Condition *domain)
     return rest;
 }
 
+static const Condition *project_to_parameters(const Condition *domain, bool is_coarse)
+{
+    begin_question();
+    Formula formula = {.is_coarse = is_coarse};
+    View view = {.formula = &formula, .tag = 'a'};
+    const char *claim = claim_text(&view, domain);
+    isl_set *parameters = isl_set_remove_divs(isl_set_params(formula_set(&formula, claim)));
+    const Condition *projection =
+        condition_of_set(isl_set_gist(parameters, parameter_context(&formula)), always());
+    return end_question() || is_coarse ? projection : project_to_parameters(domain, true);
+}
+
 const Condition *may_hold(const Condition *domain)
 {
     static Map known;
+    if (!domain->is_invariant && effort_left() != EFFORT_FULL && domain->size > LONG_DOMAIN)
+        return always();
     if (domain->size > LONG_DOMAIN)
         domain = without_tests_of_data(domain);
     if (domain->is_invariant)
         return domain;
-    if (!map_get(&known, domain)) {
-        begin_question();
-        Formula formula = {0};
-        View view = {.formula = &formula, .tag = 'a'};
-        const char *claim = claim_text(&view, domain);
-        isl_set *parameters = isl_set_remove_divs(isl_set_params(formula_set(&formula, claim)));
-        map_put(&known, domain,
-                condition_of_set(isl_set_gist(parameters, parameter_context(&formula)), always()));
-    }
+    if (!map_get(&known, domain))
+        map_put(&known, domain, project_to_parameters(domain, effort_left() != EFFORT_FULL));
     return map_get(&known, domain);
 }

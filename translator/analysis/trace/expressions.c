@@ -2,6 +2,11 @@
 #include "analysis/trace/tracer.h"
 #include "ir/build.h"
 #include "support/arena.h"
+#include "support/effort.h"
+
+enum {
+    LONGEST_SUM = 256 /* terms; each addition copies them all, so a longer one is not followed */
+};
 
 static const Value *truth_value(const Type *type, const Condition *condition)
 {
@@ -283,7 +288,7 @@ static const Value *trace_convert(Tracer *tracer, Expr *expr)
     return pointer;
 }
 
-const Value *trace_expr(Tracer *tracer, Expr *expr)
+static const Value *trace_by_kind(Tracer *tracer, Expr *expr)
 {
     if (tracer->level)
         tracer->level->weight +=
@@ -333,4 +338,14 @@ const Value *trace_expr(Tracer *tracer, Expr *expr)
     default:
         return trace_opaque(tracer, expr);
     }
+}
+
+const Value *trace_expr(Tracer *tracer, Expr *expr)
+{
+    if (effort_left() == EFFORT_SPENT)
+        return unknown_value(expr->type, current_depth(tracer), 0);
+    const Value *value = trace_by_kind(tracer, expr);
+    if (value->number.count > LONGEST_SUM && is_integer(expr->type))
+        return unknown_value(expr->type, current_depth(tracer), sources_of(value->number));
+    return value;
 }

@@ -8,6 +8,7 @@
 #include "ir/build.h"
 #include "ir/walk.h"
 #include "support/arena.h"
+#include "support/effort.h"
 #include "support/intern.h"
 
 struct Switch {
@@ -268,7 +269,8 @@ void trace_stmt(Tracer *tracer, Stmt *statement)
     const Condition *domain = tracer->state.domain;
     const int outer_arrival = tracer->oldest_arrival;
     tracer->oldest_arrival = INT_MAX;
-    trace_kind(tracer, statement);
+    if (effort_left() != EFFORT_SPENT)
+        trace_kind(tracer, statement);
     interval->end = tracer->time;
     map_put(&tracer->nest->intervals, statement, interval);
 

@@ -2,6 +2,7 @@
 #include <stdint.h>
 
 #include "analysis/trace/tracer.h"
+#include "support/effort.h"
 #include "transform/local_allocations.h"
 
 enum {
@@ -35,7 +36,7 @@ static void review_loads(Tracer *tracer, const Region *region)
     }
     FOR_EACH (const Access, access, region->accesses) {
         const void *key = access->node ? access->node : access->pointer;
-        if (access->is_write || !key)
+        if (access->is_write || !key || effort_left() == EFFORT_SPENT)
             continue;
         const LoadKind known = (LoadKind)(intptr_t)map_get(&tracer->load_kinds, key);
         const LoadKind found =
@@ -127,6 +128,8 @@ void trace(Nest *nest)
         trace_stmt(&tracer, nest->root);
         FOR_EACH (const Region, region, nest->regions)
             review_loads(&tracer, region);
+        if (runs_out_of_effort(nest))
+            return;
         if (!tracer.has_learnt && !tracer.was_too_hopeful) {
             keep_last_values(&tracer);
             refuse_jumps_out(&tracer);

@@ -140,7 +140,7 @@ int main(int argc, char **argv)
 {
     if (argc != 4 || !matches(argv[1], "unit|finish"))
         fail("gpcc-translate is for gpcc's own use");
-    limit_effort(argv);
+    read_effort_factor();
     setenv("LIBCLANG_NOTHREADS", "1", true); /* or libclang would parse on a small stack of its own */
     pthread_attr_t attributes;
     pthread_attr_init(&attributes);

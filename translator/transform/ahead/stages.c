@@ -277,8 +277,9 @@ static int add_series(Search *search, const Stmt *block, int first)
             turns.count = turn_index;
     /* What lies in one statement is found in its own block or function. */
     const Turn *last = list_last(&turns);
-    if (!last || last->statement == first || !begin_step(turns.count))
+    if (!last || last->statement == first)
         return first;
+    begin_budget(turns.count);
     Series series = {.first = block->children.items[first]};
     int taken = 0;
     while (taken < turns.count) {
@@ -288,7 +289,7 @@ static int add_series(Search *search, const Stmt *block, int first)
         list_append(&series.stages, stage);
         taken += stage->turns.count;
     }
-    end_step();
+    end_budget();
     last = taken > 1 ? turns.items[taken - 1] : NULL;
     if (!last || last->statement == first)
         return first;

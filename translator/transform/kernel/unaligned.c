@@ -21,13 +21,13 @@ static long assumed_alignment(const Access *access, Polynomial *offset)
     *offset = access->offset;
     if (!access->node || access->is_hoisted)
         return 1;
-    const Expr *object = whole_place(access->node);
-    for (; object->kind == EXPR_MEMBER || object->kind == EXPR_PART; object = object->operands[0])
-        *offset = add_constant(*offset, object->kind == EXPR_MEMBER ? -object->field->offset
-                                                                    : -object->integer * object->type->size);
-    if (object->kind != EXPR_DEREFERENCE)
+    const Expr *whole = whole_place(access->node);
+    for (; whole->kind == EXPR_MEMBER || whole->kind == EXPR_PART; whole = whole->operands[0])
+        *offset = add_constant(*offset, whole->kind == EXPR_MEMBER ? -whole->field->offset
+                                                                   : -whole->integer * whole->type->size);
+    if (whole->kind != EXPR_DEREFERENCE)
         return 1;
-    long alignment = object->type->alignment < WIDEST_ACCESS ? object->type->alignment : WIDEST_ACCESS;
+    long alignment = whole->type->alignment < WIDEST_ACCESS ? whole->type->alignment : WIDEST_ACCESS;
     /* The printer sees to the members of packed structs. */
     for (const Path *path = access->path; path; path = path->outer)
         alignment = path->record->alignment < alignment ? path->record->alignment : alignment;
