@@ -7,7 +7,7 @@
 #define GPCC_RUNTIME_H
 
 enum {
-    GPCC_FORMAT = 8,
+    GPCC_FORMAT = 10,
     GPCC_MAX_RANK = 6
 };
 
@@ -80,7 +80,8 @@ enum {
     GPCC_FAULT_STOP = 3,     /* an iteration would end the program */
     GPCC_FAULT_DEPTH = 4,    /* a recursion would overflow the stack */
     GPCC_FAULT_STALE = 5,    /* a speculative trial has most likely read a value too early */
-    GPCC_FAULT_ORDER = 6     /* a regrouped element has left the range of its type */
+    GPCC_FAULT_ORDER = 6,    /* a regrouped element has left the range of its type */
+    GPCC_FAULT_CALLEE = 7    /* a pointer leads to a function that the kernel does not have */
 };
 
 /* The first thread to stop fills this in. */
@@ -412,6 +413,12 @@ void gpcc_restore_state(const struct gpcc_held_state *held);
 /* What erand48 and its kin multiply by and add, which lcong48 can change. */
 unsigned long gpcc_rand48_multiplier(void);
 unsigned long gpcc_rand48_addend(void);
+/* The tables of <ctype.h>, for the calling thread's locale. */
+const unsigned short *gpcc_character_classes(void);
+const int *gpcc_upper_case(void);
+const int *gpcc_lower_case(void);
+/* Whether the program has threads of its own. */
+int gpcc_has_other_threads(void);
 /* Stores a value that the loop leaves. While gpcc_verifying, keeps it to compare with what is there later. */
 void gpcc_leave_value(struct gpcc_site *site, const char *name, void *address, const void *value, long size,
                       long element_kind, long element_size);

@@ -82,6 +82,13 @@ static bool is_main_thread(void)
     return gettid() == getpid();
 }
 
+extern int omp_in_parallel(void) __attribute__((weak));
+
+int gpcc_has_other_threads(void)
+{
+    return has_threads || !is_main_thread() || (omp_in_parallel && omp_in_parallel());
+}
+
 static int direction_of(int descriptor)
 {
     return fcntl(descriptor, F_GETFL) & O_ACCMODE;

@@ -68,6 +68,10 @@ Outcome gpcc_judge_fault(Job *job, struct gpcc_fault fault)
     case GPCC_FAULT_STOP:
         job->reason = "one of its iterations ends the program";
         return RUN_UNDONE;
+    case GPCC_FAULT_CALLEE:
+        gpcc_fail_check(job,
+                        "an iteration calls, through a pointer, a function that the kernel does not have");
+        return RUN_UNDONE;
     case GPCC_FAULT_DEPTH:
         job->reason = "its recursion goes too deep for the device's stack";
         return RUN_REFUSED;

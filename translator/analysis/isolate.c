@@ -9,9 +9,12 @@
 #include "support/arena.h"
 #include "support/intern.h"
 #include "transform/derived_sizes.h"
+#include "transform/fatal_paths.h"
 #include "transform/large_locals.h"
+#include "transform/library_idioms.h"
 #include "transform/local_allocations.h"
 #include "transform/order_evaluation.h"
+#include "transform/plain_tests.h"
 #include "transform/selections.h"
 #include "transform/struct_updates.h"
 
@@ -46,15 +49,6 @@ void refuse_use(Isolation *isolation, Location location, Objection objection)
     add_note(refusal, location, "%s", objection.cure);
 }
 
-static bool has_label(const Stmt *statement)
-{
-    const Nodes nodes = nodes_of_stmt(statement);
-    FOR_EACH (const Stmt, inner, nodes.statements)
-        if (inner->kind == STMT_LABEL || inner->kind == STMT_CASE)
-            return true;
-    return false;
-}
-
 /* 'if (DEBUG) dump();' must not stop a loop from being offloaded. */
 static void drop_dead_branches(const Stmt *body)
 {
@@ -63,7 +57,7 @@ static void drop_dead_branches(const Stmt *body)
         if (statement->kind != STMT_IF || statement->condition->kind != EXPR_INTEGER)
             continue;
         Stmt **dead = statement->condition->integer ? &statement->otherwise : &statement->body;
-        if (*dead && !has_label(*dead))
+        if (*dead && !can_be_entered(*dead))
             *dead = new_block();
     }
 }
@@ -119,8 +113,12 @@ void adopt_body(Isolation *isolation, Function *function)
     Nest *nest = isolation->nest;
     drop_dead_branches(function->body);
     if (!nest->is_for_host) {
+        cut_fatal_paths(function->body, isolation->program);
+        replace_library_idioms(function->body,
+                               isolation->calls.count > 0 ? function->body : nest->root->body);
         localise_allocations(function->body);
         split_struct_updates(function->body, isolation->program);
+        straighten_tests(function, nest->root);
         normalize_selections(function->body, nest->root, isolation->program);
         order_evaluation(function);
     }

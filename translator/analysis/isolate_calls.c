@@ -136,7 +136,7 @@ void adopt_call(Isolation *isolation, Expr *call)
         return;
     const Function *definition = find_definition(call->function, isolation->program);
     if (!definition && !nest->is_for_host)
-        definition = find_supplied_function(call->function);
+        definition = find_supplied_function(call);
     const Expr *outer = list_last(&isolation->calls);
     if (!definition && !nest->is_for_host && !(outer && outer->function->is_system))
         definition = find_signed_gamma(call->function, nest->function->unit, isolation->program);

@@ -3,89 +3,86 @@
 #include <string.h>
 
 #include "frontend/frontend.h"
+#include "ir/effects.h"
 #include "ir/library.h"
+#include "ir/walk.h"
+#include "support/arena.h"
+#include "support/embedded.h"
 
-/* The generators give glibc's sequences. The trace checks what 'free' is given. */
-static const char text[] =
-    "# 1 \"<C library>\"\n"
-    "typedef unsigned long size_t;\n"
-    "size_t strlen(const char *text) {\n"
-    "    long length = 0;\n"
-    "    while (text[length]) length++;\n"
-    "    return length;\n"
-    "}\n"
-    "int memcmp(const void *left, const void *right, size_t size) {\n"
-    "    const unsigned char *first = left, *second = right;\n"
-    "    for (size_t i = 0; i < size; i++)\n"
-    "        if (first[i] != second[i]) return first[i] - second[i];\n"
-    "    return 0;\n"
-    "}\n"
-    "int strncmp(const char *left, const char *right, size_t size) {\n"
-    "    for (size_t i = 0; i < size; i++)\n"
-    "        if (left[i] != right[i] || !left[i])\n"
-    "            return (unsigned char)left[i] - (unsigned char)right[i];\n"
-    "    return 0;\n"
-    "}\n"
-    "int strcmp(const char *left, const char *right) {\n"
-    "    long i = 0;\n"
-    "    while (left[i] && left[i] == right[i]) i++;\n"
-    "    return (unsigned char)left[i] - (unsigned char)right[i];\n"
-    "}\n"
-    "char *strcpy(char *to, const char *from) {\n"
-    "    for (long i = 0; (to[i] = from[i]); i++) continue;\n"
-    "    return to;\n"
-    "}\n"
-    "void free(void *block) {}\n"
-    "typedef struct { int quot, rem; } div_t;\n"
-    "typedef struct { long quot, rem; } ldiv_t;\n"
-    "div_t div(int left, int right) { return (div_t){left / right, left % right}; }\n"
-    "ldiv_t ldiv(long left, long right) { return (ldiv_t){left / right, left % right}; }\n"
-    "static unsigned long rand48_multiplier, rand48_addend;\n"
-    "static unsigned long step_48_bits(unsigned short *state) {\n"
-    "    unsigned long bits = (unsigned long)state[2] << 32 | (unsigned long)state[1] << 16 | state[0];\n"
-    "    bits = (bits * rand48_multiplier + rand48_addend) & 0xffffffffffff;\n"
-    "    state[0] = bits, state[1] = bits >> 16, state[2] = bits >> 32;\n"
-    "    return bits;\n"
-    "}\n"
-    "double erand48(unsigned short *state) { return step_48_bits(state) * 0x1p-48; }\n"
-    "long nrand48(unsigned short *state) { return step_48_bits(state) >> 17; }\n"
-    "long jrand48(unsigned short *state) { return (int)(step_48_bits(state) >> 16); }\n"
-    "static int step_32_bits(unsigned *state) { return (*state = *state * 1103515245 + 12345) >> 16; }\n"
-    "int rand_r(unsigned *state) {\n"
-    "    int high = step_32_bits(state) & 2047;\n"
-    "    int middle = step_32_bits(state) & 1023;\n"
-    "    return high << 20 | middle << 10 | (step_32_bits(state) & 1023);\n"
-    "}\n"
-    "extern int signgam;\n"
-    "static int sign_of_gamma(double x) {\n"
-    "    double whole = __builtin_floor(x);\n"
-    "    if (x == 0) return __builtin_signbit(x) ? -1 : 1;\n"
-    "    return x < 0 && x != whole && __builtin_fmod(whole, 2) != 0 ? -1 : 1;\n"
-    "}\n"
-    "double signed_lgamma(double x) { signgam = sign_of_gamma(x); return __builtin_lgamma(x); }\n"
-    "float signed_lgammaf(float x) { signgam = sign_of_gamma(x); return __builtin_lgammaf(x); }\n";
-
-static const Function *supplied_function_named(const char *name)
+static const Unit *supplied_unit(void)
 {
     static const Unit *unit;
-    if (!strstr(text, format("%s(", name)))
+    if (unit)
+        return unit;
+    const char *text = format("# 1 \"<C library>\"\n%s", supplied_source);
+    unit = parse_unit(&(Source){.path = "<C library>", .text = text, .length = strlen(text)});
+    FOR_EACH (Function, own, unit->functions)
+        own->is_system = true;
+    FOR_EACH (Variable, variable, unit->variables)
+        variable->is_library_state = variable->storage == STORAGE_INTERNAL;
+    return unit;
+}
+
+Function *supplied_function_named(const char *name)
+{
+    if (!strstr(supplied_source, format("%s(", name)))
         return NULL;
-    if (!unit) {
-        unit = parse_unit(&(Source){.path = "<C library>", .text = text, .length = strlen(text)});
-        FOR_EACH (Function, own, unit->functions)
-            own->is_system = true;
-        FOR_EACH (Variable, variable, unit->variables)
-            variable->is_library_state = variable->storage == STORAGE_INTERNAL;
-    }
-    FOR_EACH (const Function, own, unit->functions)
+    FOR_EACH (Function, own, supplied_unit()->functions)
         if (strcmp(own->name, name) == 0)
             return own;
     return NULL;
 }
 
-const Function *find_supplied_function(const Function *function)
+static const Type *with_element(const Type *type, const Type *element)
 {
-    return function->is_system && !function->body ? supplied_function_named(function->name) : NULL;
+    if (type->kind == TYPE_POINTER)
+        return pointer_type(with_element(type->element, element));
+    if (type->kind == TYPE_ARRAY)
+        return array_type(with_element(type->element, element), type->length);
+    return type->kind == TYPE_RECORD ? element : type;
+}
+
+/* The type that the array has, if the size agrees; else a struct of that size. */
+static const Type *element_of_list(const Expr *base, long size)
+{
+    const Type *type = without_conversions(base)->type;
+    const Type *element = type->kind == TYPE_POINTER ? type->element : void_type();
+    if (element->size == size && element->kind != TYPE_ARRAY)
+        return element;
+    element = innermost_element(element);
+    if (element->size == 0 || size % element->size != 0)
+        element = integer_type(1, false);
+    Type *record = new_record_type("item");
+    (void)add_field(record, "parts", array_type(element, size / element->size));
+    return record;
+}
+
+/* The array comes two places before the size, which is last but one. */
+static const Function *for_own_elements(const Function *generic, const Expr *call)
+{
+    const int position = generic->parameters.count - 2;
+    const Expr *size = position < call->operand_count ? without_conversions(call->operands[position]) : NULL;
+    if (!size || size->kind != EXPR_INTEGER || size->integer < 1)
+        return NULL;
+    const Type *element = element_of_list(call->operands[position - 2], size->integer);
+    Function *copy = arena_copy(generic, sizeof *generic);
+    copy->body = copy_stmt(generic->body, &(Map){0});
+    const Nodes nodes = nodes_of_stmt(copy->body);
+    FOR_EACH (const Stmt, statement, nodes.statements)
+        if (statement->kind == STMT_DECLARE)
+            statement->variable->type = with_element(statement->variable->type, element);
+    FOR_EACH (Expr, node, nodes.expressions)
+        node->type = with_element(node->type, element);
+    return copy;
+}
+
+const Function *find_supplied_function(const Expr *call)
+{
+    const Function *function = call->function;
+    if (!function->is_system || function->body || find_library_function(function))
+        return NULL;
+    const Function *own = supplied_function_named(plain_name(function));
+    return own && is_one_of(own, "qsort bsearch ") ? for_own_elements(own, call) : own;
 }
 
 static bool names_signgam(const Unit *unit)

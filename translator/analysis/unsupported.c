@@ -6,6 +6,7 @@
 #include "analysis/supplied_functions.h"
 #include "ir/build.h"
 #include "ir/describe.h"
+#include "ir/effects.h"
 #include "ir/library.h"
 
 static const char move_it_out[] = "move it out of the marked loop";
@@ -24,7 +25,6 @@ static const struct {
     {"MPI_*", "communicate before or after the marked loop"},
     {"*time*", "read the clock before and after the marked loop"},
     {"clock", "read the clock before and after the marked loop"},
-    {"qsort", "write the sort as a function of your own, which the loop may call"},
 };
 
 static const char *cure_for_call(const char *name)
@@ -45,12 +45,17 @@ static Objection objection_to_call(const Expr *call)
             return (Objection){format("a call of '%s' that a GPU cannot make: %s", function->name, why),
                                "store the values in an array, and print them after the loop"};
     }
-    if (strncmp(function->name, "__ctype_", strlen("__ctype_")) == 0)
-        return (Objection){"a function of <ctype.h>, whose tables belong to the host's locale",
-                           "compare the character with 'a' and 'z' yourself"};
-    if (!library && !function->body && function->is_system && !find_supplied_function(function))
-        return (Objection){format("'%s', which a GPU does not have", function->name),
-                           cure_for_call(function->name)};
+    if (is_one_of(function, "qsort bsearch ") && !find_supplied_function(call))
+        return (Objection){
+            format("a call of '%s' in which the size of an element is not a constant", function->name),
+            "write that size with 'sizeof'"};
+    if (is_one_of(function, "__sync_* __atomic_* "))
+        return (Objection){
+            "an atomic operation other than a load, a store or an arithmetic update",
+            "write it as plain C; gpcc makes an update such as 'h[k] += x' atomic where it has to be"};
+    if (!library && !function->body && function->is_system && !find_supplied_function(call))
+        return (Objection){format("'%s', which a GPU does not have", plain_name(function)),
+                           cure_for_call(plain_name(function))};
     return (Objection){0};
 }
 

@@ -106,6 +106,22 @@ static Expr *lower_indirect_call(Lowering *lowering, CXCursor cursor)
     return whole;
 }
 
+/* libclang lists the memory order second. It comes last here, as in the text of most of them. */
+Expr *lower_atomic_operation(Lowering *lowering, CXCursor cursor, const char *name)
+{
+    const Cursors children = expression_children(cursor);
+    Function *function = new_function(name, type_of_value(lowering, cursor));
+    function->is_system = true;
+    List arguments = {0};
+    for (int i = 0; i < children.count; i++) {
+        const int position = i == 0 ? 0 : i + 1 < children.count ? i + 1 : 1;
+        const Expr *argument = lower_expr(lowering, children.items[position]);
+        list_append(&arguments, argument);
+        list_append(&function->parameters, new_variable("argument", argument->type));
+    }
+    return new_call(function, &arguments);
+}
+
 /* As sqrtl, which is no more than an operator on a type that the IR lacks. */
 static bool is_pure_in_long_double(const Function *function)
 {

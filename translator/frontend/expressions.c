@@ -248,9 +248,9 @@ static Expr *lower_unexposed(Lowering *lowering, CXCursor cursor, Span span)
         return use;
     }
     const char *text = span_text(outline, word);
-    const bool is_atomic = strncmp(text, "__atomic_", strlen("__atomic_")) == 0;
-    return unsupported_text(lowering, span, is_atomic ? "an atomic operation" : format("a use of '%s'", text),
-                            type_of_value(lowering, cursor));
+    if (strncmp(text, "__atomic_", strlen("__atomic_")) == 0)
+        return lower_atomic_operation(lowering, cursor, text);
+    return unsupported_text(lowering, span, format("a use of '%s'", text), type_of_value(lowering, cursor));
 }
 
 static Expr *lower_by_kind(Lowering *lowering, CXCursor cursor, Span span)

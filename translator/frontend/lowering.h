@@ -198,6 +198,7 @@ Precision precision_between(Lowering *lowering, const Type *type, CXCursor left,
 Expr *with_precision(Expr *value, Precision precision);
 
 /* calls.c */
+Expr *lower_atomic_operation(Lowering *lowering, CXCursor cursor, const char *name);
 Expr *lower_call(Lowering *lowering, CXCursor cursor);
 
 /* literals.c */

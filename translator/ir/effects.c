@@ -80,7 +80,7 @@ static bool is_listed(const char *names, const char *name)
     return false;
 }
 
-static const char *plain_name(const Function *function)
+const char *plain_name(const Function *function)
 {
     static const char prefix[] = "__builtin_";
     return strncmp(function->name, prefix, strlen(prefix)) == 0 ? function->name + strlen(prefix)

@@ -42,6 +42,8 @@ ArgumentUse printed_use(const Expr *argument);
 /* The argument that is the call's stream, or NULL. */
 const Expr *stream_argument(const Expr *call);
 
+/* Without '__builtin_'. */
+const char *plain_name(const Function *function);
 /* Whether it is the system's, under one of these names: patterns, each followed by a space. */
 bool is_one_of(const Function *function, const char *names);
 /* Whether the call names errno, or prints what it holds. */

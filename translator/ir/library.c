@@ -49,6 +49,7 @@ static const LibraryFunction library[] = {
     {"putchar", LIBRARY_PRINT}, {"putc", LIBRARY_PRINT}, {"fputc", LIBRARY_PRINT}, {"fflush", LIBRARY_PRINT},
 
     {"exit", LIBRARY_STOP}, {"abort", LIBRARY_STOP}, {"__assert_fail", LIBRARY_STOP},
+    {UNKNOWN_CALLEE, LIBRARY_STOP},
 };
 /* clang-format on */
 

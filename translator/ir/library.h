@@ -13,6 +13,9 @@ typedef enum {
     LIBRARY_STOP,    /* exit, abort, __assert_fail */
 } LibraryKind;
 
+/* A LIBRARY_STOP function that stands for a call through a pointer which the kernel cannot make. */
+#define UNKNOWN_CALLEE "unknown callee"
+
 typedef struct {
     const char *name; /* without '__builtin_' */
     LibraryKind kind;

@@ -176,3 +176,21 @@ Expr *without_conversions(const Expr *expr)
         expr = expr->operands[0];
     return (Expr *)expr;
 }
+
+bool mentions_expr(const Expr *expr, const Expr *part)
+{
+    const Nodes nodes = nodes_of_expr(expr);
+    FOR_EACH (const Expr, node, nodes.expressions)
+        if (same_expr(node, part))
+            return true;
+    return false;
+}
+
+bool can_be_entered(const Stmt *statement)
+{
+    const Nodes nodes = nodes_of_stmt(statement);
+    FOR_EACH (const Stmt, inner, nodes.statements)
+        if (inner->kind == STMT_LABEL || inner->kind == STMT_CASE)
+            return true;
+    return false;
+}

@@ -27,6 +27,10 @@ bool mentions_variable(const Expr *expr, const Variable *variable);
 /* Whether it is a static local that the text declares before the statement. */
 bool is_outer_static(const Variable *variable, const Stmt *statement);
 bool contains_stmt(const Stmt *outer, const Stmt *inner);
+/* Whether some node of it is written like the part. */
+bool mentions_expr(const Expr *expr, const Expr *part);
+/* Whether a goto or a switch can jump into it. */
+bool can_be_entered(const Stmt *statement);
 /* The variable that an lvalue is, or is a member of; NULL if a pointer leads to it. */
 Variable *variable_of(const Expr *lvalue);
 Expr *without_conversions(const Expr *expr);

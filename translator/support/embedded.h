@@ -4,5 +4,7 @@
 
 /* The part of gpcc/runtime.h between its include guards. */
 extern const char runtime_declarations[];
+/* analysis/supplied_functions.inc, without its comments. */
+extern const char supplied_source[];
 
 #endif

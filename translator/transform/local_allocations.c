@@ -3,12 +3,14 @@
 #include <string.h>
 
 #include "ir/build.h"
+#include "ir/effects.h"
 #include "ir/walk.h"
 #include "transform/kernel/lowering.h"
 
 static bool is_call_of(const Expr *expr, const char *name)
 {
-    return expr->kind == EXPR_CALL && expr->function->is_system && strcmp(expr->function->name, name) == 0;
+    return expr->kind == EXPR_CALL && expr->function->is_system &&
+           strcmp(plain_name(expr->function), name) == 0;
 }
 
 bool is_allocation(const Stmt *declaration)
@@ -38,7 +40,7 @@ static Expr *first_element(Variable *array)
     return new_expr(EXPR_DECAY, pointer_type(array->type->element), 1, new_reference(array));
 }
 
-static void replace_call(Expr *call, const Type *element, const char *name)
+static Stmt *replace_call(Expr *call, const Type *element, const char *name)
 {
     Stmt *block = new_block();
     Variable *count = declare_in(block, format("%s_count", name), element_count(call, element));
@@ -57,23 +59,37 @@ static void replace_call(Expr *call, const Type *element, const char *name)
     *call = *new_expr(EXPR_BLOCK, call->type, 1, new_convert(first_element(array), call->type));
     call->statements = block;
     call->location = declaration->location;
+    return declaration;
 }
 
-static void localise(Expr *value, const char *name)
+/* 'repeated' (of Expr) are those inside the body's loops. Elsewhere a block from 'alloca' is a plain local.
+ */
+static void localise(Expr *value, const char *name, const List *repeated)
 {
     Expr *call = without_conversions(value);
-    if (is_call_of(call, "malloc") || is_call_of(call, "calloc"))
-        replace_call(call, element_type(value->type), name);
+    const bool is_on_stack = is_call_of(call, "alloca");
+    if (!is_on_stack && !is_call_of(call, "malloc") && !is_call_of(call, "calloc"))
+        return;
+    Stmt *declaration = replace_call(call, element_type(value->type), name);
+    if (is_on_stack && !list_contains(repeated, call))
+        declaration->name = NULL;
 }
 
 void localise_allocations(Stmt *body)
 {
     const Nodes nodes = nodes_of_stmt(body);
+    List repeated = {0};
+    FOR_EACH (const Stmt, statement, nodes.statements) {
+        const Nodes inner = is_loop(statement) ? nodes_of_stmt(statement) : (Nodes){0};
+        FOR_EACH (const Expr, expr, inner.expressions)
+            if (is_call_of(expr, "alloca"))
+                list_append(&repeated, expr);
+    }
     FOR_EACH (const Stmt, statement, nodes.statements)
         if (statement->kind == STMT_DECLARE && statement->value)
-            localise(statement->value, statement->variable->name);
+            localise(statement->value, statement->variable->name, &repeated);
     FOR_EACH (Expr, expr, nodes.expressions) {
         const Variable *target = expr->kind == EXPR_ASSIGN ? variable_of(expr->operands[0]) : NULL;
-        localise(target ? expr->operands[1] : expr, target ? target->name : "allocation");
+        localise(target ? expr->operands[1] : expr, target ? target->name : "allocation", &repeated);
     }
 }

@@ -37,15 +37,6 @@ static bool is_target(const Expr *expr, const Expr *target)
     return same_expr(expr, target);
 }
 
-static bool mentions(const Expr *expr, const Expr *part)
-{
-    const Nodes nodes = nodes_of_expr(expr);
-    FOR_EACH (const Expr, node, nodes.expressions)
-        if (same_expr(node, part))
-            return true;
-    return false;
-}
-
 static bool uses_directly(const Expr *expr, const Variable *index)
 {
     if (expr->kind == EXPR_VARIABLE)
@@ -156,7 +147,7 @@ static Stmt *as_if(Expr *target, Expr *value)
 {
     while (value->kind == EXPR_CONVERT && holds_all_of(value->operands[0]->type, target->type))
         value = value->operands[0];
-    if (value->kind != EXPR_CONDITIONAL || !mentions(value->operands[0], target))
+    if (value->kind != EXPR_CONDITIONAL || !mentions_expr(value->operands[0], target))
         return NULL;
     const bool keeps_if_true = is_target(value->operands[1], target);
     if (keeps_if_true == is_target(value->operands[2], target))

@@ -250,7 +250,8 @@ static bool check_first_clause(Nest *nest, const Level *root)
             break;
         const Variable *variable = access->region->variable;
         const bool is_plain = access->is_hoisted || access->region->kind == REGION_LOCAL ||
-                              (variable && is_scalar(variable->type));
+                              (variable && (is_scalar(variable->type) ||
+                                            (!access->is_write && is_invariant(access->value->number))));
         if (is_plain && (!access->is_write || is_invariant(access->value->number) ||
                          access->region->kind == REGION_LOCAL))
             continue;

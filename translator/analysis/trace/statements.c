@@ -6,10 +6,12 @@
 #include "analysis/symbolic/host_value.h"
 #include "analysis/trace/tracer.h"
 #include "ir/build.h"
+#include "ir/library.h"
 #include "ir/walk.h"
 #include "support/arena.h"
 #include "support/effort.h"
 #include "support/intern.h"
+#include "transform/fatal_paths.h"
 
 struct Switch {
     const Value *value;
@@ -108,19 +110,16 @@ static const Variable *first_call_flag(const Stmt *statement)
     return NULL;
 }
 
-/* The check of a pointer to a function. */
+/* What differs between iterations is for the kernel to check. Only a pointer to a function can. */
 static void rule_out(Tracer *tracer, const Stmt *statement, const Condition *condition)
 {
-    Nest *nest = tracer->nest;
     if (condition == never() || !is_reachable(tracer))
         return;
     if (condition->is_invariant)
-        add_guard(&nest->guards, host_condition(fails(both(may_hold(tracer->state.domain), condition))),
-                  statement->name);
-    else if (refuse(&nest->refusal, "the function that '%s' points to may differ between iterations",
-                    tracer->function->name))
-        add_note(&nest->refusal, statement->location,
-                 "call the functions by name, and choose with 'if' or 'switch'");
+        add_guard(&tracer->nest->guards,
+                  host_condition(fails(both(may_hold(tracer->state.domain), condition))), statement->name);
+    else if (statement->body->children.count == 0)
+        append_stmt(statement->body, new_stop(UNKNOWN_CALLEE, statement->location));
 }
 
 static void trace_if(Tracer *tracer, Stmt *statement)

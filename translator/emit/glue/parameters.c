@@ -6,6 +6,9 @@
 
 static const char *address_text(Writer *writer, const Variable *variable)
 {
+    /* It has no address, and only code that is never reached asks for one. */
+    if (variable->is_library_state)
+        return "0";
     const int position = list_find(&writer->interface->variables, variable);
     return position >= 0 ? format("gpcc_arguments[%d]", position) : address_of_static(writer->glue, variable);
 }

@@ -1,4 +1,6 @@
 /* Faults: where a thread gives up, so that the runtime undoes the run and leaves the loop to the host. */
+#include <string.h>
+
 #include "ir/build.h"
 #include "ir/library.h"
 #include "ir/walk.h"
@@ -82,7 +84,8 @@ void lower_stops(Lowering *lowering)
             const LibraryFunction *library =
                 node->kind == EXPR_CALL ? find_library_function(node->function) : NULL;
             if (library && library->kind == LIBRARY_STOP) {
-                *node = *new_fault(lowering, GPCC_FAULT_STOP);
+                const bool is_call = strcmp(library->name, UNKNOWN_CALLEE) == 0;
+                *node = *new_fault(lowering, is_call ? GPCC_FAULT_CALLEE : GPCC_FAULT_STOP);
                 lowering->flags |= GPCC_STOPS;
             }
         }
