@@ -31,7 +31,7 @@ add_subdirectory(emit)
 # The stages between the front end and the printers.
 find_path(ISL_INCLUDE_DIR isl/ctx.h REQUIRED)
 find_library(ISL_LIBRARY isl REQUIRED)
-file(GLOB_RECURSE translate_sources CONFIGURE_DEPENDS analysis/*.c transform/*.c emit/glue/*.c)
+file(GLOB_RECURSE translate_sources CONFIGURE_DEPENDS analysis/*.c schedule/*.c transform/*.c emit/glue/*.c)
 add_library(translate STATIC translate.c ${translate_sources})
 target_include_directories(translate SYSTEM PUBLIC ${ISL_INCLUDE_DIR})
 target_link_libraries(translate PUBLIC emit frontend ir ${ISL_LIBRARY} m)

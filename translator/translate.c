@@ -9,6 +9,7 @@
 #include "emit/glue/glue.h"
 #include "emit/glue/scopes.h"
 #include "emit/glue/series.h"
+#include "emit/glue/steps.h"
 #include "ir/describe.h"
 #include "ir/foreign.h"
 #include "ir/walk.h"
@@ -45,9 +46,9 @@ static void report(const Job *job, const Nest *nest)
         note(entry->location.file ? entry->location : location, "%s", entry->text);
 }
 
-static const char *kernel_name(Job *job, const Marked *marked)
+static const char *kernel_name(Job *job, const Marked *marked, const char *suffix)
 {
-    const char *stem = format("%s_line_%d", marked->function->name, marked->loop->location.line);
+    const char *stem = format("%s_line_%d%s", marked->function->name, marked->loop->location.line, suffix);
     /* A kernel's name may hold nothing but ASCII. */
     for (char *at = (char *)stem; *at; at++)
         if ((unsigned char)*at > '~' || *at == '\\' || *at == '$')
@@ -82,15 +83,17 @@ static void add_kernels(Job *job, const Offload *offload)
         add_kernel(job, kernel);
 }
 
-static bool generate(Job *job, const Marked *marked)
+static bool generate_plans(Job *job, const Marked *marked, const char *launch, bool is_second_choice)
 {
     List offloads = {0};
     FOR_EACH (Plan, plan, marked->plans) {
-        const Offload *offload = lower_plan(plan, kernel_name(job, marked));
+        const Offload *offload = lower_plan(plan, kernel_name(job, marked, ""));
         if (!offload)
             return false;
         list_append(&offloads, offload);
     }
+    if (is_second_choice)
+        remark(marked->loop->location, "elsewhere it keeps its own order, as follows");
     FOR_EACH (const Offload, offload, offloads) {
         remark_on_mapping(offload->plan);
         remark_on_techniques(offload);
@@ -105,9 +108,30 @@ static bool generate(Job *job, const Marked *marked)
     if (effort_left() != EFFORT_FULL)
         remark(marked->loop->location, "this loop is much work to analyse, so more is left to checks at run "
                                        "time; set GPCC_EFFORT=4 to allow four times as much");
-    map_put(&job->offloads, marked->loop, offloads.items[0]);
-    write_launch(&job->glue, launch_name(job->glue.unit, marked->loop, job->glue.is_linking),
-                 marked->directive, &offloads);
+    if (!is_second_choice)
+        map_put(&job->offloads, marked->loop, offloads.items[0]);
+    write_launch(&job->glue, launch, marked->directive, &offloads);
+    return true;
+}
+
+/* A schedule must also beat the plans of the parallel loops 'inside' it (of Marked). */
+static bool generate(Job *job, Marked *marked, List *inside)
+{
+    const char *launch = launch_name(job->glue.unit, marked->loop, job->glue.is_linking);
+    const Schedule *schedule =
+        schedule_loop(marked, inside, kernel_name(job, marked, "_step"), job->options->dump_ir);
+    if (!schedule && marked->is_void)
+        warning(marked->loop->location, "this loop will run in order on the host: unless it is very short, "
+                                        "one iteration writes what another touches");
+    if (!schedule)
+        return generate_plans(job, marked, launch, false);
+    remark_on_schedule(schedule);
+    FOR_EACH (const Step, step, schedule->steps)
+        add_kernels(job, step->offload);
+    const char *other = schedule->fewest_threads > 0 ? format("%s_unscheduled", launch) : NULL;
+    if (other && !generate_plans(job, marked, other, true))
+        return false;
+    write_schedule(&job->glue, launch, marked->directive, schedule, other);
     return true;
 }
 
@@ -140,17 +164,16 @@ static bool is_left_to_the_link(const Job *job, Nest *nest)
     return nest->missing.count > 0 && !nest->refusal.reason;
 }
 
-static bool offload_inside(Job *job, const Marked *outer)
+static bool offload_inside(Job *job, const Marked *outer, const List *inner)
 {
-    const List inner = find_parallel_loops_inside(outer, job->options);
     bool has_any = false;
-    FOR_EACH (const Marked, marked, inner) {
+    FOR_EACH (Marked, marked, *inner) {
         if (!has_any)
             remark(
                 outer->loop->location,
                 "this loop runs in order on the host, since %s; the parallel loops inside it are offloaded",
                 outer->nest->refusal.reason);
-        if (generate(job, marked)) {
+        if (generate(job, marked, &(List){0})) {
             add_site(job, marked, false);
             has_any = true;
         }
@@ -160,7 +183,7 @@ static bool offload_inside(Job *job, const Marked *outer)
 
 static void translate_loop(Job *job, const Directive *directive)
 {
-    const Marked marked =
+    Marked marked =
         analyse_loop(directive->statement, directive->function, directive, &(List){0}, job->options);
     const Level *root = level_of(marked.nest, marked.nest->root);
     if (root && root->domain == never()) {
@@ -168,11 +191,14 @@ static void translate_loop(Job *job, const Directive *directive)
     } else if (is_left_to_the_link(job, marked.nest)) {
         job->translation->has_open_loops = true;
         add_site(job, &marked, true);
-    } else if (generate(job, &marked)) {
-        add_site(job, &marked, false);
-    } else if (!marked.nest->refusal.is_sequential || directive->is_foreign ||
-               !offload_inside(job, &marked)) {
-        report(job, marked.nest);
+    } else {
+        List inner = marked.nest->refusal.is_sequential && !directive->is_foreign
+                         ? find_parallel_loops_inside(&marked, job->options)
+                         : (List){0};
+        if (generate(job, &marked, &inner))
+            add_site(job, &marked, false);
+        else if (!offload_inside(job, &marked, &inner))
+            report(job, marked.nest);
     }
 }
 
@@ -320,11 +346,10 @@ static void finish_loop(Job *job, const Directive *directive, const List *progra
     isolate(alone, &(List){0});
     if (!is_left_to_the_link(job, alone))
         return;
-    const Marked marked =
-        analyse_loop(directive->statement, directive->function, directive, program, job->options);
+    Marked marked = analyse_loop(directive->statement, directive->function, directive, program, job->options);
     if (marked.nest->missing.count > 0)
         refuse_missing(marked.nest, marked.nest->missing.items[0], true);
-    if (!generate(job, &marked))
+    if (!generate(job, &marked, &(List){0}))
         report(job, marked.nest);
 }
 

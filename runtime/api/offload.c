@@ -30,7 +30,10 @@ static Choice choose_by_costs(const Job *job)
     bool is_too_narrow = may_use_device && !gpcc_waves_suit_device(job);
     Choice choice =
         gpcc_choose_place(job->context, job->footprint, job->call, may_use_device && !is_too_narrow);
-    return is_too_narrow ? (Choice){choice.place, "its wavefront is too narrow for the GPU"} : choice;
+    if (is_too_narrow)
+        choice.reason = job->call->steps ? "its kernels are too small for the GPU"
+                                         : "its wavefront is too narrow for the GPU";
+    return choice;
 }
 
 /* A GPU always rounds to nearest, and has no exception flags. */
@@ -159,8 +162,9 @@ static Ran run_on_host(Job *job, Place place)
         gpcc_fail_check(job, "the extent of an array that it reduces into is not known");
         return RAN_SEQUENTIALLY;
     }
-    if (place == ON_ALL_THREADS && !gpcc_waves_suit_threads(job)) {
-        job->reason = "its wavefront is too narrow to share among threads";
+    if (place == ON_ALL_THREADS && !(job->call->steps && is_forced()) && !gpcc_waves_suit_threads(job)) {
+        job->reason = job->call->steps ? "its kernels are too small to share among threads"
+                                       : "its wavefront is too narrow to share among threads";
         place = ON_ONE_THREAD;
     }
     if (place == ON_ALL_THREADS && (job->flags & GPCC_SCANS) && !is_forced() &&

@@ -1,5 +1,6 @@
 /* Runs a scheduled loop. Its footprint is tested, placed and copied once, like that of any loop. Its steps
    then go straight to the device or to host threads, with no accounts kept for each. */
+#include "execute/host_run.h"
 #include "execute/open.h"
 #include "execute/stepper.h"
 #include "support/settings.h"
@@ -15,7 +16,12 @@ static void count_step(Stepper *stepper, const struct gpcc_call *step)
 {
     const struct gpcc_kernel *kernel = step->device.kernels;
     double lanes = (double)kernel->extents[0] * (double)kernel->extents[1] * (double)kernel->extents[2];
+    if (kernel->lanes.fewest > 0)
+        lanes *=
+            (double)(kernel->lanes.fewest < kernel->lanes.most ? kernel->lanes.fewest : kernel->lanes.most);
+    lanes = lanes < 1 ? 1 : lanes;
     stepper->count++;
+    stepper->obstacle = step->obstacle ? step->obstacle : stepper->obstacle;
     stepper->work += step->work;
     stepper->span += step->work / (lanes < MOST_LANES ? lanes : MOST_LANES);
     stepper->kernel.name = kernel->name;
@@ -30,10 +36,9 @@ static void summarise(struct gpcc_call *call, Stepper *stepper)
 {
     call->launch->stepper = stepper;
     call->steps(call, call->step_parameters);
-    if (stepper->count == 0) {
-        call->obstacle = "it has nothing to do";
+    call->obstacle = stepper->count == 0 ? "it has nothing to do" : stepper->obstacle;
+    if (call->obstacle)
         return;
-    }
     stepper->kernel.flags |= GPCC_IN_WAVES;
     stepper->kernel.extents[0] = (long)(stepper->work / stepper->span) + 1;
     stepper->kernel.extents[1] = stepper->kernel.extents[2] = 1;
@@ -112,12 +117,10 @@ void gpcc_run_step(const struct gpcc_call *whole, const struct gpcc_call *step, 
             sources[i] < 0 ? temporaries : whole->launch->bindings[sources[i]].bounds;
     }
     step->launch->status = whole->launch->status;
-    DeviceContext *context = stepper->job->context;
-    if (stepper->threads == 0) {
-        Job job = job_for(stepper->job->thread, step, stepper->job->loop, step->device.kernels->flags);
+
+    Job job = job_for(stepper->job->thread, step, stepper->job->loop, step->device.kernels->flags);
+    if (stepper->threads == 0)
         gpcc_launch_window(&job, (Window){0, step->iterations});
-        return;
-    }
-    const int threads = step->work < SHARED_STEP_WORK ? 1 : stepper->threads;
-    gpcc_check(context, gpcc_host_operations.run_task(step->host.tasks, step, NULL, threads));
+    else if (!gpcc_has_faulted(&step->launch->status))
+        gpcc_run_task(&job, step->host.tasks, step->work < SHARED_STEP_WORK ? 1 : stepper->threads);
 }

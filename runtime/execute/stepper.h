@@ -9,18 +9,13 @@ typedef struct {
     Job *job;    /* null while the steps are only counted */
     int threads; /* 0 on the device */
     long count;
-    double work, span; /* 'span' is the work of the busiest thread of each step */
+    const char *obstacle; /* of any step */
+    double work, span;    /* 'span' is the work of the busiest thread of each step */
     struct gpcc_kernel kernel;
     struct gpcc_task task;
 } Stepper;
 
 /* The arrays are in place: on the device if 'threads' is 0. */
-static inline void gpcc_run_steps(Job *job, int threads)
-{
-    Stepper *stepper = job->call->launch->stepper;
-    stepper->job = job;
-    stepper->threads = threads;
-    job->call->steps(job->call, job->call->step_parameters);
-}
+void gpcc_run_steps(Job *job, int threads);
 
 #endif

@@ -1,4 +1,4 @@
-// No wavefront keeps the order of a row that needs the end of the one before, or of a carried variable.
+// No wavefront keeps the order of a row that needs the end of the one before.
 // RUN: not %gpcc -c %s -o %t.o 2>&1 | FileCheck %s
 void mirrored(int n, double a[n][n])
 {
@@ -9,13 +9,4 @@ void mirrored(int n, double a[n][n])
             a[i][j] = 1 / a[i][j - 1] + a[i - 1][n - j];
 }
 
-void carried(int n, double a[n][n])
-{
-    // CHECK: :[[@LINE+1]]:1: error: cannot offload this loop: its iterations depend on each other
-#pragma gp offload
-    for (int i = 1; i < n; i++) {
-        double left = 1;
-        for (int j = 0; j < n; j++)
-            left = a[i][j] = 1 / left + a[i - 1][j];
-    }
-}
+

@@ -5,6 +5,7 @@
 #include "analysis/function_pointers.h"
 #include "analysis/isolation.h"
 #include "ir/build.h"
+#include "ir/effects.h"
 #include "ir/walk.h"
 #include "support/arena.h"
 #include "support/intern.h"
@@ -136,9 +137,12 @@ void adopt_body(Isolation *isolation, Function *function)
         if (nest->refusal.reason)
             return;
         const Objection objection = objection_to_expr(expr, nest);
-        if (objection.what)
+        if (objection.what) {
             refuse_use(isolation, expr->location, objection);
-        else if (expr->kind == EXPR_LITERAL)
+            /* Clocks and streams must be used in order, which leaves the loops inside free. */
+            nest->refusal.is_sequential = expr->kind == EXPR_CALL && (effects_of(expr->function) &
+                                                                      (EFFECT_READS_CLOCK | EFFECTS_OUTSIDE));
+        } else if (expr->kind == EXPR_LITERAL)
             map_put(&nest->is_local, expr->variable, expr->variable);
         else if (expr->kind == EXPR_VARIABLE)
             adopt_reference(isolation, expr);

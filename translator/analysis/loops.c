@@ -4,6 +4,7 @@
 #include "analysis/plan/plan.h"
 #include "analysis/trace/trace.h"
 #include "support/arena.h"
+#include "support/effort.h"
 
 enum {
     WORTH_A_LAUNCH = 32 /* iterations */
@@ -27,6 +28,7 @@ static void refuse_lasting_writes(Marked *marked)
                 refuse(&marked->nest->refusal, "its iterations pass values on through '%s', which is private",
                        group->name);
                 marked->plans = (List){0};
+                marked->is_traced = false;
                 return;
             }
         }
@@ -38,7 +40,7 @@ static Marked analyse_as(Stmt *loop, Function *function, const Directive *direct
     forget_symbols();
     Nest *nest = NEW(Nest);
     *nest = (Nest){.original = loop, .function = function, .wraps = options->wraps};
-    Marked marked = {loop, function, directive, nest, {0}};
+    Marked marked = {.loop = loop, .function = function, .directive = directive, .nest = nest};
     if (runs_out_of_effort(nest))
         return marked;
     refuse_foreign_pragmas(nest);
@@ -46,11 +48,13 @@ static Marked analyse_as(Stmt *loop, Function *function, const Directive *direct
     if (nest->refusal.reason || nest->missing.count > 0)
         return marked;
     trace(nest);
-    if (!nest->refusal.reason)
+    marked.is_traced = !nest->refusal.reason;
+    if (marked.is_traced)
         marked.plans = plan_nest(nest, directive);
     refuse_lasting_writes(&marked);
     if (runs_out_of_effort(nest))
         marked.plans = (List){0};
+    marked.is_traced &= effort_left() == EFFORT_FULL;
     return marked;
 }
 

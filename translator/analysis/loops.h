@@ -10,7 +10,9 @@ typedef struct {
     Function *function;
     const Directive *directive; /* NULL for a loop inside a marked one that is sequential */
     Nest *nest;
-    List plans; /* of Plan; empty if the nest has a refusal, or calls that are missing */
+    List plans;     /* of Plan; empty if the nest has a refusal, or calls that are missing */
+    bool is_traced; /* only planning can have refused it */
+    bool is_void;   /* its plans rest on a test that fails for all sizes that matter */
 } Marked;
 
 /* 'program' (of Unit) holds the other files that are at hand. */

@@ -1,105 +1,170 @@
-/* Finds the loads that the iterations of a block have in common, and chooses the shape of a tile. */
+/* Cuts an iteration into sections at its sequential loops, and chooses the shape of a tile. The branches and
+   the parallel loops that lead to those loops are dropped: each section has limits that say where it runs. */
 #include "analysis/plan/tiles.h"
 
 #include "analysis/plan/planner.h"
-#include "ir/library.h"
+#include "analysis/polyhedra/ranges.h"
+#include "ir/build.h"
 #include "ir/walk.h"
 #include "support/arena.h"
 
 enum {
     SQUARE_BLOCK = 16, /* threads along each side */
-    LINE_BLOCK = 128,  /* where only one loop is parallel */
+    LINE_BLOCK = 128,  /* where only one loop is tiled */
+    LINES = 16,        /* in a tile: few, so that a few thousand reach every multiprocessor */
     DEEPEST_TILE = 16,
+    LONGEST_LINE = 1024,
     SHALLOWEST_TILE = 4,
     LARGEST_SHARE = 8,
     STATE_BYTES = 256,       /* of registers for a thread's iterations: half of what lets two blocks run */
     UNROLLED_WEIGHT = 4096,  /* operations in one step of all a thread's iterations */
     SHARED_BYTES = 40 << 10, /* with padding, still what every CUDA device gives a block */
-    FEWEST_TILES = 16        /* with fewer, a thread for each iteration uses the card better */
+    FEWEST_TILES = 16,       /* with fewer, a thread for each iteration uses the card better */
+    SHORTEST_LINE = 48,
+    FEW_LINES = 8192, /* with more, a thread for each hides the wait for memory */
+    LIGHT_WEIGHT = 64 /* operations in a step, up to which memory sets its pace */
 };
 
 typedef struct {
     const Plan *plan;
     Tiles *tiles;
-    Map is_replaced; /* of Expr: the lvalues that become registers, parameters or shared memory */
+    Side sides[AXIS_COUNT];  /* for each axis of the plan */
+    const Condition *domain; /* of the last section, unless that is a loop */
 } Search;
 
-/* Sorts the block's statements around the loop, which must be reached through nothing but blocks. */
-static bool split_at(const Stmt *block, const Stmt *loop, List *before, List *after)
+static bool add_sections(Search *search, const Stmt *statement, const Level *around);
+
+static const Link *link_of(const Plan *plan, const Level *level)
 {
-    bool is_found = false;
-    FOR_EACH (const Stmt, statement, block->children) {
-        const Nodes nodes = nodes_of_stmt(statement);
-        if (!list_contains(&nodes.statements, loop))
-            list_append(is_found ? after : before, statement);
-        else if (statement == loop ||
-                 (statement->kind == STMT_BLOCK && split_at(statement, loop, before, after)))
-            is_found = true;
-        else
-            return false;
-    }
-    return is_found;
+    FOR_EACH (const Link, link, plan->chain)
+        if (link->level == level)
+            return link;
+    return NULL;
 }
 
-/* The loops from the root inwards: those of the chain, and the sequential one if it is not among them. */
-static bool find_levels(const Plan *plan, Tiles *tiles, List *path)
+static bool holds(const Stmt *statement, StmtKind kind)
 {
-    FOR_EACH (const Link, link, plan->chain) {
-        const int side = link->is_parallel ? link->axis : SIDE_DEPTH;
-        if (side < 0 || (link->is_parallel && side == SIDE_DEPTH) || tiles->levels[side])
-            return false;
-        tiles->levels[side] = link->level;
-        list_append(path, link->level);
-    }
-    const Level *last = list_last(path);
-    FOR_EACH (Level, level, plan->nest->levels)
-        if (level->parent == last && level->loop && !is_short(level) && !tiles->levels[SIDE_DEPTH]) {
-            tiles->levels[SIDE_DEPTH] = level;
-            list_append(path, level);
-        }
-    return tiles->levels[SIDE_DEPTH] != NULL;
+    const Nodes nodes = nodes_of_stmt(statement);
+    FOR_EACH (const Stmt, inner, nodes.statements)
+        if (inner->kind == kind)
+            return true;
+    return false;
 }
 
-/* 'for (index = invariant; index < invariant; index += constant)', with an index that serves nothing else. */
-static bool is_simple_loop(const Nest *nest, const Level *level)
+/* Nothing decides whether a statement's first access happens but what leads to the statement. */
+static const Condition *domain_of(const Search *search, const Stmt *statement)
 {
-    const Stmt *loop = level->loop;
-    if (loop->kind != STMT_FOR || !level->has_fixed_count || level->leaves_early ||
-        level->inductions.count != 1 || loop->children.count != 1)
+    const Interval interval = interval_of(search->plan->nest, statement);
+    const Condition *domain = NULL;
+    FOR_EACH (const Access, access, search->plan->nest->accesses) {
+        if (!is_within(access->time, interval))
+            continue;
+        domain = domain ? domain : access->domain;
+        if (beyond(domain, access->domain) != always())
+            return unknown_condition(1);
+    }
+    return domain;
+}
+
+static bool add_statement(Search *search, const Stmt *statement, const Level *around)
+{
+    Tiles *tiles = search->tiles;
+    const Condition *domain = domain_of(search, statement);
+    domain = domain ? domain : around->domain;
+    if (holds(statement, STMT_CONTINUE) ||
+        (statement->kind == STMT_DECLARE && !is_scalar(statement->variable->type) &&
+         statement->variable->type->kind != TYPE_RECORD))
         return false;
-    const Induction *induction = level->inductions.items[0];
-    const Region *index = induction->slot->region;
-    const Stmt *first = loop->children.items[0];
-    if (!is_integer(index->variable->type) || !is_constant(induction->step) || !first->value ||
-        (first->kind != STMT_DECLARE && first->value->kind != EXPR_ASSIGN))
-        return false;
-    const Interval all = interval_of(nest, loop);
-    FOR_EACH (const Access, access, nest->accesses) {
-        const bool is_in_body = is_within(access->time, level->body);
-        const bool is_in_header = is_within(access->time, all) && !is_in_body;
-        const bool is_first_read = !access->is_write && access->time < level->whole.begin;
-        if (access->region == index ? is_first_read || (!is_in_header && (access->is_write || !is_in_body))
-                                    : is_in_header && !access->is_hoisted)
+    Section *section = list_last(&tiles->sections);
+    if (domain != search->domain || section->level != around) {
+        section = arena_copy(&(Section){.space = tiles->space, .level = around}, sizeof *section);
+        list_append(&tiles->sections, section);
+        search->domain = domain;
+        if (!find_limits(&section->space, around, domain, &section->limits, &tiles->when))
             return false;
     }
+    list_append(&section->statements, statement);
     return true;
 }
 
-static bool sort_statements(const Nest *nest, Tiles *tiles, const List *path)
+static bool add_parallel_loop(const Search *search, Space *space, const Link *link)
 {
-    List *part = &tiles->before;
-    FOR_EACH (const Level, level, *path) {
-        const Level *next = level_index + 1 < path->count ? path->items[level_index + 1] : NULL;
-        if (!is_simple_loop(nest, level))
-            return false;
-        if (level == tiles->levels[SIDE_DEPTH])
-            part = &tiles->core;
-        if (!next)
-            list_extend(part, &level->loop->body->children);
-        else if (!split_at(level->loop->body, next->loop, part, &tiles->after))
-            return false;
-    }
+    if (link->axis < 0 || !add_dimension(space, search->sides[link->axis], search->plan->nest, link->level))
+        return false;
+    search->tiles->space.sides[search->sides[link->axis]] = space->sides[search->sides[link->axis]];
     return true;
+}
+
+/* Parallel loops inside a sequential one come out of it. Each must end the body of the one around it. */
+static bool add_body(const Search *search, Section *loop, const Level *level)
+{
+    loop->level = level;
+    list_extend(&loop->statements, &level->loop->body->children);
+    const Link *own = link_of(search->plan, level);
+    const int next = list_find(&search->plan->chain, own) + 1;
+    if (!own || next == search->plan->chain.count)
+        return true;
+    const Link *inner = search->plan->chain.items[next];
+    if (list_last(&loop->statements) != inner->level->loop || !inner->level->has_fixed_count)
+        return false;
+    loop->statements.count--;
+    return add_parallel_loop(search, &loop->space, inner) && add_body(search, loop, inner->level);
+}
+
+static bool add_sequential_loop(Search *search, const Level *level)
+{
+    Tiles *tiles = search->tiles;
+    Section *loop = arena_copy(&(Section){.space = tiles->space}, sizeof *loop);
+    const Condition *before = tiles->when;
+    if (is_short(level) || holds(level->loop->body, STMT_CONTINUE) ||
+        !add_dimension(&loop->space, SIDE_DEPTH, search->plan->nest, level) ||
+        !add_body(search, loop, level) || !loop->space.sides[SIDE_COLUMN] ||
+        !find_limits(&loop->space, loop->level, loop->level->domain, &loop->limits, &tiles->when) ||
+        !find_operands(search->plan, tiles, loop)) {
+        tiles->when = before;
+        return false;
+    }
+    list_append(&tiles->sections, loop);
+    search->domain = NULL;
+    return true;
+}
+
+static bool add_block(Search *search, const Stmt *block, const Level *around)
+{
+    for (int i = 0; block && i < block->children.count; i++)
+        if (!add_sections(search, block->children.items[i], around))
+            return false;
+    return true;
+}
+
+static bool add_sections(Search *search, const Stmt *statement, const Level *around)
+{
+    const Level *level = is_loop(statement) ? level_of(search->plan->nest, statement) : NULL;
+    const Link *link = level ? link_of(search->plan, level) : NULL;
+    if (link && link->is_parallel)
+        return add_parallel_loop(search, &search->tiles->space, link) &&
+               add_block(search, statement->body, level);
+    if (link)
+        return add_sequential_loop(search, level);
+    if (statement->kind == STMT_CONTINUE)
+        return true;
+    if (statement->kind == STMT_BLOCK)
+        return add_block(search, statement, around);
+    if (statement->kind == STMT_IF && !has_side_effects(statement->condition) &&
+        (holds(statement, STMT_FOR) || holds(statement, STMT_CONTINUE)))
+        return add_block(search, statement->body, around) && add_block(search, statement->otherwise, around);
+    const bool is_innermost = around == ((const Link *)list_last(&search->plan->chain))->level;
+    return (level && is_innermost && add_sequential_loop(search, level)) ||
+           add_statement(search, statement, around);
+}
+
+/* A private variable becomes an array, which a function that is called could not name. */
+static bool is_named_by_callee(const Nest *nest, const Group *group)
+{
+    FOR_EACH (const Access, access, group->accesses)
+        if (is_in_callee(nest, access))
+            return true;
+    return false;
 }
 
 static bool is_plain_nest(const Plan *plan)
@@ -108,215 +173,181 @@ static bool is_plain_nest(const Plan *plan)
     FOR_EACH (const Group, group, plan->groups) {
         const bool is_private =
             group->use == USE_PRIVATE && (!group->is_live || group->last_value) &&
-            is_scalar(group->cell_type) &&
+            is_scalar(group->cell_type) && !is_named_by_callee(nest, group) &&
             (group->is_induction || !find_exposed_read(&group->accesses, root_level(plan), NULL));
-        if (!is_private && (group->use != USE_SHARED || group->assumption))
+        if (!is_private && group->use != USE_REDUCTION && (group->use != USE_SHARED || group->assumption))
             return false;
     }
-    const Nodes nodes = nodes_of_stmt(nest->root);
-    FOR_EACH (const Stmt, statement, nodes.statements)
-        if (statement->kind == STMT_LABEL || statement->kind == STMT_CONTINUE ||
-            (statement->kind == STMT_DECLARE && statement->variable->type->kind == TYPE_ARRAY))
+    FOR_EACH (const Region, region, nest->regions)
+        if (region->declaration && region->declaration->length)
             return false;
-    return nest->functions.count == 0 && nest->effects.count == 0 && !has_block_clause(plan);
+    FOR_EACH (const Function, function, nest->functions)
+        if (map_get(&nest->is_recursive, function))
+            return false;
+    return nest->effects.count == 0 && !holds(nest->root, STMT_LABEL) && !has_block_clause(plan);
 }
 
-static bool is_aligned(const Access *access)
+static bool is_index(const Section *loop, const Region *region)
 {
-    for (const Path *path = access->path; path; path = path->outer)
-        if (path->field->bit_width || path->record->alignment < access->type->alignment)
-            return false;
-    return access->size == access->type->size && access->size > 0 &&
-           content(access->offset) % access->size == 0;
+    for (int side = 0; side < SIDE_COUNT; side++)
+        if (loop->space.sides[side] && find_induction(loop->space.sides[side]->level, region))
+            return true;
+    return false;
 }
 
-static Operand *new_operand(const Tiles *tiles, const Access *access)
+/* What one iteration carries through the loop. */
+static long state_bytes(const Plan *plan, const Section *loop)
 {
-    Operand *operand = NEW(Operand);
-    Polynomial remainder;
-    operand->access = access;
-    operand->origin = divide(access->offset, constant(access->size), &remainder);
-    for (int side = 0; side < SIDE_COUNT; side++) {
-        if (!tiles->levels[side])
-            continue;
-        operand->strides[side] = coefficient_of(operand->origin, tiles->levels[side]->counter);
-        operand->origin = substitute(operand->origin, tiles->levels[side]->counter, constant(0));
-        if (!is_invariant(operand->strides[side]))
-            return NULL;
+    const Interval whole = loop->space.sides[SIDE_DEPTH]->level->whole;
+    long bytes = 0;
+    FOR_EACH (const Operand, operand, loop->held)
+        bytes += operand->access->size;
+    FOR_EACH (const Region, region, plan->nest->regions) {
+        bool is_set_before = false;
+        bool is_used_later = false;
+        FOR_EACH (const Access, access, region->accesses) {
+            is_set_before |= access->is_write && access->time < whole.begin;
+            is_used_later |= !access->is_write && access->time >= whole.begin;
+        }
+        if (is_set_before && is_used_later && region->variable &&
+            region->variable->type->kind != TYPE_ARRAY && !is_index(loop, region))
+            bytes += region->variable->type->size;
     }
-    return is_invariant(operand->origin) ? operand : NULL;
+    return bytes;
 }
 
-static bool add_operand(Search *search, const Access *access)
+static long shared_bytes(const Tiles *tiles, const List *loops)
 {
-    Tiles *tiles = search->tiles;
-    if (!access->node || access->is_ambiguous || access->node->is_volatile || !is_aligned(access) ||
-        contains_pointer(access->type) || access->type->kind == TYPE_ARRAY)
-        return false;
-    Operand *operand = new_operand(tiles, access);
-    if (!operand)
-        return false;
-    const Group *group = map_get(&search->plan->group_of, access);
-    const bool is_staged = !is_zero(operand->strides[SIDE_DEPTH]);
-    const bool is_common = is_zero(operand->strides[SIDE_COLUMN]) ||
-                           (tiles->levels[SIDE_ROW] && is_zero(operand->strides[SIDE_ROW]));
-    if (is_staged && (group || !is_common))
-        return false;
-    List *operands = is_staged ? &tiles->staged : &tiles->held;
-    FOR_EACH (Operand, known, *operands) {
-        if (known->access->region == access->region && known->access->type == access->type &&
-            are_equal(known->access->offset, access->offset))
-            operand = known;
-        else if (group && map_get(&search->plan->group_of, known->access) == group)
-            return false;
-    }
-    list_add_unique(operands, operand);
-    list_append(&operand->accesses, access);
-    operand->is_written |= access->is_write;
-    return true;
+    long bytes = 0;
+    FOR_EACH (const Section, loop, *loops)
+        FOR_EACH (const Operand, operand, loop->staged) {
+            const Side side = operand->side;
+            const long length = side == SIDE_DEPTH ? 1 : (long)tiles->threads[side] * tiles->shares[side];
+            bytes += length * (tiles->depth + operand->reach) * operand->access->size;
+        }
+    return bytes;
 }
 
-/* A tile is loaded whole, so the loop must be sure to touch all of it. */
-static bool are_certain(const List *operands, const Level *innermost)
+static void shape_square(const Plan *plan, Tiles *tiles, const List *loops)
 {
-    FOR_EACH (const Operand, operand, *operands) {
-        bool is_certain = false;
-        FOR_EACH (const Access, access, operand->accesses)
-            is_certain |= beyond(access->domain, innermost->domain) == always();
-        if (!is_certain)
-            return false;
-    }
-    return true;
-}
-
-static bool find_operands(Search *search, const Level *innermost)
-{
-    Tiles *tiles = search->tiles;
-    FOR_EACH (const Access, access, search->plan->nest->accesses) {
-        if (!is_within(access->time, tiles->levels[SIDE_DEPTH]->body) || access->region->kind == REGION_LOCAL)
-            continue;
-        const Group *group = map_get(&search->plan->group_of, access);
-        if (!access->is_hoisted && !(group && group->cell_type) && !add_operand(search, access))
-            return false;
-        if (access->node)
-            map_put(&search->is_replaced, access->node, access);
-    }
-    return are_certain(&tiles->staged, innermost) && are_certain(&tiles->held, innermost);
-}
-
-/* Threads beyond the edge run the core too, on values that mean nothing. */
-static bool is_harmless(const Search *search, const Expr *expr)
-{
-    if (!expr)
-        return true;
-    if (map_get(&search->is_replaced, expr))
-        return !has_side_effects(expr);
-    const LibraryFunction *library = expr->kind == EXPR_CALL ? find_library_function(expr->function) : NULL;
-    const bool divides = expr->op == OP_DIVIDE || expr->op == OP_REMAINDER;
-    if (expr->kind == EXPR_DEREFERENCE || expr->kind == EXPR_BLOCK ||
-        (expr->kind == EXPR_CALL && (!library || library->kind != LIBRARY_PURE)) ||
-        (divides && is_integer(expr->operands[1]->type) && expr->operands[1]->kind != EXPR_INTEGER))
-        return false;
-    for (int i = 0; i < expr->operand_count; i++)
-        if (!is_harmless(search, expr->operands[i]))
-            return false;
-    return true;
-}
-
-static bool is_core_harmless(const Search *search)
-{
-    FOR_EACH (const Stmt, top, search->tiles->core) {
-        const Nodes nodes = nodes_of_stmt(top);
-        FOR_EACH (const Stmt, statement, nodes.statements) {
-            const bool is_straight = statement->kind == STMT_BLOCK || statement->kind == STMT_IF ||
-                                     statement->kind == STMT_DECLARE || statement->kind == STMT_EXPRESSION;
-            if (!is_straight || !is_harmless(search, statement->value) ||
-                !is_harmless(search, statement->condition))
-                return false;
+    tiles->threads[SIDE_COLUMN] = tiles->threads[SIDE_ROW] = tiles->block_width = SQUARE_BLOCK;
+    tiles->shares[SIDE_COLUMN] = tiles->shares[SIDE_ROW] = LARGEST_SHARE;
+    tiles->depth = DEEPEST_TILE;
+    Side side = SIDE_COLUMN;
+    FOR_EACH (const Section, loop, *loops) {
+        const long state = state_bytes(plan, loop);
+        for (; tiles->shares[side] > 1; side = !side) {
+            const long iterations = (long)tiles->shares[SIDE_COLUMN] * tiles->shares[SIDE_ROW];
+            if (iterations * state <= STATE_BYTES && iterations * loop->level->weight <= UNROLLED_WEIGHT)
+                break;
+            tiles->shares[side] /= 2;
         }
     }
-    return true;
 }
 
-/* What one iteration carries through the sequential loop. */
-static long state_bytes(const Plan *plan, const Tiles *tiles)
+static bool choose_shape(const Plan *plan, Tiles *tiles, const List *loops)
 {
-    long bytes = 0;
-    FOR_EACH (const Operand, operand, tiles->held)
-        bytes += operand->access->size;
-    FOR_EACH (const Stmt, statement, tiles->before)
-        bytes += statement->kind == STMT_DECLARE ? statement->variable->type->size : 0;
-    FOR_EACH (const Group, group, plan->groups) {
-        bool is_index = false;
-        for (int side = 0; side < SIDE_COUNT; side++)
-            is_index |= tiles->levels[side] && find_induction(tiles->levels[side], group->region);
-        if (group->use == USE_PRIVATE && !is_index)
-            bytes += group->cell_type->size;
+    for (int side = 0; side < SIDE_DEPTH; side++)
+        tiles->threads[side] = tiles->shares[side] = 1;
+    tiles->threads[SIDE_COLUMN] = tiles->block_width = tiles->depth = LINE_BLOCK;
+    long budget = SHARED_BYTES / 2;
+    if (tiles->purpose == TILES_FOR_LINES) {
+        tiles->threads[SIDE_COLUMN] =
+            are_equal(tiles->space.sides[SIDE_COLUMN]->extent, constant(1)) ? 1 : LINES;
+        tiles->depth = LONGEST_LINE;
+        budget = SHARED_BYTES * 7 / 8;
+    } else if (tiles->space.sides[SIDE_ROW]) {
+        shape_square(plan, tiles, loops);
     }
-    return bytes;
-}
-
-static long bytes_per_step(const Tiles *tiles)
-{
-    long bytes = 0;
-    FOR_EACH (const Operand, operand, tiles->staged) {
-        long length = 1;
-        for (int side = 0; side < SIDE_DEPTH; side++)
-            if (!is_zero(operand->strides[side]))
-                length = (long)tiles->threads[side] * tiles->shares[side];
-        bytes += length * operand->access->size;
-    }
-    return bytes;
-}
-
-static bool choose_shape(const Plan *plan, Tiles *tiles, const Level *innermost)
-{
-    const bool is_square = tiles->levels[SIDE_ROW] != NULL;
-    tiles->threads[SIDE_COLUMN] = is_square ? SQUARE_BLOCK : LINE_BLOCK;
-    tiles->threads[SIDE_ROW] = is_square ? SQUARE_BLOCK : 1;
-    tiles->shares[SIDE_COLUMN] = tiles->shares[SIDE_ROW] = is_square ? LARGEST_SHARE : 1;
-    const long state = state_bytes(plan, tiles);
-    for (int side = SIDE_COLUMN; tiles->shares[side] > 1; side = !side) {
-        const long iterations = (long)tiles->shares[SIDE_COLUMN] * tiles->shares[SIDE_ROW];
-        if (iterations * state <= STATE_BYTES && iterations * innermost->weight <= UNROLLED_WEIGHT)
-            break;
-        tiles->shares[side] /= 2;
-    }
-    tiles->depth = is_square ? DEEPEST_TILE : LINE_BLOCK;
-    while (tiles->depth > SHALLOWEST_TILE && tiles->depth * bytes_per_step(tiles) > SHARED_BYTES / 2)
+    while (tiles->depth > SHALLOWEST_TILE && shared_bytes(tiles, loops) > budget)
         tiles->depth /= 2;
-    return tiles->depth * bytes_per_step(tiles) <= SHARED_BYTES;
+    return shared_bytes(tiles, loops) <= SHARED_BYTES;
 }
 
-static const Condition *when_tiles_pay(const Tiles *tiles)
+static Polynomial count_iterations(const Tiles *tiles)
 {
-    const Polynomial steps = tiles->levels[SIDE_DEPTH]->count;
-    const Condition *when =
-        both(not_negative(add_constant(steps, -tiles->depth)), fits_narrow_counter(steps));
     Polynomial iterations = constant(1);
-    long fewest = tiles->levels[SIDE_ROW] ? FEWEST_TILES : 1;
-    for (int side = 0; side < SIDE_DEPTH && tiles->levels[side]; side++) {
-        const Polynomial count = tiles->levels[side]->count;
+    for (int side = 0; side < SIDE_DEPTH; side++)
+        if (tiles->space.sides[side])
+            iterations = product_of(iterations, tiles->space.sides[side]->extent);
+    return iterations;
+}
+
+static const Condition *when_reuse_pays(const Tiles *tiles)
+{
+    const Condition *when = always();
+    long fewest = tiles->space.sides[SIDE_ROW] ? FEWEST_TILES : 1;
+    for (int side = SIDE_COLUMN; side <= SIDE_ROW && tiles->space.sides[side]; side++) {
         const long length = (long)tiles->threads[side] * tiles->shares[side];
-        when = both(when, both(not_negative(add_constant(count, -length / 2)), fits_narrow_counter(count)));
-        iterations = product_of(iterations, count);
+        when = both(when, not_negative(add_constant(tiles->space.sides[side]->extent, -length / 2)));
         fewest *= length;
     }
-    return both(when, not_negative(add_constant(iterations, -fewest)));
+    return both(when, not_negative(add_constant(count_iterations(tiles), -fewest)));
 }
 
-Tiles *plan_tiles(const Plan *plan)
+static const Condition *when_lines_pay(const Tiles *tiles, const List *loops)
 {
-    Tiles *tiles = NEW(Tiles);
-    Search search = {.plan = plan, .tiles = tiles};
-    List path = {0};
-    if (!find_levels(plan, tiles, &path) || !is_plain_nest(plan) ||
-        !sort_statements(plan->nest, tiles, &path) || !find_operands(&search, list_last(&path)) ||
-        !is_core_harmless(&search))
+    bool is_scattered = false;
+    bool is_light = true;
+    FOR_EACH (const Section, loop, *loops) {
+        is_light &= loop->level->weight <= LIGHT_WEIGHT;
+        FOR_EACH (const Operand, operand, loop->staged)
+            is_scattered |= operand->side == SIDE_COLUMN && !is_near(operand, SIDE_COLUMN) &&
+                            is_near(operand, SIDE_DEPTH);
+    }
+    const Condition *are_few = not_negative(subtract(constant(FEW_LINES), count_iterations(tiles)));
+    return is_scattered && is_light ? always() : are_few;
+}
+
+static Tiles *try_tiles(Search search, TilePurpose purpose)
+{
+    Tiles *tiles = search.tiles = NEW(Tiles);
+    *tiles = (Tiles){.purpose = purpose, .when = always()};
+    if (!add_sections(&search, search.plan->nest->root, NULL))
         return NULL;
-    /* The cache serves a single stream as well as a tile would. */
-    if (tiles->staged.count < 2 || !choose_shape(plan, tiles, list_last(&path)))
+    List loops = {0};
+    FOR_EACH (const Section, section, tiles->sections)
+        if (section->space.sides[SIDE_DEPTH])
+            list_append(&loops, section);
+    if (loops.count == 0 || !choose_shape(search.plan, tiles, &loops))
         return NULL;
-    tiles->when = when_tiles_pay(tiles);
+
+    const Condition *when =
+        purpose == TILES_FOR_REUSE ? when_reuse_pays(tiles) : when_lines_pay(tiles, &loops);
+    const long shortest = purpose == TILES_FOR_REUSE ? tiles->depth : SHORTEST_LINE;
+    const Condition *is_deep = never();
+    FOR_EACH (const Section, loop, loops) {
+        is_deep =
+            one_holds(is_deep, not_negative(add_constant(loop->space.sides[SIDE_DEPTH]->extent, -shortest)));
+        for (int side = 0; side < SIDE_COUNT; side++)
+            if (loop->space.sides[side])
+                when = both(when, beyond(both(not_negative(add_constant(loop->space.sides[side]->extent, -1)),
+                                              fits_narrow_counter(loop->space.sides[side]->extent)),
+                                         when));
+    }
+    tiles->when = both(both(when, is_deep), beyond(tiles->when, when));
     return tiles->when == never() || !tiles->when->is_invariant ? NULL : tiles;
+}
+
+/* The plan's axis x stays the column. Either of the others may be the row. */
+Tiles *plan_tiles(const Plan *plan, TilePurpose purpose)
+{
+    if (!is_plain_nest(plan))
+        return NULL;
+    Tiles *tiles = try_tiles((Search){.plan = plan, .sides = {SIDE_COLUMN, SIDE_ROW, SIDE_BATCH}}, purpose);
+    if (!tiles && purpose == TILES_FOR_REUSE && link_on_axis(plan, AXIS_COUNT - 1))
+        tiles = try_tiles((Search){.plan = plan, .sides = {SIDE_COLUMN, SIDE_BATCH, SIDE_ROW}}, purpose);
+    return tiles;
+}
+
+bool walks_down_columns(const Plan *plan)
+{
+    const Tiles *tiles = plan_tiles(plan, TILES_FOR_LINES);
+    for (int i = 0; tiles && i < tiles->sections.count; i++) {
+        const Section *section = tiles->sections.items[i];
+        FOR_EACH (const Operand, operand, section->staged)
+            if (is_near(operand, SIDE_COLUMN) && !is_near(operand, SIDE_DEPTH))
+                return true;
+    }
+    return false;
 }

@@ -54,9 +54,10 @@ typedef struct {
     int strip_height;      /* neighbouring iterations along y that go to one thread; 0 without strips */
     Map histograms;        /* from a Group to its Histogram, if it has one */
     bool wants_few_threads;
-    int table_count;   /* of histograms */
-    List shared_loops; /* of Stmt: for each link, the loop over a thread's share */
-    Waves *waves;      /* of a wavefront */
+    bool shares_writes; /* the threads of a block pass values through the arrays that they write */
+    int table_count;    /* of histograms */
+    List shared_loops;  /* of Stmt: for each link, the loop over a thread's share */
+    Waves *waves;       /* of a wavefront */
     Polynomial wave_count;
     const Share *piece; /* of a scan */
     /* Where a block of a fixed size, or a host thread, takes a tile or a piece at a time. */
@@ -209,6 +210,7 @@ bool place_common_arrays(Lowering *lowering);
 const Condition *when_tiles_apply(const Offload *offload, const Tiles *tiles);
 /* In place of lower_levels. */
 void lower_tiles(Lowering *lowering, const Tiles *tiles);
+void shape_tiled_kernel(Routine *kernel, const Tiles *tiles);
 
 /* wavefronts.c */
 /* In place of lower_levels. */

@@ -90,7 +90,7 @@ static bool has_barriers(const Lowering *lowering)
         FOR_EACH (const Phase, phase, lowering->lanes->phases)
             if (phase->waits_before || phase->waits_after)
                 return true;
-    return lowering->waves && !lowering->is_for_host;
+    return lowering->shares_writes;
 }
 
 static List ordered_arguments(const Lowering *lowering)
@@ -307,7 +307,7 @@ static Routine *ordered_routine(Offload *offload, bool is_for_host)
 
 static Routine *kernel_with_lanes(Offload *offload)
 {
-    const Lanes *lanes = plan_lanes(offload->plan);
+    const Lanes *lanes = walks_down_columns(offload->plan) ? NULL : plan_lanes(offload->plan);
     if (!lanes)
         return NULL;
     Lowering *lowering = new_lowering(offload, false);
@@ -332,32 +332,42 @@ static Routine *kernel_with_lanes(Offload *offload)
     return kernel;
 }
 
-static Routine *kernel_with_tiles(Offload *offload)
+static Routine *kernel_with_tiles(Offload *offload, TilePurpose purpose)
 {
-    const Tiles *tiles = offload->result ? NULL : plan_tiles(offload->plan);
-    if (!tiles)
-        return NULL;
-    const Condition *when = when_tiles_apply(offload, tiles);
+    const Tiles *tiles = plan_tiles(offload->plan, purpose);
+    const Condition *when = tiles ? when_tiles_apply(offload, tiles) : never();
     if (when == never())
         return NULL;
     Lowering *lowering = new_lowering(offload, false);
-    (void)lower_statements(lowering);
+    Variable *mine = lower_statements(lowering);
     lower_tiles(lowering, tiles);
+
     List names = {0};
-    FOR_EACH (const Operand, operand, tiles->staged)
-        list_add_unique(&names, intern(format("'%s'", operand->access->region->name)));
+    FOR_EACH (const Section, section, tiles->sections)
+        FOR_EACH (const Operand, operand, section->staged)
+            list_add_unique(&names, intern(format("'%s'", operand->access->region->name)));
     const int share = tiles->shares[SIDE_ROW] * tiles->shares[SIDE_COLUMN];
     list_append(&lowering->techniques, format("tiles of %s pass through shared memory", join(&names, ", ")));
     if (share > 1)
         list_append(&lowering->techniques, format("each thread keeps %d iterations in registers", share));
-    Routine *kernel = finish_routine(lowering, format("%s_tiles", offload->name), NULL);
-    for (int side = 0; side < SIDE_DEPTH; side++) {
-        kernel->extents[side] = divided_up(kernel->extents[side], tiles->shares[side]);
-        kernel->block[side] = tiles->threads[side];
-    }
-    kernel->function->block_threads = tiles->threads[SIDE_ROW] * tiles->threads[SIDE_COLUMN];
+    if (purpose == TILES_FOR_LINES)
+        list_append(&lowering->techniques, format("%d threads move them for every %d that compute",
+                                                  tiles->block_width, tiles->threads[SIDE_COLUMN]));
+
+    Routine *kernel = finish_routine(lowering, format("%s_tiles", offload->name), mine);
+    shape_tiled_kernel(kernel, tiles);
     kernel->when = when;
     return kernel;
+}
+
+static Routine *kernel_with_reuse(Offload *offload)
+{
+    return kernel_with_tiles(offload, TILES_FOR_REUSE);
+}
+
+static Routine *kernel_with_lines(Offload *offload)
+{
+    return kernel_with_tiles(offload, TILES_FOR_LINES);
 }
 
 static Routine *kernel_with_strips(Offload *offload)
@@ -385,8 +395,9 @@ static Routine *kernel_with_strips(Offload *offload)
 static void add_variant(Offload *offload)
 {
     static Routine *(*const builders[])(Offload *) = {
-        [VARIANT_TILES] = kernel_with_tiles,
+        [VARIANT_TILES] = kernel_with_reuse,
         [VARIANT_LANES] = kernel_with_lanes,
+        [VARIANT_LINES] = kernel_with_lines,
         [VARIANT_STRIPS] = kernel_with_strips,
     };
     Routine *variant = NULL;

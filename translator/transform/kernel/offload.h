@@ -80,6 +80,7 @@ typedef enum {
     VARIANT_NONE,
     VARIANT_TILES,
     VARIANT_LANES,
+    VARIANT_LINES,
     VARIANT_STRIPS,
 } Variant;
 

@@ -1,336 +1,390 @@
-/* Builds a kernel in which each block takes a tile of iterations through their sequential loop together.
-   A variable that lasts through that loop becomes an array, with an element for each of a thread's
+/* Builds a kernel in which each block takes a tile of iterations through their sections together.
+
+   A variable that lasts from one section to the next becomes an array, with an element for each of a thread's
    iterations. All loops over those are unrolled, so the arrays are registers. */
 #include "analysis/polyhedra/ranges.h"
 #include "ir/build.h"
 #include "ir/walk.h"
 #include "support/arena.h"
-#include "transform/kernel/lowering.h"
-
-enum {
-    WIDEST_LOAD = 16 /* bytes that a thread can read from shared memory at once */
-};
-
-typedef struct {
-    Lowering *lowering;
-    const Tiles *tiles;
-    Stmt *body;                    /* of the loop over tiles */
-    Variable *corner[SIDE_COUNT];  /* the first iteration of the tile at hand */
-    Variable *end[SIDE_COUNT];     /* of all iterations */
-    Variable *index[SIDE_COUNT];   /* the user's */
-    const Expr *start[SIDE_COUNT]; /* its first value */
-    Variable *rank;                /* of the thread in its block */
-    int run;                       /* a thread's iterations come in runs of neighbours, for wide loads */
-    Map storage;                   /* from a Variable or an Operand to the array that stands for it */
-    Map fields;                    /* from an Operand that only moves with the depth to its Field */
-} Builder;
+#include "transform/kernel/tiling.h"
 
 /* Inside the loops over a thread's iterations. */
 typedef struct {
     Stmt *body;
-    Variable *turn[2];
-    Variable *place[SIDE_COUNT]; /* counted from the tile's corner; no depth outside the sequential loop */
+    Variable *turn[SIDE_BATCH];
+    Spot spot;
 } Visit;
 
-static const char *const side_names[] = {"column", "row", "depth"};
+static const char *const side_names[] = {"column", "row", "batch", "depth"};
 
-static int length_of(const Tiles *tiles, Side side)
+static bool is_square(const Tiles *tiles)
 {
-    return side == SIDE_DEPTH ? tiles->depth : tiles->threads[side] * tiles->shares[side];
+    return tiles->threads[SIDE_ROW] > 1;
 }
 
-static Expr *times(Expr *value, long factor)
+static Expr *place_of_turn(const Tiling *tiling, Side side, Variable *turn)
 {
-    return factor == 1 ? value : new_binary(OP_MULTIPLY, value, new_int(factor));
-}
-
-static void find_index(Builder *builder, Side side)
-{
-    const Stmt *loop = copy_of(builder->lowering, builder->tiles->levels[side]->loop);
-    const Stmt *first = loop->children.items[0];
-    const bool is_declared = first->kind == STMT_DECLARE;
-    builder->index[side] = is_declared ? first->variable : first->value->operands[0]->variable;
-    builder->start[side] = is_declared ? first->value : first->value->operands[1];
-}
-
-static Expr *iteration_at(const Builder *builder, Side side, Variable *place)
-{
-    return new_binary(OP_ADD, new_reference(builder->corner[side]), new_reference(place));
-}
-
-static Expr *index_at(const Builder *builder, Side side, Variable *place)
-{
-    const Induction *induction = builder->tiles->levels[side]->inductions.items[0];
-    Expr *distance = new_convert(iteration_at(builder, side, place), long_type());
-    if (constant_term(induction->step) != 1)
-        distance = new_binary(OP_MULTIPLY, distance, new_long(constant_term(induction->step)));
-    const Type *type = builder->index[side]->type;
-    const Type *wide = type->size >= (long)sizeof(long) ? type : long_type();
-    return new_convert(new_binary(OP_ADD, new_convert(copy_expr(builder->start[side], &(Map){0}), wide),
-                                  new_convert(distance, wide)),
-                       type);
-}
-
-static Expr *place_of_turn(const Builder *builder, Side side, Variable *turn)
-{
-    const Tiles *tiles = builder->tiles;
-    const int run = tiles->shares[side] < builder->run ? tiles->shares[side] : builder->run;
+    const Tiles *tiles = tiling->tiles;
+    const int run = tiles->shares[side] < tiling->run ? tiles->shares[side] : tiling->run;
     Expr *runs = times(new_binary(OP_DIVIDE, new_reference(turn), new_int(run)), tiles->threads[side]);
     Expr *first = times(new_binary(OP_ADD, runs, axis_intrinsic(INTRINSIC_LOCAL_INDEX, (int)side)), run);
     return new_binary(OP_ADD, first, new_binary(OP_REMAINDER, new_reference(turn), new_int(run)));
 }
 
-/* With no 'step' of the sequential loop, it leaves out the iterations beyond the edge. */
-static Visit visit_iterations(const Builder *builder, Stmt *block, Variable *step)
+static Visit visit_iterations(const Tiling *tiling, Stmt *block)
 {
-    Visit visit = {.body = block, .place[SIDE_DEPTH] = step};
+    const Tiles *tiles = tiling->tiles;
+    Visit visit = {.body = block};
+    if (!is_square(tiles)) {
+        visit.spot.along[SIDE_COLUMN] = new_reference(tiling->rank);
+        const bool has_helpers = tiles->threads[SIDE_COLUMN] < tiles->block_width;
+        visit.body = has_helpers ? append_if(block, new_binary(OP_LESS, new_reference(tiling->rank),
+                                                               new_int(tiles->threads[SIDE_COLUMN])))
+                                 : new_block();
+        if (!has_helpers)
+            append_stmt(block, visit.body);
+        return visit;
+    }
     for (int side = SIDE_ROW; side >= SIDE_COLUMN; side--) {
-        if (!builder->tiles->levels[side])
-            continue;
-        const Stmt *loop = append_unrolled_loop(visit.body, format("%s_turn", side_names[side]),
-                                                builder->tiles->shares[side]);
+        const Stmt *loop =
+            append_unrolled_loop(visit.body, format("%s_turn", side_names[side]), tiles->shares[side]);
         visit.body = loop->body;
         visit.turn[side] = loop->variable;
-        visit.place[side] =
-            declare_in(visit.body, side_names[side], place_of_turn(builder, side, loop->variable));
-        if (!step)
-            visit.body =
-                append_if(visit.body, new_binary(OP_LESS, iteration_at(builder, side, visit.place[side]),
-                                                 new_reference(builder->end[side])));
+        visit.spot.along[side] = new_reference(
+            declare_in(visit.body, side_names[side], place_of_turn(tiling, side, loop->variable)));
     }
     return visit;
 }
 
-static void declare_state(Builder *builder, const void *owner, const char *name, const Type *type)
+/* Leaves out the iterations beyond the box or the limits (of Linear). */
+static Visit visit_within(const Tiling *tiling, const List *limits)
 {
-    for (int side = SIDE_COLUMN; side <= SIDE_ROW && builder->tiles->levels[side]; side++)
-        type = array_type(type, builder->tiles->shares[side]);
-    map_put(&builder->storage, owner, declare_in(builder->body, name, new_expr(EXPR_AGGREGATE, type, 0)));
-}
-
-static Expr *state_of(const Builder *builder, const Visit *visit, const void *owner)
-{
-    Expr *state = new_reference(map_get(&builder->storage, owner));
+    Visit visit = visit_iterations(tiling, tiling->body);
+    Expr *test = NULL;
     for (int side = SIDE_ROW; side >= SIDE_COLUMN; side--)
-        if (visit->turn[side])
-            state = element_of(state, new_reference(visit->turn[side]));
-    return state;
+        if (visit.spot.along[side])
+            test = conjoin(test, new_binary(OP_LESS, coordinate_at(tiling, &visit.spot, side),
+                                            new_reference(tiling->end[side])));
+    visit.body = append_if(visit.body, conjoin(test, meets_limits(tiling, limits, &visit.spot)));
+    return visit;
 }
 
-static const char *name_of(const Operand *operand)
+static void declare_state(Tiling *tiling, const void *owner, const char *name, const Type *type)
 {
-    const Access *access = operand->access;
-    return access->path ? access->path->field->name : access->region->base->variable->name;
+    for (int side = SIDE_COLUMN; side <= SIDE_ROW; side++)
+        type = is_square(tiling->tiles) || side == SIDE_COLUMN ? array_type(type, tiling->tiles->shares[side])
+                                                               : type;
+    map_put(&tiling->storage, owner, declare_in(tiling->body, name, new_expr(EXPR_AGGREGATE, type, 0)));
 }
 
-static void declare_states(Builder *builder)
+static Expr *state_of(const Tiling *tiling, const Visit *visit, const void *owner)
 {
-    const Lowering *lowering = builder->lowering;
-    List variables = list_copy(&lowering->variables);
-    FOR_EACH (const Stmt, statement, builder->tiles->before)
-        if (statement->kind == STMT_DECLARE)
-            list_append(&variables, copy_of(lowering, statement->variable));
+    Expr *state = new_reference(map_get(&tiling->storage, owner));
+    if (!is_square(tiling->tiles))
+        return element_of(state, new_int(0));
+    return element_of(element_of(state, new_reference(visit->turn[SIDE_ROW])),
+                      new_reference(visit->turn[SIDE_COLUMN]));
+}
+
+/* A reduction stays the thread's own. */
+static void declare_states(Tiling *tiling)
+{
+    const Lowering *lowering = tiling->lowering;
+    List variables = {0};
+    FOR_EACH (const Group, group, lowering->plan->groups)
+        if (group->use == USE_PRIVATE && map_get(&lowering->own, group))
+            list_append(&variables, map_get(&lowering->own, group));
+    FOR_EACH (const Section, section, tiling->tiles->sections)
+        FOR_EACH (const Stmt, statement, section->statements)
+            if (statement->kind == STMT_DECLARE && !section->space.sides[SIDE_DEPTH])
+                list_append(&variables, copy_of(lowering, statement->variable));
+    const Nodes nodes = nodes_of_stmt(lowering->root);
     FOR_EACH (const Variable, variable, variables) {
-        bool is_index = false;
-        for (int side = 0; side < SIDE_COUNT; side++)
-            is_index |= builder->index[side] == variable;
-        if (!is_index)
-            declare_state(builder, variable, variable->name, variable->type);
+        bool is_named = false;
+        FOR_EACH (const Expr, node, nodes.expressions)
+            is_named |= node->kind == EXPR_VARIABLE && node->variable == variable;
+        if (is_named)
+            declare_state(tiling, variable, variable->name, variable->type);
     }
-    FOR_EACH (const Operand, operand, builder->tiles->held)
-        declare_state(builder, operand, format("%s_held", name_of(operand)), operand->access->type);
+}
+
+static Variable *index_of(const Tiling *tiling, const Dimension *dimension)
+{
+    const Stmt *loop = copy_of(tiling->lowering, dimension->level->loop);
+    const Stmt *first = loop->children.items[0];
+    return first->kind == STMT_DECLARE ? first->variable : first->value->operands[0]->variable;
+}
+
+/* Larger in later iterations of the original nest. */
+static Expr *stamp_of(const Tiling *tiling, const Visit *visit)
+{
+    Expr *stamp = NULL;
+    FOR_EACH (const Link, link, tiling->lowering->plan->chain)
+        for (int side = 0; side < SIDE_DEPTH; side++) {
+            const Dimension *dimension = tiling->tiles->space.sides[side];
+            if (!dimension || dimension->level != link->level)
+                continue;
+            Expr *own = new_convert(coordinate_at(tiling, &visit->spot, side), long_type());
+            Expr *extent = new_convert(new_reference(tiling->end[side]), long_type());
+            stamp = stamp ? new_binary(OP_ADD, new_binary(OP_MULTIPLY, stamp, extent), own) : own;
+        }
+    return stamp;
 }
 
 /* Appends the user's statements, in terms of the iteration being visited. */
-static void append_statements(const Builder *builder, const Visit *visit, const List *statements)
+static void append_statements(const Tiling *tiling, const Visit *visit, const Section *section)
 {
     Stmt *block = new_block();
-    FOR_EACH (const Stmt, original, *statements) {
-        Stmt *statement = copy_of(builder->lowering, original);
-        if (statement->kind != STMT_DECLARE || !map_get(&builder->storage, statement->variable))
+    if (tiling->lowering->now)
+        append_assign(block, new_reference(tiling->lowering->now), stamp_of(tiling, visit));
+    FOR_EACH (const Stmt, original, section->statements) {
+        Stmt *statement = copy_of(tiling->lowering, original);
+        if (statement->kind != STMT_DECLARE || !map_get(&tiling->storage, statement->variable))
             append_stmt(block, statement);
         else if (statement->value)
             append_assign(block, new_reference(statement->variable), statement->value);
     }
-    Variable *indices[SIDE_COUNT] = {0};
     const Nodes nodes = nodes_of_stmt(block);
-    FOR_EACH (Expr, node, nodes.expressions) {
-        if (node->kind == EXPR_VARIABLE && map_get(&builder->storage, node->variable))
-            *node = *state_of(builder, visit, node->variable);
-        for (int side = 0; side < SIDE_COUNT; side++) {
-            if (node->kind != EXPR_VARIABLE || !builder->tiles->levels[side] ||
-                node->variable != builder->index[side])
+    for (int side = 0; side < SIDE_COUNT; side++) {
+        const Dimension *dimension = section->space.sides[side];
+        const Variable *index =
+            dimension && is_inside(section->level, dimension->level) ? index_of(tiling, dimension) : NULL;
+        Variable *own = NULL;
+        FOR_EACH (Expr, node, nodes.expressions) {
+            if (node->kind != EXPR_VARIABLE || !index || node->variable != index)
                 continue;
-            if (!indices[side])
-                indices[side] = declare_in(visit->body, node->variable->name,
-                                           index_at(builder, side, visit->place[side]));
-            node->variable = indices[side];
+            if (!own)
+                own = declare_in(
+                    visit->body, index->name,
+                    new_convert(value_at_spot(tiling, &dimension->index, &visit->spot, index->name),
+                                index->type));
+            node->variable = own;
         }
     }
+    FOR_EACH (Expr, node, nodes.expressions)
+        if (node->kind == EXPR_VARIABLE && map_get(&tiling->storage, node->variable))
+            *node = *state_of(tiling, visit, node->variable);
     list_extend(&visit->body->children, &block->children);
 }
 
-/* With 'stays_inside', a place beyond the edge stands for the last one. */
-static Expr *in_memory(const Builder *builder, const Operand *operand, Variable *const *places,
-                       bool stays_inside)
+/* A function that is called gets the value through a variable of the kernel. */
+static void replace_accesses(const Tiling *tiling, const Visit *visit, const Tap *tap, const Expr *place)
 {
-    Lowering *lowering = builder->lowering;
-    const Array *array = map_get(&lowering->offload->array_of, operand->access->region);
-    Expr *pointer = new_convert(argument_reference(lowering, ARGUMENT_DEVICE, array),
-                                pointer_type(operand->access->type));
-    if (!is_zero(operand->origin))
-        pointer = new_offset(pointer,
-                             host_number(lowering, operand->origin, format("%s_origin", name_of(operand))));
-    for (int side = 0; side < SIDE_COUNT; side++) {
-        if (is_zero(operand->strides[side]))
-            continue;
-        Expr *iteration = iteration_at(builder, side, places[side]);
-        if (stays_inside)
-            iteration = new_binary(OP_MINIMUM, iteration,
-                                   new_binary(OP_SUBTRACT, new_reference(builder->end[side]), new_int(1)));
-        if (!are_equal(operand->strides[side], constant(1)))
-            iteration = new_binary(
-                OP_MULTIPLY, new_convert(iteration, long_type()),
-                host_number(lowering, operand->strides[side], format("%s_pitch", name_of(operand))));
-        pointer = new_offset(pointer, iteration);
-    }
-    return new_dereference(pointer);
-}
-
-/* The other side that a staged operand moves along, or else the depth. */
-static Side side_of(const Operand *operand)
-{
-    if (!is_zero(operand->strides[SIDE_COLUMN]))
-        return SIDE_COLUMN;
-    return is_zero(operand->strides[SIDE_ROW]) ? SIDE_DEPTH : SIDE_ROW;
-}
-
-static Variable *declare_shared(const Builder *builder, const char *name, const Type *step)
-{
-    return declare_shared_array(builder->lowering, name, step, builder->tiles->depth);
-}
-
-/* What only moves with the depth lies side by side, so that one wide load fetches a whole step. */
-static void declare_tiles(Builder *builder)
-{
-    Type *step = new_record_type(format("%s_step", builder->lowering->offload->name));
-    FOR_EACH (const Operand, operand, builder->tiles->staged) {
-        const Type *type = operand->access->type;
-        if (side_of(operand) == SIDE_DEPTH) {
-            map_put(&builder->fields, operand,
-                    add_field(step, format("%s_%d", name_of(operand), step->fields.count), type));
-            continue;
+    Lowering *lowering = tiling->lowering;
+    FOR_EACH (const Access, access, tap->accesses) {
+        Expr *replacement = copy_expr(place, NULL);
+        if (is_in_callee(lowering->nest, access)) {
+            Variable *value = declare_own(lowering, NULL, "operand", access->type, NULL);
+            append_assign(visit->body, new_reference(value), replacement);
+            replacement = new_reference(value);
         }
-        /* The padding puts the elements of a column in different banks. */
-        const long length = length_of(builder->tiles, side_of(operand)) + WIDEST_LOAD / type->size;
-        map_put(&builder->storage, operand,
-                declare_shared(builder, format("%s_tile", name_of(operand)), array_type(type, length)));
-        while (builder->run > 1 && builder->run * type->size > WIDEST_LOAD)
-            builder->run /= 2;
+        *(Expr *)copy_of(lowering, access->node) = *replacement;
     }
-    const Variable *steps = step->fields.count > 0 ? declare_shared(builder, "steps", step) : NULL;
-    FOR_EACH (const Operand, operand, builder->tiles->staged)
-        if (side_of(operand) == SIDE_DEPTH)
-            map_put(&builder->storage, operand, steps);
 }
 
-static Expr *in_tile(const Builder *builder, const Operand *operand, Variable *const *places)
+static void append_step(const Tiling *tiling, const Visit *visit, const Section *loop)
 {
-    Expr *step =
-        element_of(new_reference(map_get(&builder->storage, operand)), new_reference(places[SIDE_DEPTH]));
-    if (side_of(operand) == SIDE_DEPTH)
-        return new_member(step, map_get(&builder->fields, operand));
-    return element_of(step, new_reference(places[side_of(operand)]));
+    FOR_EACH (const Operand, operand, loop->staged)
+        FOR_EACH (const Tap, tap, operand->taps)
+            replace_accesses(tiling, visit, tap, in_tile(tiling, operand, &visit->spot, tap->shift));
+    FOR_EACH (const Operand, operand, loop->held)
+        replace_accesses(tiling, visit, operand->taps.items[0], state_of(tiling, visit, operand));
+    append_statements(tiling, visit, loop);
 }
 
-/* Neighbouring threads load along whichever side is nearer in memory. */
-static void append_staging(const Builder *builder, Stmt *block, const Operand *operand)
+/* Where iterations that do not exist must keep out of the loop. */
+static List limits_to_test(const Tiling *tiling, const Section *loop)
 {
-    const Tiles *tiles = builder->tiles;
-    const Side side = side_of(operand);
-    const bool is_depth_near = stride_along(operand->access, tiles->levels[SIDE_DEPTH]) == STRIDE_NEAR;
-    const Side fast = is_depth_near ? SIDE_DEPTH : side;
-    const Side slow = is_depth_near ? side : SIDE_DEPTH;
-    const int threads = tiles->threads[SIDE_COLUMN] * tiles->threads[SIDE_ROW];
-    const int width = length_of(tiles, fast);
-    const int height = side == SIDE_DEPTH ? 1 : length_of(tiles, slow);
-    const int rows_at_once = threads / width;
-
-    const Stmt *loop = append_unrolled_loop(block, "turn", (height + rows_at_once - 1) / rows_at_once);
-    Stmt *body = loop->body;
-    Variable *rank = builder->rank;
-    Variable *places[SIDE_COUNT] = {0};
-    places[slow] = declare_in(body, side == SIDE_DEPTH ? "round" : side_names[slow],
-                              new_binary(OP_ADD, times(new_reference(loop->variable), rows_at_once),
-                                         new_binary(OP_DIVIDE, new_reference(rank), new_int(width))));
-    if (height % rows_at_once != 0)
-        body = append_if(body, new_binary(OP_LESS, new_reference(places[slow]), new_int(height)));
-    places[fast] =
-        declare_in(body, side_names[fast], new_binary(OP_REMAINDER, new_reference(rank), new_int(width)));
-    append_assign(body, in_tile(builder, operand, places), in_memory(builder, operand, places, true));
+    List limits = list_copy(&loop->limits);
+    if (!loop->is_harmless || tiling->lowering->math_error)
+        add_edges(&loop->space, &limits);
+    return limits;
 }
 
-static void replace_accesses(const Builder *builder, const Operand *operand, const Expr *replacement)
+/* Each step goes through all of a thread's iterations. Only tiles that a limit cuts test each of them. */
+static void append_square_steps(const Tiling *tiling, Stmt *block, const Section *loop, Variable *count)
 {
-    FOR_EACH (const Access, access, operand->accesses)
-        *(Expr *)copy_of(builder->lowering, access->node) = *copy_expr(replacement, NULL);
-}
-
-static void append_sequential_loop(Builder *builder)
-{
-    const Tiles *tiles = builder->tiles;
-    const Stmt *loop = append_counting_loop(builder->body, "first_depth", new_int(0),
-                                            new_reference(builder->end[SIDE_DEPTH]), new_int(tiles->depth));
-    builder->corner[SIDE_DEPTH] = loop->variable;
-    FOR_EACH (const Operand, operand, tiles->staged)
-        append_staging(builder, loop->body, operand);
-    append_barrier(loop->body);
-
-    Expr *left =
-        new_binary(OP_SUBTRACT, new_reference(builder->end[SIDE_DEPTH]), new_reference(loop->variable));
-    Variable *count =
-        declare_in(loop->body, "step_count", new_binary(OP_MINIMUM, left, new_int(tiles->depth)));
-    Stmt *steps = append_counting_loop(loop->body, "depth", new_int(0), new_reference(count), new_int(1));
-    steps->name = tiles->levels[SIDE_ROW] ? "unroll 4" : "unroll 16";
-    const Visit visit = visit_iterations(builder, steps->body, steps->variable);
-    FOR_EACH (const Operand, operand, tiles->staged)
-        replace_accesses(builder, operand, in_tile(builder, operand, visit.place));
-    FOR_EACH (const Operand, operand, tiles->held)
-        replace_accesses(builder, operand, state_of(builder, &visit, operand));
-    append_statements(builder, &visit, &tiles->core);
-    append_barrier(loop->body);
-}
-
-static void append_loop_over_tiles(Builder *builder, Side side)
-{
-    Lowering *lowering = builder->lowering;
-    const Level *level = builder->tiles->levels[side];
-    const bool is_windowed = side != SIDE_DEPTH && level->depth == 1;
-    find_index(builder, side);
-    Expr *end = is_windowed ? argument_reference(lowering, ARGUMENT_WINDOW_END, NULL)
-                            : host_number(lowering, level->count, format("%s_count", side_names[side]));
-    builder->end[side] =
-        declare_in(lowering->prologue, format("%s_end", side_names[side]), new_convert(end, int_type()));
-    if (side == SIDE_DEPTH)
+    const List limits = limits_to_test(tiling, loop);
+    Stmt *tested = new_block();
+    Stmt *steps = append_counting_loop(tested, "depth", new_int(0), new_reference(count), new_int(1));
+    steps->name = limits.count > 0 ? "unroll 1" : "unroll 4";
+    Visit visit = visit_iterations(tiling, steps->body);
+    visit.spot.along[SIDE_DEPTH] = new_reference(steps->variable);
+    Stmt *guard = limits.count > 0 ? new_if(meets_limits(tiling, &limits, &visit.spot), new_block()) : NULL;
+    if (guard) {
+        append_stmt(visit.body, guard);
+        visit.body = guard->body;
+    }
+    append_step(tiling, &visit, loop);
+    if (!guard) {
+        append_stmt(block, steps);
         return;
-    const int length = length_of(builder->tiles, side);
+    }
+    Map copies = {0};
+    Stmt *choice = new_if(tile_meets_limits(tiling, &limits), copy_stmt(tested, &copies));
+    Stmt *untested = map_get(&copies, guard);
+    *untested = *untested->body;
+    Stmt *unrolled = map_get(&copies, steps);
+    unrolled->name = "unroll 4";
+    unrolled->variable = map_get(&copies, steps->variable);
+    choice->otherwise = tested;
+    append_stmt(block, choice);
+}
+
+/* A thread has one iteration, and runs just the steps of that. */
+static void append_line_steps(const Tiling *tiling, Stmt *block, const Section *loop, Variable *count)
+{
+    const List limits = limits_to_test(tiling, loop);
+    Visit visit = visit_iterations(tiling, block);
+    Expr *first = new_int(0);
+    Expr *end = new_reference(count);
+    if (limits.count > 0) {
+        Variable *corner = tiling->corner[SIDE_DEPTH];
+        first = new_convert(new_reference(corner), long_type());
+        end = new_convert(new_binary(OP_ADD, new_reference(corner), end), long_type());
+        Expr *last = copy_expr(end, NULL);
+        narrow_depths(tiling, &limits, &visit.spot, &first, &end);
+        first = new_binary(OP_SUBTRACT, new_convert(new_binary(OP_MINIMUM, first, last), int_type()),
+                           new_reference(corner));
+        end = new_binary(OP_SUBTRACT, new_convert(new_binary(OP_MAXIMUM, end, new_long(0)), int_type()),
+                         new_reference(corner));
+        end = new_reference(declare_in(visit.body, "last_step", end));
+    }
+    Stmt *steps = append_counting_loop(visit.body, "depth", first, end, new_int(1));
+    steps->name = loop->is_harmless ? "unroll 16" : "unroll 4";
+    visit.body = steps->body;
+    visit.spot.along[SIDE_DEPTH] = new_reference(steps->variable);
+    append_step(tiling, &visit, loop);
+}
+
+static bool is_fetched_ahead(const Tiles *tiles, const Operand *operand)
+{
+    return tiles->purpose == TILES_FOR_LINES && !operand->is_in_written_array;
+}
+
+/* The depths at which some iteration of the tile has a step. */
+static Stmt *new_loop_over_depths(Tiling *tiling, const Section *loop)
+{
+    Expr *first = new_long(0);
+    Expr *end = host_number(tiling->lowering, loop->space.sides[SIDE_DEPTH]->extent, "depth_count");
+    Expr *last = copy_expr(end, NULL);
+    narrow_depths(tiling, &loop->limits, NULL, &first, &end);
+    if (loop->limits.count > 0) {
+        first = new_binary(OP_MINIMUM, first, last);
+        end = new_binary(OP_MAXIMUM, end, new_long(0));
+    }
+    tiling->corner[SIDE_DEPTH] = declare_in(tiling->body, "first_depth", new_convert(first, int_type()));
+    tiling->end[SIDE_DEPTH] = declare_in(tiling->body, "depth_end", new_convert(end, int_type()));
+    Stmt *depths = new_stmt(STMT_FOR, loop->level->loop->location);
+    depths->condition = new_binary(OP_LESS, new_reference(tiling->corner[SIDE_DEPTH]),
+                                   new_reference(tiling->end[SIDE_DEPTH]));
+    depths->step =
+        new_update(OP_ADD, new_reference(tiling->corner[SIDE_DEPTH]), new_int(tiling->tiles->depth));
+    depths->body = new_block();
+    return depths;
+}
+
+static void append_loads(const Tiling *tiling, Stmt *before, Stmt *body, const Section *loop)
+{
+    Stmt *next = new_block();
+    Stmt *commits = new_block();
+    FOR_EACH (const Operand, operand, loop->staged) {
+        const bool is_ahead = is_fetched_ahead(tiling->tiles, operand);
+        Variable *registers = declare_registers(tiling, is_ahead ? before : body, operand);
+        if (!registers)
+            continue;
+        append_fetch(tiling, is_ahead ? before : body, operand, registers, 0);
+        append_commit(tiling, commits, operand, registers);
+        if (is_ahead)
+            append_fetch(tiling, next, operand, registers, tiling->tiles->depth);
+    }
+    list_extend(&body->children, &commits->children);
+    append_barrier(body);
+    list_extend(&body->children, &next->children);
+}
+
+static void append_stores(const Tiling *tiling, Stmt *body, const Section *loop)
+{
+    const int known = body->children.count;
+    FOR_EACH (const Operand, operand, loop->staged)
+        FOR_EACH (const Tap, tap, operand->taps)
+            if (tap->is_written)
+                append_write_back(tiling, body, operand, tap);
+    if (body->children.count > known)
+        append_barrier(body);
+}
+
+static void move_held(const Tiling *tiling, const Section *loop, bool stores)
+{
+    FOR_EACH (const Operand, operand, loop->held) {
+        const Tap *tap = operand->taps.items[0];
+        if (stores ? !tap->is_written : !tap->is_loaded)
+            continue;
+        const Visit visit = visit_within(tiling, &operand->limits);
+        Expr *state = state_of(tiling, &visit, operand);
+        Expr *element = in_memory(tiling, operand, &visit.spot);
+        append_assign(visit.body, stores ? element : state, stores ? state : element);
+    }
+}
+
+static void append_sequential_loop(Tiling *tiling, const Section *loop)
+{
+    const Tiles *tiles = tiling->tiles;
+    bool passes_writes = false;
+    FOR_EACH (const Operand, operand, loop->staged)
+        passes_writes |= operand->is_in_written_array;
+    /* Other threads load what an iteration has stored so far. */
+    if (passes_writes)
+        append_barrier(tiling->body);
+    tiling->lowering->shares_writes |= passes_writes;
+    FOR_EACH (const Operand, operand, loop->held)
+        declare_state(tiling, operand, format("%s_held", name_of_operand(operand)), operand->access->type);
+    move_held(tiling, loop, false);
+
+    Stmt *depths = new_loop_over_depths(tiling, loop);
+    Stmt *before = append_if(tiling->body, copy_expr(depths->condition, NULL));
+    append_loads(tiling, before, depths->body, loop);
+    Expr *left = new_binary(OP_SUBTRACT, new_reference(tiling->end[SIDE_DEPTH]),
+                            new_reference(tiling->corner[SIDE_DEPTH]));
+    Variable *count =
+        declare_in(depths->body, "step_count", new_binary(OP_MINIMUM, left, new_int(tiles->depth)));
+    (is_square(tiles) ? append_square_steps : append_line_steps)(tiling, depths->body, loop, count);
+    append_barrier(depths->body);
+    append_stores(tiling, depths->body, loop);
+    append_stmt(before, depths);
+    move_held(tiling, loop, true);
+}
+
+static void append_loop_over_tiles(Tiling *tiling, Side side)
+{
+    Lowering *lowering = tiling->lowering;
+    const Dimension *dimension = tiling->tiles->space.sides[side];
+    const bool is_windowed = dimension->level->depth == 1;
+    Expr *end = is_windowed ? argument_reference(lowering, ARGUMENT_WINDOW_END, NULL)
+                            : host_number(lowering, dimension->extent, format("%s_count", side_names[side]));
+    tiling->end[side] =
+        declare_in(lowering->prologue, format("%s_end", side_names[side]), new_convert(end, int_type()));
+    const int length = length_of(tiling->tiles, side);
     Expr *first = times(axis_intrinsic(INTRINSIC_BLOCK_INDEX, (int)side), length);
     if (is_windowed)
         first = new_binary(OP_ADD,
                            new_convert(argument_reference(lowering, ARGUMENT_WINDOW_BEGIN, NULL), int_type()),
                            first);
-    const Stmt *loop = append_counting_loop(builder->body, format("first_%s", side_names[side]), first,
-                                            new_reference(builder->end[side]),
+    const Stmt *loop = append_counting_loop(tiling->body, format("first_%s", side_names[side]), first,
+                                            new_reference(tiling->end[side]),
                                             times(axis_intrinsic(INTRINSIC_BLOCK_COUNT, (int)side), length));
-    builder->corner[side] = loop->variable;
-    builder->body = loop->body;
+    tiling->corner[side] = loop->variable;
+    tiling->body = loop->body;
 }
 
 const Condition *when_tiles_apply(const Offload *offload, const Tiles *tiles)
 {
     const Condition *when = tiles->when;
-    List operands = list_copy(&tiles->staged);
-    list_extend(&operands, &tiles->held);
+    List operands = {0};
+    FOR_EACH (const Section, section, tiles->sections) {
+        list_extend(&operands, &section->staged);
+        list_extend(&operands, &section->held);
+    }
     FOR_EACH (const Operand, operand, operands) {
         const Array *array = map_get(&offload->array_of, operand->access->region);
         if (array->flags != 0)
@@ -343,61 +397,42 @@ const Condition *when_tiles_apply(const Offload *offload, const Tiles *tiles)
     return when;
 }
 
-static Expr *stamp_of(const Builder *builder, const Visit *visit)
-{
-    Level *const *levels = builder->tiles->levels;
-    if (!levels[SIDE_ROW])
-        return iteration_at(builder, SIDE_COLUMN, visit->place[SIDE_COLUMN]);
-    const Side outer = levels[SIDE_ROW]->depth < levels[SIDE_COLUMN]->depth ? SIDE_ROW : SIDE_COLUMN;
-    const Side inner = outer == SIDE_ROW ? SIDE_COLUMN : SIDE_ROW;
-    Expr *before =
-        new_binary(OP_MULTIPLY, new_convert(iteration_at(builder, outer, visit->place[outer]), long_type()),
-                   new_convert(new_reference(builder->end[inner]), long_type()));
-    return new_binary(OP_ADD, before,
-                      new_convert(iteration_at(builder, inner, visit->place[inner]), long_type()));
-}
-
-/* Each iteration has had a note of its own, since those beyond the edge run too. */
-static void gather_math_errors(const Builder *builder, const Visit *visit)
-{
-    Variable *note = builder->lowering->math_error;
-    append_stmt(builder->lowering->prologue, new_declare(note, new_long(0)));
-    append_assign(visit->body, new_reference(note),
-                  new_binary(OP_MAXIMUM, new_reference(note), state_of(builder, visit, note)));
-}
-
 void lower_tiles(Lowering *lowering, const Tiles *tiles)
 {
-    Stmt *root = new_block();
-    Builder builder = {.lowering = lowering, .tiles = tiles, .body = root, .run = WIDEST_LOAD};
-    lowering->prologue = new_block();
-    if (lowering->math_error)
-        lift_variables(lowering, lowering->root, &(List){0}, &lowering->variables);
-    declare_tiles(&builder);
-    Expr *rank =
-        new_binary(OP_ADD, times(axis_intrinsic(INTRINSIC_LOCAL_INDEX, 1), tiles->threads[SIDE_COLUMN]),
-                   axis_intrinsic(INTRINSIC_LOCAL_INDEX, 0));
-    builder.rank = declare_in(lowering->prologue, "rank", rank);
-    for (int side = SIDE_DEPTH; side >= SIDE_COLUMN; side--)
-        if (tiles->levels[side])
-            append_loop_over_tiles(&builder, side);
-    declare_states(&builder);
+    Stmt *root = lowering->start;
+    Tiling tiling = {.lowering = lowering, .tiles = tiles, .body = root};
+    FOR_EACH (const Section, section, tiles->sections)
+        declare_tiles(&tiling, section);
+    Expr *rank = axis_intrinsic(INTRINSIC_LOCAL_INDEX, 0);
+    if (is_square(tiles))
+        rank = new_binary(OP_ADD, times(axis_intrinsic(INTRINSIC_LOCAL_INDEX, 1), tiles->block_width), rank);
+    tiling.rank = declare_in(lowering->prologue, "rank", rank);
+    for (int side = SIDE_BATCH; side >= SIDE_COLUMN; side--)
+        if (tiles->space.sides[side])
+            append_loop_over_tiles(&tiling, side);
+    declare_states(&tiling);
 
-    const Visit first = visit_iterations(&builder, builder.body, NULL);
-    if (lowering->now)
-        append_assign(first.body, state_of(&builder, &first, lowering->now), stamp_of(&builder, &first));
-    append_statements(&builder, &first, &tiles->before);
-    FOR_EACH (const Operand, operand, tiles->held)
-        append_assign(first.body, state_of(&builder, &first, operand),
-                      in_memory(&builder, operand, first.place, false));
-    append_sequential_loop(&builder);
-    const Visit last = visit_iterations(&builder, builder.body, NULL);
-    FOR_EACH (const Operand, operand, tiles->held)
-        if (operand->is_written)
-            append_assign(last.body, in_memory(&builder, operand, last.place, false),
-                          state_of(&builder, &last, operand));
-    append_statements(&builder, &last, &tiles->after);
-    if (lowering->math_error)
-        gather_math_errors(&builder, &last);
+    FOR_EACH (const Section, section, tiles->sections) {
+        if (section->space.sides[SIDE_DEPTH]) {
+            append_sequential_loop(&tiling, section);
+            continue;
+        }
+        const Visit visit = visit_within(&tiling, &section->limits);
+        append_statements(&tiling, &visit, section);
+    }
     lowering->root = root;
+}
+
+void shape_tiled_kernel(Routine *kernel, const Tiles *tiles)
+{
+    for (int side = 0; side < SIDE_DEPTH; side++) {
+        const Dimension *dimension = tiles->space.sides[side];
+        kernel->block[side] = side == SIDE_COLUMN ? tiles->block_width : tiles->threads[side];
+        kernel->extents[side] =
+            dimension ? scale(divided_up(dimension->extent, length_of(tiles, side)), kernel->block[side])
+                      : constant(1);
+        if (dimension && dimension->level->depth == 1)
+            kernel->window_axis = side;
+    }
+    kernel->function->block_threads = kernel->block[SIDE_COLUMN] * kernel->block[SIDE_ROW];
 }

@@ -187,6 +187,7 @@ void lower_wavefront(Lowering *lowering)
             limit_to_iteration(loop, first_of(lowering, loop_index));
         append_barrier(inside);
     }
+    lowering->shares_writes = !lowering->is_for_host;
     lowering->flags |= GPCC_IN_WAVES;
     lowering->wave_count = waves->count;
 }

@@ -1,0 +1,97 @@
+#include "schedule/model.h"
+
+#include <isl/ctx.h>
+#include <isl/options.h>
+#include <isl/schedule.h>
+
+#include "support/arena.h"
+
+enum {
+    MAX_OPERATIONS = 4000000, /* of isl, for a model and its schedule: about a second */
+    MAX_ACCESSES = 2000,
+    MAX_STATEMENTS = 24,
+    MAX_GLUINGS = 4,
+    LONG_LOOP = 6
+};
+
+bool has_failed(const Model *model)
+{
+    return isl_ctx_last_error(model->ctx) != isl_error_none;
+}
+
+static isl_ctx *new_context(void)
+{
+    isl_ctx *ctx = isl_ctx_alloc();
+    isl_options_set_on_error(ctx, ISL_ON_ERROR_CONTINUE);
+    isl_ctx_set_max_operations(ctx, MAX_OPERATIONS);
+    isl_options_set_schedule_outer_coincidence(ctx, 1);
+    isl_options_set_schedule_whole_component(ctx, 1);
+    return ctx;
+}
+
+/* Steps have plain pointers to their arrays, and no way to print, stop or allocate. */
+static bool suits_steps(const Nest *nest)
+{
+    FOR_EACH (const Region, region, nest->regions)
+        if (region->escapes || (region->kind == REGION_REACHED && region->accesses.count > 0) ||
+            (region->declaration && (region->declaration->length || region->declaration->name)))
+            return false;
+    return nest->effects.count == 0 && !nest->prints && !nest->stops && nest->accesses.count <= MAX_ACCESSES;
+}
+
+static void index_accesses(Model *model)
+{
+    FOR_EACH (const Access, access, model->nest->accesses) {
+        if (!access->node)
+            continue;
+        if (!map_get(&model->accesses_at, access->node))
+            map_put(&model->accesses_at, access->node, NEW(List));
+        list_append(map_get(&model->accesses_at, access->node), access);
+    }
+}
+
+static bool find_bodies(Model *model)
+{
+    for (int round = 0; round < MAX_GLUINGS; round++) {
+        model->carried = (List){0};
+        if (!find_statements(model))
+            return false;
+        FOR_EACH (Statement, statement, model->statements)
+            if (!rewrite_body(model, statement))
+                return false;
+        const Scalars scalars = settle_scalars(model);
+        if (scalars != SCALARS_GLUED)
+            return scalars == SCALARS_SETTLED;
+    }
+    return false;
+}
+
+static __isl_give isl_set *find_usual_sizes(Model *model)
+{
+    isl_set *usual = isl_set_universe(isl_space_params_alloc(model->ctx, 0));
+    FOR_EACH (const Loop, loop, model->loops) {
+        const Condition *goes_on = not_negative(add_constant(of_symbol(loop->level->counter), -LONG_LOOP));
+        bool is_exact = true;
+        isl_set *points = points_where(model, loop, both(loop->level->domain, goes_on), &is_exact);
+        isl_set *narrower = isl_set_coalesce(isl_set_intersect(isl_set_params(points), isl_set_copy(usual)));
+        const bool is_possible = isl_set_is_empty(narrower) == isl_bool_false;
+        isl_set_free(is_possible ? usual : narrower);
+        usual = is_possible ? narrower : usual;
+    }
+    return usual;
+}
+
+Model *build_model(Nest *nest)
+{
+    if (!suits_steps(nest))
+        return NULL;
+    Model *model = NEW(Model);
+    *model = (Model){.nest = nest, .ctx = new_context()};
+    index_accesses(model);
+    if (!find_bodies(model) || model->statements.count == 0 || model->statements.count > MAX_STATEMENTS)
+        return NULL;
+    model->usual = find_usual_sizes(model);
+    model->overruns = isl_set_empty(isl_space_params_alloc(model->ctx, 0));
+    find_references(model);
+    return has_failed(model) ? NULL : model;
+}
