@@ -117,7 +117,7 @@ static bool generate_plans(Job *job, const Marked *marked, const char *launch, b
 /* A schedule must also beat the plans of the parallel loops 'inside' it (of Marked). */
 static bool generate(Job *job, Marked *marked, List *inside)
 {
-    const char *launch = launch_name(job->glue.unit, marked->loop, job->glue.is_linking);
+    const char *launch = launch_name(job->glue.unit, marked->loop, job->glue.is_finishing);
     const Schedule *schedule =
         schedule_loop(marked, inside, kernel_name(job, marked, "_step"), job->options->dump_ir);
     if (!schedule && marked->is_void)
@@ -142,26 +142,35 @@ static void add_site(Job *job, const Marked *marked, bool is_open)
     list_append(&job->sites, arena_copy(&site, sizeof site));
 }
 
-static void refuse_missing(Nest *nest, const Expr *call, bool is_linking)
+static void refuse_missing(Nest *nest)
 {
-    const char *name = call->function->name;
-    if (!refuse(&nest->refusal, "it calls '%s', %s", name,
-                is_linking ? "and no file of this link offers its code" : "which is defined in another file"))
+    List names = {0};
+    List calls = {0};
+    FOR_EACH (const Expr, call, nest->missing)
+        if (list_add_unique(&names, intern(format("'%s'", call->function->name))))
+            list_append(&calls, call);
+    if (calls.count == 0 || !refuse(&nest->refusal, "it calls %s, and no file of this link offers %s code",
+                                    join(&names, ", "), names.count > 1 ? "their" : "its"))
         return;
-    add_note(&nest->refusal, call->location, "the call is here");
-    add_note(&nest->refusal, call->function->location,
-             "put '#pragma gp routine' above this declaration, where the file that defines '%s' sees it too, "
-             "and build that "
-             "file with gpcc; or name both files on one command line",
-             name);
+    FOR_EACH (const Expr, call, calls)
+        add_note(&nest->refusal, call->location,
+                 call->function->kind == FUNCTION_INDIRECT
+                     ? "no function that '%s' could point to has its address taken; call one by its name"
+                     : "'%s' is called here",
+                 call->function->name);
+    add_note(
+        &nest->refusal, nest->original->location,
+        "compile the files that define them with gpcc, and link their objects or static libraries; where "
+        "their source is not at hand, the declarations need '#pragma gp routine' as well");
 }
 
-static bool is_left_to_the_link(const Job *job, Nest *nest)
+/* Whether compiling the unit alone leaves the loop to the link. */
+static bool is_open(const Directive *directive)
 {
-    FOR_EACH (const Expr, call, nest->missing)
-        if (!call->function->is_routine && !job->options->has_companions)
-            refuse_missing(nest, call, false);
-    return nest->missing.count > 0 && !nest->refusal.reason;
+    Nest *alone = NEW(Nest);
+    *alone = (Nest){.original = directive->statement, .function = directive->function};
+    isolate(alone, &(List){0});
+    return alone->missing.count > 0 && !alone->refusal.reason;
 }
 
 static bool offload_inside(Job *job, const Marked *outer, const List *inner)
@@ -183,13 +192,14 @@ static bool offload_inside(Job *job, const Marked *outer, const List *inner)
 
 static void translate_loop(Job *job, const Directive *directive)
 {
-    Marked marked =
-        analyse_loop(directive->statement, directive->function, directive, &(List){0}, job->options);
+    Marked marked = analyse_loop(directive->statement, directive->function, directive, job->options);
+    if (job->options->linkage.is_linking)
+        refuse_missing(marked.nest);
     const Level *root = level_of(marked.nest, marked.nest->root);
     if (root && root->domain == never()) {
         remark(directive->location, "this loop has no iterations, so there is nothing to offload");
-    } else if (is_left_to_the_link(job, marked.nest)) {
-        job->translation->has_open_loops = true;
+    } else if (marked.nest->missing.count > 0 && !marked.nest->refusal.reason) {
+        list_append(&job->translation->open_loops, directive);
         add_site(job, &marked, true);
     } else {
         List inner = marked.nest->refusal.is_sequential && !directive->is_foreign
@@ -205,12 +215,13 @@ static void translate_loop(Job *job, const Directive *directive)
 /* A loop inside a marked one is planned with it, unless that has a foreign mark and is not offloaded. */
 static void translate_loops(Job *job)
 {
+    const bool is_linking = job->options->linkage.is_linking; /* then compiling has given most messages */
     const Directive *outer = NULL;
     FOR_EACH (const Directive, directive, job->glue.unit->directives) {
         if (directive->kind != DIRECTIVE_OFFLOAD)
             continue;
         if (outer && contains_stmt(outer->statement, directive->statement)) {
-            if (!directive->is_foreign)
+            if (!directive->is_foreign && !is_linking)
                 remark(directive->location,
                        "this loop is inside the marked loop on line %d, and is planned with it",
                        outer->location.line);
@@ -218,7 +229,9 @@ static void translate_loops(Job *job)
         }
         const int site_count = job->sites.count;
         begin_budget(1);
+        mute_advice(is_linking && !is_open(directive));
         translate_loop(job, directive);
+        mute_advice(false);
         end_budget();
         if (directive->is_foreign && job->sites.count == site_count)
             directive->statement->directive = NULL;
@@ -240,23 +253,27 @@ static void adapt_foreign_pragmas(Job *job)
         replace_span(&job->glue.splice, respelling->span, respelling->text);
 }
 
-static bool offers_code(const Job *job, const Function *function)
-{
-    return !function->is_static && (function->is_routine || job->options->has_companions);
-}
-
-/* Code made at link time may need any static variable that this file's functions name. */
+/* Code made at link time may need any static variable that the functions which it includes name. */
 static void offer_addresses(Job *job)
 {
-    Unit *unit = job->glue.unit;
-    FOR_EACH (const Function, function, unit->functions)
-        job->translation->has_routines |= offers_code(job, function);
-    if (!job->translation->has_routines && !job->translation->has_open_loops)
-        return;
-    FOR_EACH (const Variable, variable, unit->variables)
-        if (variable->storage == STORAGE_INTERNAL ||
-            (variable->storage == STORAGE_STATIC_LOCAL && !variable->is_thread_local))
+    const Unit *unit = job->glue.unit;
+    const Linkage *linkage = &job->options->linkage;
+    Map is_needed = {0};
+    FOR_EACH (const Function, function, unit->functions) {
+        job->translation->has_routines |= function->is_routine && !function->is_static;
+        const Nodes nodes =
+            facts_of(linkage, function) & FACT_ADDRESSED ? nodes_of_stmt(function->body) : (Nodes){0};
+        FOR_EACH (const Expr, expr, nodes.expressions)
+            if (expr->kind == EXPR_VARIABLE)
+                map_put(&is_needed, expr->variable, expr);
+    }
+    const bool offers_all = job->translation->has_routines || job->translation->open_loops.count > 0;
+    FOR_EACH (const Variable, variable, unit->variables) {
+        const bool is_called = variable->function && (facts_of(linkage, variable->function) & FACT_ADDRESSED);
+        if ((offers_all || is_called || map_get(&is_needed, variable)) && is_private_static(variable) &&
+            !(variable->storage == STORAGE_STATIC_LOCAL && variable->is_thread_local))
             list_add_unique(&job->glue.needs_address, variable);
+    }
 }
 
 static void run_series_ahead(Job *job)
@@ -303,6 +320,7 @@ static const char *end_job(Job *job)
         text_line(
             &glue->output,
             "static const void *const gpcc_needs_extents __attribute__((used)) = &gpcc_track_allocations;");
+    job->translation->stubs = glue->stubs.length > 0 ? text_string(&glue->stubs) : NULL;
     if (job->kernels.count > 0) {
         const unsigned options =
             (job->options->debug_lines ? CUDA_LINE_MARKERS : 0) | (job->options->wraps ? CUDA_WRAPS : 0);
@@ -339,25 +357,19 @@ bool translate_unit(Unit *unit, const TranslateOptions *options, Translation *tr
     return true;
 }
 
-static void finish_loop(Job *job, const Directive *directive, const List *program)
+static void finish_loop(Job *job, const Directive *directive)
 {
-    Nest *alone = NEW(Nest);
-    *alone = (Nest){.original = directive->statement, .function = directive->function};
-    isolate(alone, &(List){0});
-    if (!is_left_to_the_link(job, alone))
-        return;
-    Marked marked = analyse_loop(directive->statement, directive->function, directive, program, job->options);
-    if (marked.nest->missing.count > 0)
-        refuse_missing(marked.nest, marked.nest->missing.items[0], true);
+    Marked marked = analyse_loop(directive->statement, directive->function, directive, job->options);
+    refuse_missing(marked.nest);
     if (!generate(job, &marked, &(List){0}))
         report(job, marked.nest);
 }
 
-bool finish_unit(Unit *unit, const List *program, const TranslateOptions *options, Translation *translation)
+bool finish_unit(Unit *unit, const TranslateOptions *options, Translation *translation)
 {
     Job job;
     begin_job(&job, unit, options, translation);
-    job.glue.is_linking = true;
+    job.glue.is_finishing = true;
     take_marks(unit);
     const Directive *outer = NULL;
     FOR_EACH (const Directive, directive, unit->directives) {
@@ -365,7 +377,8 @@ bool finish_unit(Unit *unit, const List *program, const TranslateOptions *option
             (outer && contains_stmt(outer->statement, directive->statement)))
             continue;
         begin_budget(1);
-        finish_loop(&job, directive, program);
+        if (is_open(directive))
+            finish_loop(&job, directive);
         end_budget();
         outer = directive->is_foreign ? NULL : directive;
     }

@@ -2,32 +2,33 @@
 #ifndef GPCC_TRANSLATE_H
 #define GPCC_TRANSLATE_H
 
-#include "ir/ir.h"
+#include "analysis/program/linkage.h"
 
 typedef struct {
-    bool fallback;       /* -fgp-fallback */
-    bool no_residency;   /* -fno-gp-resident */
-    bool wraps;          /* -fwrapv */
-    bool debug_lines;    /* -g */
-    bool dump_ir;        /* --emit-ir: print each stage's IR on stdout */
-    bool has_companions; /* other C files share the command line: their functions count as routines */
+    bool fallback;     /* -fgp-fallback */
+    bool no_residency; /* -fno-gp-resident */
+    bool wraps;        /* -fwrapv */
+    bool debug_lines;  /* -g */
+    bool dump_ir;      /* --emit-ir: print each stage's IR on stdout */
+    Linkage linkage;
 } TranslateOptions;
 
 typedef struct {
     /* Preprocessed C. It holds the declarations of gpcc/runtime.h and, where there are kernels,
        'static struct gpcc_module gpcc_module;', which the driver goes on to define. */
     const char *host;
-    const char *cuda;    /* NULL where there are no kernels */
-    List kernel_names;   /* of char *; the kernels are extern "C" */
-    bool has_open_loops; /* loops call functions of other files, so finish_unit has work to do */
-    bool has_routines;   /* other files' loops may call functions of this one */
+    const char *cuda;  /* NULL where there are no kernels */
+    List kernel_names; /* of char *; the kernels are extern "C" */
+    const char *stubs; /* C for an object of its own, which the program needs too; or NULL */
+    List open_loops;   /* of Directive: they call functions of other files, and are left to the link */
+    bool has_routines; /* other files' loops may call functions of this one, even without its source */
 } Translation;
 
 /* Returns false after reporting errors. */
 bool translate_unit(Unit *unit, const TranslateOptions *options, Translation *translation);
 
-/* At link time, for a unit that has open loops: their launch functions and kernels, as a file of
-   their own. 'program' (of Unit) holds every unit of the link with open loops or routines. */
-bool finish_unit(Unit *unit, const List *program, const TranslateOptions *options, Translation *translation);
+/* At link time, for a unit that has open loops and whose object must stay: their launch functions and
+   kernels, as a file of their own. */
+bool finish_unit(Unit *unit, const TranslateOptions *options, Translation *translation);
 
 #endif

@@ -490,6 +490,23 @@ void gpcc_leave(const int *outer);
    gpcc_in_scope. The arrays that 'spared' points into are out of that code's reach, and stay. */
 void gpcc_escape(struct gpcc_site *site, void *const *spared, long spared_count);
 
+/* The code that is about to be called cannot reach these arrays either, so its own escapes spare them. That
+   holds until the caller lowers gpcc_shielded to what it was before. */
+void gpcc_shield(void *const *spared, long spared_count);
+extern __thread long gpcc_shielded;
+
+/* A function that announces whatever it touches. Objects list theirs in the section 'gpcc_callees'. */
+struct gpcc_callee {
+    unsigned long address;
+    long kind;
+};
+enum {
+    GPCC_ANNOUNCES = 1,
+    GPCC_ANNOUNCES_VARIADIC = 2 /* but for what its variable arguments point to */
+};
+/* The kind of the function at this address; 0 if this program or library does not list it. */
+int gpcc_find_callee(unsigned long address);
+
 /* The host is about to make these accesses. A write without GPCC_AT_MOST gives up the device's bytes, so
    where one statement takes several calls, its reads come first. A device copy may cover free heap memory
    beside an array: the block that calloc or realloc returns counts as written. */

@@ -12,8 +12,12 @@
 enum {
     /* Declaring an access takes about as long as copying this much both ways. */
     BYTES_PER_HOST_ACCESS = 4096,
-    HOST_ACCESSES_BETWEEN_REVIEWS = 2048
+    HOST_ACCESSES_BETWEEN_REVIEWS = 2048,
+    MAX_SHIELDED = 128
 };
+
+__thread long gpcc_shielded;
+static __thread void *shielded[MAX_SHIELDED];
 
 /* Host code that declares many accesses runs at full speed once nothing is left on the device. That is done
    when declaring them has cost as much as it will. */
@@ -195,7 +199,8 @@ static void evict_unspared(DeviceContext *context, void *const *spared, long spa
     DeviceCopies *device_copies = &context->device_copies;
     device_copies->clock++;
     for (size_t i = 0; i < device_copies->ranges.count; i++) {
-        if (is_spared(device_copies->items[i], spared, spared_count))
+        if (is_spared(device_copies->items[i], spared, spared_count) ||
+            is_spared(device_copies->items[i], shielded, gpcc_shielded))
             device_copies->items[i]->last_use = device_copies->clock;
     }
     gpcc_evict_older(context, device_copies->clock);
@@ -205,24 +210,31 @@ static void evict_unspared(DeviceContext *context, void *const *spared, long spa
     gpcc_forget_extents();
 }
 
+void gpcc_shield(void *const *spared, long spared_count)
+{
+    for (long i = 0; i < spared_count && gpcc_shielded < MAX_SHIELDED; i++)
+        shielded[gpcc_shielded++] = spared[i];
+}
+
 void gpcc_escape(struct gpcc_site *site, void *const *spared, long spared_count)
 {
     gpcc_requests = gpcc_in_scope = 0;
     gpcc_forget_observers();
+    const bool spares = spared_count + gpcc_shielded > 0;
     if (!gpcc_resident) {
         gpcc_forget_sharing(&(Ranges){0});
-        if (spared_count == 0)
+        if (!spares)
             gpcc_end_stay(&gpcc_device_context()->account);
         return;
     }
     const Caller caller = suspend_caller();
     DeviceContext *context = gpcc_serve(site, __builtin_frame_address(0));
-    if (spared_count > 0) {
+    if (spares) {
         evict_unspared(context, spared, spared_count);
         gpcc_collect_math_errors(context);
         count_host_access(context);
     }
-    if (spared_count == 0 || context->device_copies.ranges.count == 0) {
+    if (!spares || context->device_copies.ranges.count == 0) {
         gpcc_go_home(context);
         gpcc_end_stay(&context->account);
     }

@@ -77,7 +77,7 @@ static void advise_on_forced(FILE *out, const ForcedCopies *forced)
             duration(forced->seconds).text);
     fprintf(out, "%s:%ld: note: %s\n", forced->site->file, forced->site->line,
             forced->is_escape ? "gpcc cannot see what it does; run it less often, or if it calls a function "
-                                "of yours in another file, put '#pragma gp routine' above its declaration"
+                                "of yours, compile that with gpcc too; -fgp-info names the call"
                               : "run it less often, or mark its work with '#pragma gp offload' too");
 }
 
@@ -100,8 +100,8 @@ static void advise_on_cold(FILE *out, const Profile *profile, const LoopProfile 
         fputs("; build with -fgp-info to see why\n", out);
     else
         fprintf(out,
-                "; put '#pragma gp resident' above any loop in another file that calls '%s', or build with "
-                "-fgp-info to see why\n",
+                "; compile the time loop that calls '%s' with gpcc too, and link with gpcc; -fgp-info says "
+                "what the link cannot see\n",
                 site->function);
 }
 

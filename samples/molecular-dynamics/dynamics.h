@@ -18,12 +18,9 @@ typedef struct {
     int *neighbours; /* MAX_NEIGHBOURS places per atom */
 } System;
 
-/* pair.c. Marked loops in other files call these; the pragma allows that when files are compiled apart. */
-#pragma gp routine
+/* pair.c. Marked loops in other files call these. */
 Vector separation(Vector a, Vector b, double box);
-#pragma gp routine
 double squared_length(Vector v);
-#pragma gp routine
 double lennard_jones(double squared_distance, double *force_per_distance);
 
 /* neighbours.c. Returns the longest list's length; above MAX_NEIGHBOURS the lists are incomplete. */

@@ -3,7 +3,7 @@
 // Any bytes are safe to read. For a longer run, start the program without -runs.
 // REQUIRES: clang-19
 // RUN: clang-19 -O1 -g -fsanitize=fuzzer,address,undefined -fno-sanitize-recover=all -D_GNU_SOURCE \
-// RUN:   -I%root/translator %s %S/Inputs/arena.c \
+// RUN:   -I%root/include -I%root/translator %s %S/Inputs/arena.c \
 // RUN:   %root/translator/driver/link_data.c %root/translator/driver/object_file.c \
 // RUN:   %root/translator/support/list.c %root/translator/support/text.c -lz -o %t
 // RUN: rm -rf %t.seeds && mkdir %t.seeds && cd %t.seeds

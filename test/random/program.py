@@ -23,6 +23,7 @@ class Generator:
     headers: tuple[str, ...]  # in Inputs/; pasted in
     opaque_sources: tuple[str, ...] = ()  # in Inputs/; always compiled by gcc
     may_refuse: bool = False
+    is_spread: bool = False  # whether three programs of four are spread over several objects
     offloads_parallel: bool = False  # whether the loops of a parallel case must all run on the device
 
 

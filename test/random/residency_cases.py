@@ -118,6 +118,7 @@ class Writer:
         self.rows = self.random.choice((4, 7, 33, 70))
         self.columns = self.random.choice((4, 9, 32, 61))
         self.n = self.rows * self.columns
+        self.has_pragmas = self.random.random() < 0.6  # without them, the case may lie in an unmarked file
 
     def pick(self, templates: tuple[str, ...], scope: Scope) -> str:
         chance = self.random
@@ -140,7 +141,7 @@ class Writer:
         counter = f"t{scope.depth}"
         inner = replace(scope, exits=(*scope.exits, "break;", "continue;"))
         head = f"for (int {counter} = 0; {counter} < {self.random.randint(2, 5)}; {counter}++)"
-        directive = ["#pragma gp resident"] if self.random.random() < 0.15 else []
+        directive = ["#pragma gp resident"] if self.has_pragmas and self.random.random() < 0.15 else []
         return directive + block(head, self.actions(inner, 3, 7))
 
     def branch(self, scope: Scope) -> list[str]:
@@ -162,7 +163,7 @@ class Writer:
         if scope.depth and chance.random() < 0.05:
             return block(f"if ({self.pick(CONDITIONS, scope)})", [chance.choice(scope.exits)])
         weights = {
-            MARKED_LOOPS: 3,
+            MARKED_LOOPS: 5 if self.has_pragmas else 0,
             CALLS_WITH_LOOPS: 10,
             HOST_READS: 5,
             HOST_WRITES: 5,
@@ -225,4 +226,6 @@ class Writer:
         return Case([*steps, "", *block(head, body)])
 
 
-GENERATOR = Generator(lambda seed: Writer(seed).case(), ("common.h", "steps.h"), opaque_sources=("opaque.c",))
+GENERATOR = Generator(
+    lambda seed: Writer(seed).case(), ("common.h", "steps.h"), opaque_sources=("opaque.c",), is_spread=True
+)

@@ -18,6 +18,7 @@ import nest_cases
 import residency_cases
 import series_cases
 import solver_cases
+import spread
 from program import EXIT_STATUSES, INPUTS, Program, assemble
 
 GENERATORS = {
@@ -96,8 +97,23 @@ class Runner:
     def write_source(self, seeds: Sequence[int]) -> Path:
         span = f"{seeds[0]}" if len(seeds) == 1 else f"{seeds[0]}-{seeds[-1]}"
         source = self.folder / f"{self.kind}-{span}.c"
-        source.write_text(assemble(GENERATORS[self.kind], seeds).text)
+        text = assemble(GENERATORS[self.kind], seeds).text
+        source.write_text(spread.spread(text, seeds[0]) if self.is_spread(seeds) else text)
         return source
+
+    def is_spread(self, seeds: Sequence[int]) -> bool:
+        return GENERATORS[self.kind].is_spread and seeds[0] % 4 != 3
+
+    def compile_parts(self, source: Path, compiler: list[str]) -> list[Path]:
+        """Returns the objects, and an archive of those that belong in one."""
+        objects = [source.with_suffix(f".{part}.o") for part in range(spread.PARTS)]
+        for part, output in enumerate(objects):
+            execute([*compiler, *QUIET, f"-DPART={part}", "-c", source, "-o", output], GPCC_SIM_CHECKS="1")
+        archived = [objects[part] for part in spread.ARCHIVED_PARTS]
+        archive = source.with_suffix(".a")
+        archive.unlink(missing_ok=True)
+        execute(["ar", "rc", archive, *archived])
+        return [*(path for path in objects if path not in archived), archive]
 
     def opaque_objects(self) -> list[Path]:
         return [(self.folder / name).with_suffix(".o") for name in GENERATORS[self.kind].opaque_sources]
@@ -112,13 +128,14 @@ class Runner:
         generator = GENERATORS[self.kind]
         source = self.write_source(seeds)
         built = Built(source.stem, list(seeds))
-        common = [*QUIET, source, *self.opaque_objects(), "-lm", "-pthread", "-o"]
+        common = [*QUIET, *self.opaque_objects(), "-lm", "-pthread", "-o"]
         fallback = ["-fgp-fallback"] if generator.may_refuse else []
         try:
-            own_warnings = WARNING.findall(execute([*gcc, *common, source.with_suffix(".gcc")]).stderr)
-            warnings = WARNING.findall(
-                execute([*gpcc, *fallback, *common, source.with_suffix(".gpcc")], GPCC_SIM_CHECKS="1").stderr
-            )
+            reference = execute([*gcc, source, *common, source.with_suffix(".gcc")])
+            own_warnings = WARNING.findall(reference.stderr)
+            inputs = self.compile_parts(source, gpcc) if self.is_spread(seeds) else [source]
+            command = [*gpcc, *fallback, *inputs, *common, source.with_suffix(".gpcc")]
+            warnings = WARNING.findall(execute(command, GPCC_SIM_CHECKS="1").stderr)
         except Failure as failure:
             if len(seeds) == 1:
                 built.failure = str(failure)
@@ -192,5 +209,5 @@ class Runner:
         return Outcome(failures, on_device, on_host)
 
     def remove(self, built: Built) -> None:
-        for suffix in ("c", "gcc", "gpcc"):
-            (self.folder / f"{built.name}.{suffix}").unlink(missing_ok=True)
+        for path in self.folder.glob(f"{built.name}.*"):
+            path.unlink()

@@ -1,10 +1,10 @@
-// The profile names the line that makes data move in a time loop, or else suggests 'resident'.
+// The profile names the line that makes data move in a time loop, or else asks to see that loop.
 // RUN: %glued
 // RUN: env GP_DEVICE=sim GP_PROFILE=1 %step 2>&1 | FileCheck %s --check-prefix=COLD
 // RUN: env GP_DEVICE=sim GP_PROFILE=1 %step in-scope 2>&1 | FileCheck %s --check-prefix=FORCED
 // COLD: step.c:7 in step
 // COLD-NEXT: {{^ *}}10 {{.*}} 400 kB 400 kB
-// COLD: step.c:7: note: this loop copied the same arrays in and out 10 times; put '#pragma gp resident'
+// COLD: step.c:7: note: this loop copied the same arrays in and out 10 times; compile the time loop that calls 'step'
 // FORCED: in all: 40 kB to the device, 400 kB to the host
 // FORCED: step.c:20: note: this line forced 10 copies of 'to', 400 kB
 #include "Inputs/glue.h"

@@ -29,13 +29,15 @@ Function *find_definition(const Function *function, const List *program)
 {
     if (function->body)
         return (Function *)function;
-    if (function->is_static || function->is_system)
+    if (!is_in_another_file(function) || function->is_replaceable)
         return NULL;
+    Function *found = NULL;
     FOR_EACH (const Unit, unit, *program)
         FOR_EACH (Function, candidate, unit->functions)
-            if (!candidate->is_static && strcmp(candidate->name, function->name) == 0)
-                return candidate;
-    return NULL;
+            if (!candidate->is_static && !candidate->is_replaceable && (!found || found->is_inline) &&
+                strcmp(candidate->name, function->name) == 0)
+                found = candidate;
+    return found;
 }
 
 void refuse_use(Isolation *isolation, Location location, Objection objection)
@@ -161,10 +163,9 @@ void isolate(Nest *nest, const List *program)
             map_put(&isolation.externals, intern(expr->variable->name), expr->variable);
 
     nest->root = copy_stmt(nest->original, &nest->copies);
-    if (!nest->is_for_host) {
-        reveal_indirect_calls(nest->root);
+    reveal_indirect_calls(nest->root);
+    if (!nest->is_for_host)
         expand_derived_sizes(nest->root, nest->function);
-    }
     Function *holder = new_function(nest->function->name, void_type());
     holder->body = new_block();
     append_stmt(holder->body, nest->root);

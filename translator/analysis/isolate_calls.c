@@ -119,7 +119,7 @@ static bool resolve_pointer(Isolation *isolation, Expr *call)
         if (can_be_called(isolation, call, candidate->function))
             list_append(&callees, candidate);
     if (candidates.count == 0) {
-        refuse_use(isolation, call->location, unknown_callee(call));
+        list_append(&isolation->nest->missing, call);
         return false;
     }
     /* If none can be called, the error is about what holds them back. */
@@ -130,9 +130,9 @@ static bool resolve_pointer(Isolation *isolation, Expr *call)
 void adopt_call(Isolation *isolation, Expr *call)
 {
     Nest *nest = isolation->nest;
-    if (call->function->kind == FUNCTION_INDIRECT && !resolve_pointer(isolation, call))
-        return;
     if (nest->announces && map_get(nest->announces, call->function))
+        return;
+    if (call->function->kind == FUNCTION_INDIRECT && !resolve_pointer(isolation, call))
         return;
     const Function *definition = find_definition(call->function, isolation->program);
     if (!definition && !nest->is_for_host)

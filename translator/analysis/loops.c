@@ -34,7 +34,7 @@ static void refuse_lasting_writes(Marked *marked)
         }
 }
 
-static Marked analyse_as(Stmt *loop, Function *function, const Directive *directive, const List *program,
+static Marked analyse_as(Stmt *loop, Function *function, const Directive *directive,
                          const TranslateOptions *options)
 {
     forget_symbols();
@@ -44,7 +44,7 @@ static Marked analyse_as(Stmt *loop, Function *function, const Directive *direct
     if (runs_out_of_effort(nest))
         return marked;
     refuse_foreign_pragmas(nest);
-    isolate(nest, program);
+    isolate(nest, &options->linkage.program);
     if (nest->refusal.reason || nest->missing.count > 0)
         return marked;
     trace(nest);
@@ -59,7 +59,7 @@ static Marked analyse_as(Stmt *loop, Function *function, const Directive *direct
 }
 
 /* The clauses of a foreign mark were not written for us, so they are believed only where inference fails. */
-Marked analyse_loop(Stmt *loop, Function *function, const Directive *directive, const List *program,
+Marked analyse_loop(Stmt *loop, Function *function, const Directive *directive,
                     const TranslateOptions *options)
 {
     if (directive && directive->is_foreign) {
@@ -68,12 +68,12 @@ Marked analyse_loop(Stmt *loop, Function *function, const Directive *directive, 
         FOR_EACH (const Clause, clause, directive->clauses)
             if (!clause->from_openmp)
                 list_append(&bare->clauses, clause);
-        const Marked marked = analyse_as(loop, function, bare, program, options);
+        const Marked marked = analyse_as(loop, function, bare, options);
         if (marked.plans.count > 0 || marked.nest->missing.count > 0 ||
             bare->clauses.count == directive->clauses.count)
             return marked;
     }
-    return analyse_as(loop, function, directive, program, options);
+    return analyse_as(loop, function, directive, options);
 }
 
 static bool is_worth_a_launch(const Marked *marked)
@@ -96,8 +96,8 @@ static void search(const Marked *outer, Stmt *statement, const TranslateOptions 
         return;
     if (statement->kind == STMT_FOR) {
         const bool is_marked = statement->directive && statement->directive->kind == DIRECTIVE_OFFLOAD;
-        const Marked inner = analyse_loop(statement, outer->function, is_marked ? statement->directive : NULL,
-                                          &(List){0}, options);
+        const Marked inner =
+            analyse_loop(statement, outer->function, is_marked ? statement->directive : NULL, options);
         if (inner.plans.count > 0 && (is_marked || is_worth_a_launch(&inner))) {
             list_append(found, arena_copy(&inner, sizeof inner));
             return;

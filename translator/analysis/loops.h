@@ -15,8 +15,7 @@ typedef struct {
     bool is_void;   /* its plans rest on a test that fails for all sizes that matter */
 } Marked;
 
-/* 'program' (of Unit) holds the other files that are at hand. */
-Marked analyse_loop(Stmt *loop, Function *function, const Directive *directive, const List *program,
+Marked analyse_loop(Stmt *loop, Function *function, const Directive *directive,
                     const TranslateOptions *options);
 /* Of Marked: the outermost loops inside a sequential one that are provably parallel. */
 List find_parallel_loops_inside(const Marked *outer, const TranslateOptions *options);

@@ -103,13 +103,6 @@ Objection objection_to_expr(const Expr *expr, const Nest *nest)
     return objection_to_type(expr->type);
 }
 
-Objection unknown_callee(const Expr *call)
-{
-    return (Objection){
-        format("a call through '%s', which no function in sight can serve", call->function->name),
-        "call the function by its name, or take its address in this file"};
-}
-
 Objection mismatched_call(const Function *definition)
 {
     if (definition->is_variadic)

@@ -12,7 +12,6 @@ typedef struct {
 /* These look at one node. In a nest for the host they object only to what hides its effects. */
 Objection objection_to_stmt(const Stmt *statement, const Nest *nest);
 Objection objection_to_expr(const Expr *expr, const Nest *nest);
-Objection unknown_callee(const Expr *call);
 Objection mismatched_call(const Function *definition);
 
 #endif

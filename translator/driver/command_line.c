@@ -96,6 +96,8 @@ CommandLine parse_command_line(const List *words)
         line.stops_early |= option.role == ROLE_STOP;
         if (matches(word, "-v|--verbose"))
             take_option(&line.options, OPTION_VERBOSE);
+        if (matches(word, "-S|--assemble"))
+            take_option(&line.options, OPTION_ASSEMBLY);
         if (option.takes_next_word && spelling.count == 1)
             fail("missing argument to '%s'", word);
     }

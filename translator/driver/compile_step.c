@@ -1,11 +1,10 @@
 /* Stands in for cc1, gcc's C compiler proper.
 
-   A file without gp pragmas is compiled by the very command that gcc gave. For a marked file, cc1 runs on
-   the user's text only for its messages, and the object comes from the translator's text. */
+   A file without gp pragmas is compiled by the very command that gcc gave, and gets a record. For a marked
+   file, cc1 runs on the user's text only for its messages, and the object comes from the translator's text.
+ */
 #include <stdlib.h>
-#include <string.h>
 
-#include "driver/code_flags.h"
 #include "driver/compiler_call.h"
 #include "driver/files.h"
 #include "driver/module.h"
@@ -13,6 +12,7 @@
 #include "driver/precompiled.h"
 #include "driver/process.h"
 #include "driver/readable.h"
+#include "driver/recipe.h"
 #include "driver/steps.h"
 #include "driver/translator_files.h"
 #include "driver/words.h"
@@ -41,13 +41,6 @@ static int release_held(Process *process)
     const int status = wait_and_report(process);
     show_file(process->streams.output, stdout);
     return status;
-}
-
-static List preprocess_command(const CompilerCall *call)
-{
-    List command = list_copy(&call->preprocess);
-    ADD_WORDS(&command, "-E", "-w", "-g0"); /* -g3 would leave the macros' definitions in the text */
-    return command;
 }
 
 /* Empty if the preprocessor fails; the compiler will say why. */
@@ -90,46 +83,14 @@ static int warn_of_foreign_pragmas(const CompilerCall *call, const Options *opti
     return run_command(&command, (Streams){0});
 }
 
-/* It is from gcc 15 on. The text does not tell, yet 'auto x = 0.5' is an int in older dialects. */
-static bool defaults_to_c23(const CompilerCall *call)
-{
-    const char *question = scratch_path("dialect.c");
-    const char *answer = scratch_path("dialect.i");
-    write_string(question, "#if __STDC_VERSION__ > 201710\nyes\n#endif\n");
-    List command = {0};
-    ADD_WORDS(&command, call->original.items[0], "-quiet", "-nostdinc", "-E", "-P", question, "-o", answer);
-    if (run_command(&command, (Streams){0}) != 0)
-        fail("cannot find out gcc's default dialect; name one with '-std='");
-    const Text text = read_file(answer);
-    return strstr(text_string(&text), "yes") != NULL;
-}
-
-static UnitSource describe_source(const CompilerCall *call, const Options *options, const Text *text)
-{
-    UnitSource source = {.path = is_word(call->input, "-") ? "<stdin>" : call->input, .text = *text};
-    list_extend(&source.flags, &call->code_flags);
-    /* The translator cannot ask gcc, so its defaults are spelled out. */
-    if (!has_match(&call->code_flags, "-ffp-contract=*"))
-        list_append(&source.flags, may_fuse(&call->code_flags) ? "-ffp-contract=fast" : "-ffp-contract=off");
-    if (!has_match(&call->code_flags, "-std=*|-ansi") && defaults_to_c23(call))
-        list_append(&source.flags, "-std=gnu2x");
-    FOR_EACH (const char, flag, call->message_flags)
-        if (matches(flag, "-w|-f*diagnostics-show-caret"))
-            list_append(&source.flags, flag);
-    FOR_EACH (const char, word, options->words)
-        if (!is_word(word, OPTION_VERBOSE))
-            list_append(&source.flags, word);
-    return source;
-}
-
 static List translate_command(const CompilerCall *call, UnitSource source)
 {
     source.flags = list_copy(&source.flags);
     list_append(&source.flags, colour_flag(call));
-    const Record record = make_record(&source, 0);
+    const Record record = make_record(&source, UNIT_IS_MARKED | UNIT_HOLDS_SOURCE);
     List records = {0};
     list_append(&records, &record);
-    return translator_command("unit", &records);
+    return translator_command("unit", &records, &(List){0});
 }
 
 static void emit_translation(const Options *options)
@@ -142,15 +103,23 @@ static void emit_translation(const Options *options)
     }
 }
 
-static void compile_translation(const CompilerCall *call, const UnitSource *source)
+static Record record_of_marked_file(const CompilerCall *call, const Options *options,
+                                    const UnitSource *source)
 {
-    const Text needs_text = read_file(translated_path(0, NEEDS_SUFFIX));
-    const uint32_t needs = (uint32_t)strtoul(text_string(&needs_text), NULL, 10);
-    const Record record = make_record(needs & UNIT_CARRIES_SOURCE ? source : NULL, needs);
+    const Text traits_text = read_file(translated_path(0, TRAITS_SUFFIX));
+    const uint32_t traits = (uint32_t)strtoul(text_string(&traits_text), NULL, 10);
+    UnitSource note = note_source(call, options, &source->text);
+    if (traits & UNIT_HOLDS_IR) {
+        note.flags = source->flags;
+        note.text = read_file(translated_path(0, IR_SUFFIX));
+    }
+    return make_record(&note, traits | traits_of_call(call));
+}
 
-    Text host = complete_host_code(0, source);
-    if (needs & UNIT_CARRIES_SOURCE)
-        text_print(&host, "%s", identity_declaration(&record));
+static void compile_translation(const CompilerCall *call, const Options *options, const UnitSource *source)
+{
+    const Record record = record_of_marked_file(call, options, source);
+    const Text host = complete_host_code(0, source);
     write_file(scratch_path("host.i"), host.bytes, host.length);
     append_string_to_file(call->output, ""); /* so that a wrong path is not taken for our bug */
     const List command = host_command(call);
@@ -186,7 +155,7 @@ static int compile_marked_file(const CompilerCall *call, const Options *options,
     if (emits_text(options))
         emit_translation(options);
     else if (!has_match(&call->original, "-fsyntax-only"))
-        compile_translation(call, &source);
+        compile_translation(call, options, &source);
     return 0;
 }
 
@@ -196,6 +165,11 @@ static int compile_ignoring_pragmas(const CompilerCall *call, const Options *opt
     list_append(&command, "-Wno-unknown-pragmas");
     const int status = run_command(&command, (Streams){.input = call->standard_input});
     return status == 0 ? warn_of_foreign_pragmas(call, options, text) : status;
+}
+
+static bool makes_object(const CompilerCall *call, const Options *options)
+{
+    return !options->disabled && !emits_text(options) && !has_match(&call->original, "-fsyntax-only");
 }
 
 static int compile_file(CompilerCall *call, const Options *options)
@@ -217,10 +191,11 @@ static int compile_file(CompilerCall *call, const Options *options)
         note_header_folder(call);
     } else if (status == 0 && options->emit_host) {
         write_string("-", readable_host_code(&text));
-    } else if (status == 0 && options->companions && !emits_text(options)) {
-        const UnitSource source = describe_source(call, options, &text);
-        const Record record = make_record(&source, UNIT_HAS_ROUTINES);
-        append_string_to_file(call->output, record_assembly(&record));
+    } else if (status == 0 && makes_object(call, options) && text.length > 0) {
+        const UnitSource note = note_source(call, options, &text);
+        const Record record = make_record(&note, traits_of_call(call));
+        if (note.recipe.count > 0)
+            append_string_to_file(call->output, record_assembly(&record));
     }
     return status;
 }

@@ -3,6 +3,7 @@
 #include <errno.h>
 #include <ftw.h>
 #include <libgen.h>
+#include <limits.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
@@ -31,6 +32,14 @@ bool is_ordinary_file(const char *path)
 {
     struct stat status;
     return stat(path, &status) == 0 && S_ISREG(status.st_mode);
+}
+
+bool is_same_file(const char *path, const char *other_path)
+{
+    struct stat one;
+    struct stat other;
+    return stat(path, &one) == 0 && stat(other_path, &other) == 0 && one.st_dev == other.st_dev &&
+           one.st_ino == other.st_ino;
 }
 
 void remove_output(const char *path)
@@ -114,12 +123,40 @@ void remove_scratch(void)
     scratch_folder = NULL;
 }
 
+const char *current_folder(void)
+{
+    char path[PATH_MAX];
+    if (!getcwd(path, sizeof path))
+        fail("cannot find the current folder: %s", strerror(errno));
+    return format("%s", path);
+}
+
+void enter_folder(const char *path)
+{
+    if (chdir(path) != 0)
+        fail("cannot enter '%s': %s", path, strerror(errno));
+}
+
+const char *make_folder(const char *path)
+{
+    if (mkdir(path, S_IRWXU) != 0 && errno != EEXIST)
+        fail("cannot make the folder '%s': %s", path, strerror(errno));
+    return path;
+}
+
+void narrow_scratch(const char *name)
+{
+    scratch_folder = (char *)make_folder(scratch_path(name));
+}
+
 const char *scratch_path(const char *name)
 {
     if (!scratch_folder) {
         const char *parent = getenv("TMPDIR");
         if (!parent || access(parent, W_OK | X_OK) != 0) /* gcc, too, passes over an unusable one */
             parent = P_tmpdir;
+        if (parent[0] != '/')
+            parent = format("%s/%s", current_folder(), parent);
         scratch_folder = mkdtemp(format("%s/gpcc-XXXXXX", parent));
         if (!scratch_folder)
             fail("cannot make a temporary folder in '%s': %s", parent, strerror(errno));

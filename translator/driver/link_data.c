@@ -1,6 +1,5 @@
 #include "driver/link_data.h"
 
-#include <inttypes.h>
 #include <string.h>
 #include <zlib.h>
 
@@ -19,42 +18,56 @@ enum {
 typedef struct {
     char magic[sizeof MAGIC - 1];
     uint32_t format;
-    uint32_t needs;
-    uint64_t identity;
+    uint32_t traits;
+    uint64_t seal;
     uint64_t source_size;
     uint64_t packed_size;
 } Header;
+
+uint64_t checksum_of(Bytes bytes)
+{
+    return (uint64_t)crc32_z(0, bytes.bytes, bytes.size) << 32 | adler32_z(1, bytes.bytes, bytes.size);
+}
 
 static void append_string(Text *text, const char *string)
 {
     text_append(text, string, strlen(string) + 1);
 }
 
+/* A word may be empty, so each has a '+' before it. */
+static void append_words(Text *text, const List *words)
+{
+    FOR_EACH (const char, word, *words)
+        append_string(text, format("+%s", word));
+    append_string(text, "");
+}
+
 static Text flatten(const UnitSource *source)
 {
     Text flat = {0};
     append_string(&flat, source->path);
-    FOR_EACH (const char, flag, source->flags)
-        append_string(&flat, flag);
-    append_string(&flat, "");
+    append_string(&flat, source->checksum);
+    append_words(&flat, &source->flags);
+    append_words(&flat, &source->recipe);
+    append_words(&flat, &source->assembler_flags);
+    append_words(&flat, &source->dates);
     text_append(&flat, text_string(&source->text), source->text.length);
     return flat;
 }
 
-Record make_record(const UnitSource *source, uint32_t needs)
+Record make_record(const UnitSource *source, uint32_t traits)
 {
-    const Text flat = source ? flatten(source) : (Text){0};
-    const Bytef *plain = (const Bytef *)text_string(&flat);
-    uLongf packed_size = source ? compressBound(flat.length) : 0;
+    const Text flat = flatten(source);
+    uLongf packed_size = compressBound(flat.length);
     unsigned char *bytes = arena_allocate(sizeof(Header) + packed_size);
-    if (source && compress2(bytes + sizeof(Header), &packed_size, plain, flat.length, Z_BEST_SPEED) != Z_OK)
-        internal_error((Location){0}, "cannot compress the text of '%s'", source->path);
+    if (compress2(bytes + sizeof(Header), &packed_size, (const Bytef *)flat.bytes, flat.length,
+                  Z_BEST_SPEED) != Z_OK)
+        internal_error((Location){0}, "cannot compress the record of '%s'", source->path);
 
     const Header header = {
         .magic = MAGIC,
         .format = GPCC_FORMAT,
-        .needs = needs,
-        .identity = (uint64_t)crc32_z(0, plain, flat.length) << 32 | adler32_z(1, plain, flat.length),
+        .traits = traits,
         .source_size = flat.length,
         .packed_size = packed_size,
     };
@@ -76,16 +89,6 @@ const char *record_assembly(const Record *record)
     return text_string(&assembly);
 }
 
-const char *identity_declaration(const Record *record)
-{
-    /* It is C so that it stays with the unit's code under -flto, where the linker skips the object's
-     * sections. */
-    const char *assembly =
-        format(".pushsection " IDENTITY_SECTION ",\"\",@progbits; .quad %#" PRIx64 "; .popsection",
-               record->identity);
-    return format("__asm__(%s);\n", quote_string(assembly));
-}
-
 bool split_records(Bytes section, List *records)
 {
     while (section.size > 0) {
@@ -99,8 +102,8 @@ bool split_records(Bytes section, List *records)
         Record *record = NEW(Record);
         *record = (Record){
             .format = header.format,
-            .needs = header.needs,
-            .identity = header.identity,
+            .traits = header.traits,
+            .seal = header.seal,
             .source_size = header.source_size,
             .packed_source = {section.bytes + sizeof header, header.packed_size},
             .whole = {section.bytes, sizeof header + header.packed_size},
@@ -110,6 +113,24 @@ bool split_records(Bytes section, List *records)
         section.size -= record->whole.size;
     }
     return true;
+}
+
+/* A NUL lies at 'end'. Once the cursor has passed that, strings are empty. */
+static const char *take_string(const char **cursor, const char *end)
+{
+    if (*cursor > end)
+        return "";
+    const char *string = *cursor;
+    *cursor += strlen(string) + 1;
+    return string;
+}
+
+static List take_words(const char **cursor, const char *end)
+{
+    List words = {0};
+    for (const char *word = take_string(cursor, end); *word; word = take_string(cursor, end))
+        list_append(&words, word + 1);
+    return words;
 }
 
 bool unpack_source(const Record *record, UnitSource *source)
@@ -123,12 +144,28 @@ bool unpack_source(const Record *record, UnitSource *source)
         return false;
 
     const char *end = flat + size;
-    *source = (UnitSource){.path = flat};
-    const char *cursor = flat + strlen(flat) + 1;
-    for (; cursor < end && *cursor; cursor += strlen(cursor) + 1)
-        list_append(&source->flags, cursor);
-    if (cursor >= end)
+    const char *cursor = flat;
+    *source = (UnitSource){.path = take_string(&cursor, end)};
+    source->checksum = take_string(&cursor, end);
+    source->flags = take_words(&cursor, end);
+    source->recipe = take_words(&cursor, end);
+    source->assembler_flags = take_words(&cursor, end);
+    source->dates = take_words(&cursor, end);
+    if (cursor > end)
         return false;
-    text_append(&source->text, cursor + 1, (size_t)(end - cursor - 1));
+    text_append(&source->text, cursor, (size_t)(end - cursor));
     return true;
+}
+
+Bytes seal_field(const Record *record)
+{
+    return (Bytes){record->whole.bytes + offsetof(Header, seal), sizeof record->seal};
+}
+
+uint64_t seal_for(Bytes object, const Record *record)
+{
+    const Bytes field = seal_field(record);
+    const size_t before = (size_t)(field.bytes - object.bytes);
+    const Bytes after = {field.bytes + field.size, object.size - before - field.size};
+    return (checksum_of((Bytes){object.bytes, before}) * 3 + checksum_of(after)) | 1;
 }

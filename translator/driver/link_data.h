@@ -6,16 +6,16 @@
 
 #include "support/text.h"
 
-/* The linker drops the first section from its output, and keeps the second. */
+/* The linker drops it from its output. */
 #define RECORD_SECTION ".gpcc.unit"
-#define IDENTITY_SECTION ".gpcc.id"
 
-/* What the link step must do for a unit. */
 enum {
-    UNIT_USES_RUNTIME = 1,
+    UNIT_IS_MARKED = 1, /* so it needs the runtime */
     UNIT_HAS_OPEN_LOOPS = 2,
     UNIT_HAS_ROUTINES = 4,
-    UNIT_CARRIES_SOURCE = UNIT_HAS_OPEN_LOOPS | UNIT_HAS_ROUTINES
+    UNIT_HOLDS_IR = UNIT_HAS_OPEN_LOOPS | UNIT_HAS_ROUTINES,
+    UNIT_IS_FIXED = 8,     /* the link must keep this very object, which belongs with other files */
+    UNIT_HOLDS_SOURCE = 16 /* only in records for the translator, never in an object */
 };
 
 typedef struct {
@@ -23,31 +23,39 @@ typedef struct {
     size_t size;
 } Bytes;
 
-/* All that is needed to translate a file. */
+/* What is known of one compiled file. */
 typedef struct {
     const char *path;
-    List flags; /* of char *: gcc's and ours */
-    Text text;  /* preprocessed */
+    const char *checksum; /* of its preprocessed text; also names its symbols */
+    List flags;           /* of char *: gcc's and ours, for the translator */
+    List recipe;          /* of char *: cc1's arguments; empty if the link cannot use them */
+    List assembler_flags; /* of char * */
+    List dates;           /* of char *: its literals that __DATE__ or __TIME__ may have made */
+    Text text;            /* preprocessed C under UNIT_HOLDS_SOURCE; else IR, or nothing */
 } UnitSource;
 
 typedef struct {
     uint32_t format; /* GPCC_FORMAT of the gpcc that made it */
-    uint32_t needs;  /* UNIT_... */
-    uint64_t identity;
+    uint32_t traits; /* UNIT_... */
+    uint64_t seal;   /* a checksum of the object as it was assembled; or 0 */
     uint64_t source_size;
-    Bytes packed_source; /* empty without UNIT_CARRIES_SOURCE */
+    Bytes packed_source;
     Bytes whole;
 } Record;
 
-/* 'source' may be NULL. */
-Record make_record(const UnitSource *source, uint32_t needs);
+uint64_t checksum_of(Bytes bytes);
+
+Record make_record(const UnitSource *source, uint32_t traits);
 /* Assembly that puts the record into RECORD_SECTION. */
 const char *record_assembly(const Record *record);
-/* A C declaration that puts the record's identity into IDENTITY_SECTION. */
-const char *identity_declaration(const Record *record);
 /* Appends a Record for each one in the section. Returns false if the section is damaged. */
 bool split_records(Bytes section, List *records);
 /* For a record of this gpcc's format. Returns false if it is damaged. */
 bool unpack_source(const Record *record, UnitSource *source);
+
+/* Where the record's seal lies. */
+Bytes seal_field(const Record *record);
+/* The checksum of an object that holds the record, but for that field. */
+uint64_t seal_for(Bytes object, const Record *record);
 
 #endif

@@ -1,20 +1,34 @@
-/* Finds gpcc's records in the objects and archives that a link names. */
+/* Finds gpcc's records in the objects and archives that a link names, and puts new objects in their places.
+ */
 #ifndef GPCC_DRIVER_LINK_INPUTS_H
 #define GPCC_DRIVER_LINK_INPUTS_H
 
 #include "driver/link_data.h"
 
 typedef struct {
+    const char *path;
+    List positions; /* the words of the linker's command that name it, as pointers into its items */
+    List members;   /* of Member, if it is an archive */
+} LinkInput;
+
+typedef struct {
     Record record;
-    const char *origin; /* "file.o" or "library.a(file.o)" */
-    bool is_in_archive; /* so the linker may leave it out */
+    const LinkInput *input;
+    const struct Member *member; /* NULL outside an archive */
+    const char *origin;          /* "file.o" or "library.a(file.o)" */
+    Bytes object;
+    const char *replacement; /* the path of an object to link in its place; or NULL */
 } LinkedUnit;
 
 /* Of LinkedUnit, in the order of the linker's command, up to LINK_MARKER. */
 List find_linked_units(const List *command);
-/* The file that the command makes. */
-const char *link_output(const List *command);
+/* Those that end up in the output, by what the linker prints under '-t -t'. */
+List units_in_trace(const List *units, const Text *trace);
+/* Changes the command that the units were found in, so that it takes their replacements. */
+void replace_inputs(List *command, const List *units);
 
+/* The file that a command of the linker or the assembler makes. */
+const char *output_named_in(const List *command);
 /* Empty for a file that cannot be read: the linker will report it. */
 Bytes map_file(const char *path);
 

@@ -1,11 +1,10 @@
 /* The gpcc command.
 
    It hands the user's command line to gcc together with '-wrapper gpcc', so gcc names every file and
-   plans every step, and starts each step through a second gpcc. That one stands in for the C compiler
-   and for the linker, and lets any other program run as it is. */
+   plans every step, and starts each step through a second gpcc. That one stands in for the C compiler,
+   the assembler and the linker, and lets any other program run as it is. */
 #include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
 #include <unistd.h>
 
 #include "driver/command_line.h"
@@ -36,15 +35,10 @@ static bool any_file_is_marked(const CommandLine *line)
     return false;
 }
 
-/* A step sees one file. This tells it what it must know of the others. */
+/* A plan makes no objects in which the link step could look. */
 static void survey_files(CommandLine *line)
 {
-    if (line->options.disabled || line->stops_early)
-        return;
-    if (line->c_files.count > 1)
-        take_option(&line->options, OPTION_COMPANIONS);
-    /* A plan makes no objects in which the link step could look. */
-    if (line->options.plan && any_file_is_marked(line))
+    if (line->options.plan && !line->options.disabled && !line->stops_early && any_file_is_marked(line))
         take_option(&line->options, OPTION_MARKED);
 }
 
@@ -63,7 +57,9 @@ static List gcc_command(const CommandLine *line)
 {
     List command = {0};
     ADD_WORDS(&command, host_compiler(), "-D__GPCC__");
-    list_extend(&command, &line->gcc_words);
+    FOR_EACH (const char, word, line->gcc_words)
+        if (!is_word(word, "-pipe")) /* gcc would start the assembler without the wrapper */
+            list_append(&command, word);
     if (!line->has_inputs)
         return command;
     /* A device of gcc's own would hold copies of the data, of which ours know nothing. */
@@ -75,14 +71,6 @@ static List gcc_command(const CommandLine *line)
     else if (!line->stops_early && line->has_link_inputs)
         ADD_WORDS(&command, "-Xlinker", LINK_MARKER);
     return fit_command(&command);
-}
-
-static bool is_same_file(const char *path, const char *other_path)
-{
-    struct stat one;
-    struct stat other;
-    return stat(path, &one) == 0 && stat(other_path, &other) == 0 && one.st_dev == other.st_dev &&
-           one.st_ino == other.st_ino;
 }
 
 /* The steps write the text to stdout. It reaches its destination only when all of them succeeded. */
@@ -181,6 +169,8 @@ static int run_step(const List *words)
         if (has_match(&command, LINK_MARKER))
             return run_link_step(&command, &options);
     }
+    if (matches(given.items[0], "as|*/as|*-as") && !options.plan && !options.disabled)
+        return run_assemble_step(&given);
     if (matches(given.items[0], "*/cc1plus") && !options.disabled)
         warn_of_pragmas_in_cxx(&given);
     if (!options.plan)

@@ -4,7 +4,7 @@
 
 #include "driver/link_data.h"
 
-typedef struct {
+typedef struct Member {
     const char *name;
     Bytes contents; /* empty in a thin archive, where 'name' is a path from the archive's folder */
 } Member;

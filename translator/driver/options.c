@@ -37,7 +37,7 @@ static const Switch switches[] = {
     {"-fno-gp-fallback", offsetof(Options, fallback), false, NULL},
     {"-fgp", offsetof(Options, disabled), false, NULL},
     {"-fgp-resident", offsetof(Options, no_residency), false, NULL},
-    {OPTION_COMPANIONS, offsetof(Options, companions), true, NULL},
+    {OPTION_ASSEMBLY, offsetof(Options, writes_assembly), true, NULL},
     {OPTION_MARKED, offsetof(Options, marked), true, NULL},
     {OPTION_VERBOSE, offsetof(Options, verbose), true, NULL},
 };
@@ -122,6 +122,15 @@ Options options_among(const List *words)
     FOR_EACH (const char, word, *words)
         take_option(&options, word);
     return options;
+}
+
+List with_link_options(const List *flags, const Options *link)
+{
+    List all = list_copy(flags);
+    FOR_EACH (const char, word, link->words)
+        if (!starts_with(word, MARKS_OPTION))
+            list_append(&all, word);
+    return all;
 }
 
 bool emits_text(const Options *options)

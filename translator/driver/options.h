@@ -6,7 +6,7 @@
 
 /* These pass from gpcc to its steps, and are not for users. */
 #define OPTION_STEP "--gpcc-step"
-#define OPTION_COMPANIONS "--gpcc-companions"
+#define OPTION_ASSEMBLY "--gpcc-assembly"
 #define OPTION_MARKED "--gpcc-marked"
 #define OPTION_VERBOSE "--gpcc-verbose"
 /* Stands on the linker's command line after the user's inputs, where ours belong. */
@@ -17,17 +17,19 @@ typedef struct {
     bool info, sim, fallback, disabled, no_residency;
     bool marks_openmp, marks_openacc;
     bool plan, help, version;
-    bool verbose;       /* -v */
-    bool companions;    /* other C files share this linking command line */
-    bool marked;        /* under -###: one of the C files has a gp pragma */
-    List architectures; /* of char *, such as "sm_90" */
-    List words;         /* the options that say all this again; none holds a comma */
+    bool verbose;         /* -v */
+    bool writes_assembly; /* -S */
+    bool marked;          /* under -###: one of the C files has a gp pragma */
+    List architectures;   /* of char *, such as "sm_90" */
+    List words;           /* the options that say all this again; none holds a comma */
 } Options;
 
 /* Returns false if the word is not ours. A mistyped option of ours ends the process. */
 bool take_option(Options *options, const char *word);
 /* The options of ours that stand among these words. */
 Options options_among(const List *words);
+/* Of char *: a file's own options, and those of the link that do not change which of its loops are marked. */
+List with_link_options(const List *flags, const Options *link);
 /* Whether text for a reader takes the place of the compiler's usual output. */
 bool emits_text(const Options *options);
 void print_help(void);

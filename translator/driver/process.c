@@ -2,6 +2,7 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <sched.h>
 #include <signal.h>
 #include <stdlib.h>
 #include <string.h>
@@ -97,26 +98,37 @@ static void redirect(int stream, const char *path, int mode)
     }
 }
 
-Process *start_process(const List *command, Streams streams)
+/* Returns NULL in the child. */
+static Process *fork_process(const char *program, Streams streams)
 {
-    if (echoes)
-        print_command(command);
     fflush(NULL);
     const pid_t id = fork();
     if (id < 0)
-        fail("cannot start '%s': %s", (const char *)command->items[0], strerror(errno));
+        fail("cannot start '%s': %s", program, strerror(errno));
     if (id == 0) {
         end_with_parent();
         redirect(STDIN_FILENO, streams.input, O_RDONLY);
         redirect(STDOUT_FILENO, streams.output, O_WRONLY | O_CREAT | O_TRUNC);
         redirect(STDERR_FILENO, streams.errors, O_WRONLY | O_CREAT | O_TRUNC);
-        become(command);
+        children = (List){0};
+        unfinished_output = NULL;
+        return NULL;
     }
     Process *process = NEW(Process);
-    *process = (Process){.program = command->items[0], .streams = streams, .id = id};
+    *process = (Process){.program = program, .streams = streams, .id = id};
     if (children.count == 0)
         atexit(stop_children);
     list_append(&children, process);
+    return process;
+}
+
+Process *start_process(const List *command, Streams streams)
+{
+    if (echoes)
+        print_command(command);
+    Process *process = fork_process(command->items[0], streams);
+    if (!process)
+        become(command);
     return process;
 }
 
@@ -152,6 +164,46 @@ int wait_for(Process *process)
         end_by_signal(process->signal);
     process->status = process->signal ? STATUS_INTERNAL_ERROR : WEXITSTATUS(status);
     return process->status;
+}
+
+static bool has_ended(const Process *process)
+{
+    siginfo_t news = {0};
+    return !process->id || waitid(P_PID, (id_t)process->id, &news, WEXITED | WNOHANG | WNOWAIT) != 0 ||
+           news.si_pid != 0;
+}
+
+static void wait_for_room(const List *processes, int most)
+{
+    for (;;) {
+        int running = 0;
+        FOR_EACH (const Process, process, *processes)
+            running += !has_ended(process);
+        if (running < most)
+            return;
+        take_signal(NULL);
+    }
+}
+
+List run_side_by_side(const List *items, int (*task)(const void *item, const void *context),
+                      const void *context)
+{
+    cpu_set_t cores;
+    const int most = sched_getaffinity(0, sizeof cores, &cores) == 0 ? CPU_COUNT(&cores) : 1;
+    List processes = {0};
+    FOR_EACH (const void, item, *items) {
+        wait_for_room(&processes, most);
+        const char *name = format("task-%d", children.count);
+        Process *process = fork_process("gpcc", (Streams){.errors = scratch_path(format("%s.log", name))});
+        if (!process) {
+            narrow_scratch(name);
+            exit(task(item, context));
+        }
+        list_append(&processes, process);
+    }
+    FOR_EACH (Process, process, processes)
+        wait_for(process);
+    return processes;
 }
 
 int wait_and_report(Process *process)

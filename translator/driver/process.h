@@ -43,6 +43,11 @@ int wait_for(Process *process);
 int wait_and_report(Process *process);
 void stop_process(Process *process);
 int run_command(const List *command, Streams streams);
+/* Runs the task on each item, in children of this process, as many at once as there are cores. Each has a
+   scratch folder of its own, and its messages wait for wait_and_report. Returns the Process of each, ended.
+ */
+List run_side_by_side(const List *items, int (*task)(const void *item, const void *context),
+                      const void *context);
 /* Replaces this process. */
 _Noreturn void become(const List *command);
 

@@ -1,4 +1,4 @@
-/* The two programs of gcc's that gpcc stands in for. Each returns the status for gcc to see. */
+/* The programs of gcc's that gpcc stands in for. Each returns the status for gcc to see. */
 #ifndef GPCC_DRIVER_STEPS_H
 #define GPCC_DRIVER_STEPS_H
 
@@ -6,6 +6,8 @@
 
 /* 'command' is gcc's call of cc1, the C compiler proper. */
 int run_compile_step(const List *command, const Options *options);
+/* 'command' is gcc's call of the assembler. */
+int run_assemble_step(const List *command);
 /* 'command' is gcc's call of the linker, and holds LINK_MARKER. */
 int run_link_step(const List *command, const Options *options);
 

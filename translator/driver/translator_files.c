@@ -5,7 +5,7 @@
 
 #define STEM "unit"
 
-List translator_command(const char *verb, const List *records)
+List translator_command(const char *verb, const List *records, const List *words)
 {
     Text bytes = {0};
     FOR_EACH (const Record, record, *records)
@@ -14,6 +14,7 @@ List translator_command(const char *verb, const List *records)
     write_file(path, text_string(&bytes), bytes.length);
     List command = {0};
     ADD_WORDS(&command, installed_path("libexec/gpcc/gpcc-translate"), verb, path, scratch_path(STEM));
+    list_extend(&command, words);
     return command;
 }
 

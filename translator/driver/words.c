@@ -81,6 +81,18 @@ static const char *read_word(const char **cursor)
     return text_string(&word);
 }
 
+List split_words(const char *text)
+{
+    List words = {0};
+    while (*text) {
+        if (isspace((unsigned char)*text))
+            text++;
+        else
+            list_append(&words, read_word(&text));
+    }
+    return words;
+}
+
 static void add_expanded(List *words, const char *word, int depth)
 {
     if (word[0] != '@' || access(word + 1, R_OK) != 0) {
@@ -90,13 +102,9 @@ static void add_expanded(List *words, const char *word, int depth)
     if (depth == MAX_RESPONSE_DEPTH)
         fail("response file '%s' includes itself", word + 1);
     const Text text = read_file(word + 1);
-    const char *cursor = text_string(&text);
-    while (*cursor) {
-        if (isspace((unsigned char)*cursor))
-            cursor++;
-        else
-            add_expanded(words, read_word(&cursor), depth + 1);
-    }
+    const List inner = split_words(text_string(&text));
+    FOR_EACH (const char, each, inner)
+        add_expanded(words, each, depth + 1);
 }
 
 List expand_response_files(const List *words)

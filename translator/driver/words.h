@@ -18,6 +18,8 @@ bool matches(const char *word, const char *patterns);
 const char *last_match(const List *words, const char *patterns);
 bool has_match(const List *words, const char *patterns);
 
+/* As in a response file, or in the variables by which gcc tells its programs of options. */
+List split_words(const char *text);
 /* Replaces each @file by the words in it, as gcc does. */
 List expand_response_files(const List *words);
 /* The same command, with its arguments in a response file if it is too long for the system. */

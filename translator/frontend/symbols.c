@@ -80,6 +80,17 @@ static bool is_weak(const Lowering *lowering, const Symbol *symbol)
     return false;
 }
 
+static bool is_replaceable(const Lowering *lowering, const Symbol *symbol)
+{
+    for (int i = 0; i < symbol->declarations.count; i++) {
+        const CXCursor declaration = symbol->declarations.items[i];
+        if (strcmp(take_string(clang_Cursor_getMangling(declaration)), symbol->name) != 0 ||
+            has_attribute(lowering, declaration, "target_clones __target_clones__"))
+            return true;
+    }
+    return symbol->is_weak;
+}
+
 static Variable *describe_variable(Lowering *lowering, CXCursor declaration)
 {
     const CXType type = canonical_type_of(declaration);
@@ -271,6 +282,7 @@ Symbol *function_symbol(Lowering *lowering, CXCursor declaration)
     add_parameters(lowering, function, declaration, has_body);
     symbol->function = function;
     symbol->is_weak = has_body && is_weak(lowering, symbol);
+    function->is_replaceable = !function->is_system && is_replaceable(lowering, symbol);
     list_append(&lowering->used, symbol);
     if (has_body)
         list_append(&lowering->pending, symbol);
@@ -289,13 +301,29 @@ Variable *stand_in_for(Lowering *lowering, Symbol *symbol)
     return symbol->variable;
 }
 
+/* A table of functions names them where the IR does not show it. */
+static void add_tabled_functions(Lowering *lowering)
+{
+    for (int i = 0; i < lowering->top_level.count; i++) {
+        const CXCursor cursor = lowering->top_level.items[i];
+        if (cursor.kind != CXCursor_FunctionDecl)
+            continue;
+        Symbol *symbol = symbol_named(lowering, name_of(cursor));
+        if (!symbol->is_addressed ||
+            (!symbol->function && is_in_system_header(&lowering->outline, offset_of(cursor))))
+            continue;
+        const Function *function = function_symbol(lowering, cursor)->function;
+        if (function->body ? !function->is_inline && !symbol->is_weak : is_in_another_file(function))
+            (void)stand_in_for(lowering, symbol);
+    }
+}
+
 void finish_symbols(Lowering *lowering)
 {
+    add_tabled_functions(lowering);
+    FOR_EACH (Variable, variable, lowering->unit->variables)
+        variable->number = variable_index;
     FOR_EACH (Symbol, symbol, lowering->used) {
-        /* A table of functions names them where the IR does not show it. */
-        const Function *function = symbol->function;
-        if (function && function->body && !function->is_inline && symbol->is_addressed && !symbol->is_weak)
-            (void)stand_in_for(lowering, symbol);
         if (symbol->variable) {
             symbol->variable->is_addressed |= symbol->is_addressed;
             symbol->variable->is_named_unseen |= symbol->is_addressed;

@@ -96,7 +96,7 @@ void write_variable(IrWriter *writer, const Variable *variable)
     if (map_get(&writer->is_named_unseen, variable) && !variable->is_named_unseen)
         text_print(text, " named-unseen");
     if (variable->storage != STORAGE_AUTOMATIC)
-        text_print(text, " %s", storage_words[variable->storage]);
+        text_print(text, " %s %d", storage_words[variable->storage], variable->number);
     if (variable->extent) {
         text_print(text, " extent %s %d", quote_string(variable->extent->owner), variable->extent->level);
         write_flags(writer, variable->extent, extent_flags);

@@ -130,11 +130,6 @@ bool uses_errno(const Expr *call)
     return is_one_of(call->function, "__errno_location perror ");
 }
 
-bool takes_argument_list(const Function *function)
-{
-    return is_one_of(function, "v*printf ");
-}
-
 bool is_heap_function(const Function *function)
 {
     return function->is_system && is_listed("free calloc realloc ", function->name);

@@ -48,8 +48,6 @@ const char *plain_name(const Function *function);
 bool is_one_of(const Function *function, const char *names);
 /* Whether the call names errno, or prints what it holds. */
 bool uses_errno(const Expr *call);
-/* vprintf and its like. */
-bool takes_argument_list(const Function *function);
 /* free, calloc and realloc: the runtime must see these calls. */
 bool is_heap_function(const Function *function);
 

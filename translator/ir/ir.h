@@ -52,6 +52,7 @@ typedef struct {
     bool is_addressed;     /* the unit applies '&' to it or a member, or lets a member array decay */
     bool is_named_unseen;  /* text that the IR does not show names it, such as a static initializer */
     Expr *initializer;     /* of a const variable of static storage, if it holds only numbers */
+    int number;            /* of static storage: tells it from the unit's others */
     int declared_at;       /* of a static local: the offset just past its declaration's ';' */
     const Extent *extent;  /* if it is hidden, and holds that */
     Function *function;    /* if it only stands for a function whose address is taken */
@@ -256,6 +257,8 @@ struct Function {
     bool is_system;    /* declared in a system header, or built in */
     bool is_routine;   /* a declaration carries '#pragma gp routine' */
     bool is_addressed; /* the unit names it other than to call it */
+    /* The link may bind its name to code other than this body: it is weak, say, or has an assembler name. */
+    bool is_replaceable;
 };
 
 /* How complex numbers are multiplied and divided. */

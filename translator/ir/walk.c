@@ -46,6 +46,22 @@ Nodes nodes_of_expr(const Expr *expr)
     return nodes;
 }
 
+List functions_named_in(const Unit *unit)
+{
+    List named = list_copy(&unit->functions);
+    Map is_named = {0};
+    FOR_EACH (const Function, function, unit->functions) {
+        const Nodes nodes = nodes_of_stmt(function->body);
+        FOR_EACH (const Expr, call, nodes.expressions) {
+            if (call->kind != EXPR_CALL || call->function->body || map_get(&is_named, call->function))
+                continue;
+            map_put(&is_named, call->function, call);
+            list_append(&named, call->function);
+        }
+    }
+    return named;
+}
+
 static Variable *copy_variable(const Variable *variable, Map *renamed)
 {
     Variable *copy = arena_copy(variable, sizeof *variable);
@@ -193,4 +209,15 @@ bool can_be_entered(const Stmt *statement)
         if (inner->kind == STMT_LABEL || inner->kind == STMT_CASE)
             return true;
     return false;
+}
+
+bool is_in_another_file(const Function *function)
+{
+    return !function->body && !function->is_system && !function->is_static &&
+           function->kind != FUNCTION_INDIRECT;
+}
+
+bool is_private_static(const Variable *variable)
+{
+    return variable->storage == STORAGE_INTERNAL || variable->storage == STORAGE_STATIC_LOCAL;
 }

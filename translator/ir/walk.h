@@ -13,6 +13,9 @@ typedef struct {
 Nodes nodes_of_stmt(const Stmt *statement);
 Nodes nodes_of_expr(const Expr *expr);
 
+/* Of Function, each once: those that the unit defines or calls, with one for each call through a pointer. */
+List functions_named_in(const Unit *unit);
+
 /* A deep copy. Variables that the tree declares are copied too and entered in 'renamed', old to
    new; any other variable found there is replaced as well. Each node is entered likewise.
    'renamed' may be NULL for an expression that declares nothing. */
@@ -34,5 +37,9 @@ bool can_be_entered(const Stmt *statement);
 /* The variable that an lvalue is, or is a member of; NULL if a pointer leads to it. */
 Variable *variable_of(const Expr *lvalue);
 Expr *without_conversions(const Expr *expr);
+/* Whether it has static storage that no other file can name. */
+bool is_private_static(const Variable *variable);
+/* Whether the unit only declares it, and it is not the system's. */
+bool is_in_another_file(const Function *function);
 
 #endif

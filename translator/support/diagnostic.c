@@ -22,12 +22,20 @@ static const Severity note_severity = {"note", "01;36"};
 static const Severity internal_severity = {"internal compiler error", "01;31"};
 
 static DiagnosticOptions options;
+static bool is_muted;
 static int errors;
 static const Severity *last_shown = &error_severity; /* NULL if the last message was hidden */
 
 void configure_diagnostics(DiagnosticOptions wanted)
 {
     options = wanted;
+}
+
+bool mute_advice(bool mutes)
+{
+    const bool was_muted = is_muted;
+    is_muted = mutes;
+    return was_muted;
 }
 
 int error_count(void)
@@ -76,7 +84,9 @@ static void report(const Severity *severity, Location location, const char *patt
 void error(Location location, const char *pattern, ...)
 {
     errors++;
-    last_shown = &error_severity;
+    last_shown = options.hide_errors ? NULL : &error_severity;
+    if (!last_shown)
+        return;
     va_list arguments;
     va_start(arguments, pattern);
     report(last_shown, location, pattern, arguments);
@@ -85,7 +95,7 @@ void error(Location location, const char *pattern, ...)
 
 void warning(Location location, const char *pattern, ...)
 {
-    last_shown = options.hide_warnings ? NULL : &warning_severity;
+    last_shown = options.hide_warnings || is_muted ? NULL : &warning_severity;
     if (!last_shown)
         return;
     va_list arguments;
@@ -96,7 +106,7 @@ void warning(Location location, const char *pattern, ...)
 
 void remark(Location location, const char *pattern, ...)
 {
-    last_shown = options.remarks ? &remark_severity : NULL;
+    last_shown = options.remarks && !is_muted ? &remark_severity : NULL;
     if (!last_shown)
         return;
     va_list arguments;

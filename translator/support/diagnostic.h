@@ -19,9 +19,12 @@ typedef struct {
     bool colour;        /* on a terminal, or -fdiagnostics-color */
     bool hide_caret;    /* -fno-diagnostics-show-caret */
     bool hide_warnings; /* -w */
+    bool hide_errors;   /* they still count */
 } DiagnosticOptions;
 
 void configure_diagnostics(DiagnosticOptions wanted);
+/* Hides warnings and remarks, about work that is done a second time. Returns the earlier setting. */
+bool mute_advice(bool mutes);
 
 void error(Location location, const char *pattern, ...) PRINTF_LIKE(2);
 void warning(Location location, const char *pattern, ...) PRINTF_LIKE(2);

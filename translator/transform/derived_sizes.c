@@ -30,7 +30,7 @@ static bool is_product_of_sizes(const Uses *uses, const Expr *value)
     return variable_count > 1 && without_conversions(value)->op == OP_MULTIPLY;
 }
 
-void expand_derived_sizes(const Stmt *loop, const Function *function)
+List derived_sizes(const Stmt *loop, const Function *function)
 {
     Uses uses = {0};
     const Nodes all = nodes_of_stmt(function->body);
@@ -42,14 +42,24 @@ void expand_derived_sizes(const Stmt *loop, const Function *function)
         if (expr->kind == EXPR_VARIABLE)
             map_put(&uses.is_named, expr->variable, expr);
 
-    Map products = {0};
+    List declarations = {0};
     FOR_EACH (const Stmt, statement, all.statements) {
         if (statement->kind == STMT_UNSUPPORTED)
-            return;
+            return (List){0};
         if (statement->kind == STMT_DECLARE && statement->value && is_fixed(&uses, statement->variable) &&
             is_product_of_sizes(&uses, statement->value))
-            map_put(&products, statement->variable, statement->value);
+            list_append(&declarations, statement);
     }
+    return declarations;
+}
+
+void expand_derived_sizes(const Stmt *loop, const Function *function)
+{
+    const List declarations = derived_sizes(loop, function);
+    Map products = {0};
+    FOR_EACH (const Stmt, declaration, declarations)
+        map_put(&products, declaration->variable, declaration->value);
+    const Nodes own = nodes_of_stmt(loop);
     FOR_EACH (Expr, expr, own.expressions)
         if (expr->kind == EXPR_VARIABLE && map_get(&products, expr->variable))
             *expr = *copy_expr(map_get(&products, expr->variable), NULL);

@@ -5,6 +5,8 @@
 
 #include "ir/ir.h"
 
+/* Of Stmt: the declarations of such sizes. */
+List derived_sizes(const Stmt *loop, const Function *function);
 /* The loop is a copy of one in the function. */
 void expand_derived_sizes(const Stmt *loop, const Function *function);
 

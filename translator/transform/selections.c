@@ -91,7 +91,7 @@ static bool read_comma_selector(Expr *value, Selector *selector)
 /* Whether nothing but such macros uses the variable, so that no one misses its value. */
 static bool serves_only_selectors(const Variable *variable)
 {
-    if (variable->storage != STORAGE_INTERNAL || variable->is_addressed)
+    if (variable->storage != STORAGE_INTERNAL || variable->is_addressed || variable->is_named_unseen)
         return false;
     FOR_EACH (const Function, function, variable->unit->functions) {
         Map is_inside = {0};

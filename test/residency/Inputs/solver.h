@@ -6,7 +6,6 @@ typedef struct {
 Solver *new_solver(int size);
 void free_solver(Solver *solver);
 void take_step(Solver *solver);
-/* A file that sees no gp pragma is left to gcc. */
 #pragma gp routine
 void set_ends(Solver *solver, double value);
 double probe(const Solver *solver, int at);

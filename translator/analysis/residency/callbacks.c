@@ -142,6 +142,14 @@ const Function *find_reading_handler(const Unit *unit)
     return NULL;
 }
 
+bool starts_observers(const Unit *unit)
+{
+    List functions = list_copy(&unit->functions);
+    const List expressions = add_callees(&functions);
+    return calls_one_of(&expressions, "pthread_create thrd_create pthread_cancel ") ||
+           find_reading_handler(unit);
+}
+
 List allocator_functions(const Unit *unit)
 {
     static const char wrapped[] = "__wrap_";

@@ -8,6 +8,8 @@
 bool may_handle_signals(const Function *function);
 /* A handler that the unit installs, and that may read or write an array; or NULL. */
 const Function *find_reading_handler(const Unit *unit);
+/* Whether it starts or cancels threads, or installs such a handler: the runtime must be told. */
+bool starts_observers(const Unit *unit);
 /* Of Function: those that replace or wrap 'malloc' and its kin, with all that they call. The runtime calls
    them too, so they must not call it, and what they touch cannot be announced ahead. */
 List allocator_functions(const Unit *unit);

@@ -106,22 +106,25 @@ const MpiCall *find_mpi_call(const Function *function)
     return NULL;
 }
 
+bool shares_memory_with_ranks(const Unit *unit)
+{
+    const List functions = functions_named_in(unit);
+    FOR_EACH (const Function, function, functions)
+        if (has_prefix(function->name, "MPI_Win_") || strcmp(function->name, "shm_open") == 0 ||
+            strcmp(function->name, "shmat") == 0)
+            return true;
+    return false;
+}
+
 List known_mpi_functions(const Unit *unit)
 {
+    if (shares_memory_with_ranks(unit))
+        return (List){0};
     List known = {0};
-    FOR_EACH (const Function, function, unit->functions) {
-        const Nodes nodes = nodes_of_stmt(function->body);
-        FOR_EACH (const Expr, call, nodes.expressions) {
-            if (call->kind != EXPR_CALL)
-                continue;
-            /* Where ranks reach into each other's memory, any message may be the signal to do so. */
-            if (has_prefix(call->function->name, "MPI_Win_") ||
-                strcmp(call->function->name, "shm_open") == 0 || strcmp(call->function->name, "shmat") == 0)
-                return (List){0};
-            if (find_mpi_call(call->function))
-                list_add_unique(&known, call->function);
-        }
-    }
+    const List functions = functions_named_in(unit);
+    FOR_EACH (const Function, function, functions)
+        if (find_mpi_call(function))
+            list_append(&known, function);
     /* The stubs that programs bring for serial builds cannot explain their datatypes. */
     return known.count > 0 && strstr(unit->text, "PMPI_Type_get_true_extent") ? known : (List){0};
 }

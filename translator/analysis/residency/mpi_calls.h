@@ -16,6 +16,8 @@ typedef struct {
 
 /* NULL if the function is not in the table. */
 const MpiCall *find_mpi_call(const Function *function);
+/* Where ranks reach into each other's memory, any message may be the signal to do so. */
+bool shares_memory_with_ranks(const Unit *unit);
 /* Of Function: those of the table that the unit calls, if the table holds for this unit. */
 List known_mpi_functions(const Unit *unit);
 

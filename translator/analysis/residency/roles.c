@@ -18,7 +18,8 @@ static bool can_announce(const Roles *roles, const Function *function)
 {
     /* An inline definition may not name this file's static functions, and another file's may be the one that
      * runs. */
-    if (!function->body || function->is_system || (function->is_inline && !function->is_static))
+    if (!function->body || function->is_system || function->is_replaceable ||
+        (function->is_inline && !function->is_static))
         return false;
     return !list_contains(&roles->allocators, function) && !find_unguarded(roles->exposure, function).what;
 }
@@ -29,27 +30,11 @@ bool is_opaque_call(const Roles *roles, const Expr *expr)
            !has_known_effects(expr->function) && !map_get(&roles->announces, expr->function);
 }
 
-/* Then its caller had better escape, since it knows what can be spared. */
-static bool always_escapes(const Roles *roles, const Function *function)
-{
-    FOR_EACH (const Stmt, statement, function->body->children) {
-        const Nodes nodes = nodes_of_stmt(statement);
-        const Expr *value = statement->value ? without_conversions(statement->value) : NULL;
-        if (value && is_opaque_call(roles, value))
-            return true;
-        FOR_EACH (const Stmt, inner, nodes.statements)
-            if (inner->kind == STMT_RETURN || inner->kind == STMT_GOTO)
-                return false;
-    }
-    return false;
-}
-
 bool recruit(Roles *roles, const Function *function)
 {
     if (map_get(&roles->announces, function) || !can_announce(roles, function))
         return false;
-    if (!map_get(&roles->offloads, function) &&
-        (may_handle_signals(function) || always_escapes(roles, function)))
+    if (!map_get(&roles->offloads, function) && may_handle_signals(function))
         return false;
     map_put(&roles->announces, function, function);
     list_add_unique(&roles->members, function);
@@ -58,11 +43,13 @@ bool recruit(Roles *roles, const Function *function)
 
 static bool is_offloading_call(const Roles *roles, const Expr *expr)
 {
+    if (expr->kind != EXPR_CALL)
+        return false;
     const List callees = targets_of_call(expr);
     FOR_EACH (const Function, callee, callees)
         if (map_get(&roles->offloads, callee))
             return true;
-    return expr->kind == EXPR_CALL && map_get(&roles->offloads, expr->function);
+    return map_get(&roles->offloads, expr->function) != NULL;
 }
 
 bool may_offload(const Roles *roles, const Nodes *nodes)
@@ -84,41 +71,61 @@ bool leaves_host(const Roles *roles, const Nodes *nodes)
     return may_offload(roles, nodes);
 }
 
-static bool is_in_another_file(const Function *function)
-{
-    return !function->body && !function->is_system && !function->is_static &&
-           function->kind != FUNCTION_INDIRECT;
-}
-
-static void trust_calls_in(Roles *roles, const Stmt *statement)
-{
-    const Nodes nodes = nodes_of_stmt(statement);
-    FOR_EACH (const Expr, expr, nodes.expressions) {
-        if (expr->kind != EXPR_CALL || map_get(&roles->offloads, expr->function))
-            continue;
-        if (is_in_another_file(expr->function)) {
-            map_put(&roles->announces, expr->function, expr);
-            map_put(&roles->offloads, expr->function, expr);
-        }
-    }
-}
-
-static void trust_other_files(Roles *roles)
+/* 'resident' says that the calls below it run marked loops, wherever they lead. */
+static void trust_resident_calls(Roles *roles)
 {
     List callers = {0};
     FOR_EACH (const Directive, directive, roles->unit->directives)
         if (directive->kind == DIRECTIVE_RESIDENT)
             list_append(&callers, directive->statement);
-    FOR_EACH (const Function, function, roles->unit->functions)
-        if (roles->has_companions)
-            list_append(&callers, function->body);
     FOR_EACH (const Stmt, caller, callers) {
-        trust_calls_in(roles, caller);
         const Nodes nodes = nodes_of_stmt(caller);
-        FOR_EACH (const Expr, expr, nodes.expressions)
+        FOR_EACH (const Expr, expr, nodes.expressions) {
             if (expr->kind == EXPR_CALL && expr->function->body)
                 list_add_unique(&callers, expr->function->body);
+            else if (expr->kind == EXPR_CALL && is_tested_callee(expr->function))
+                map_put(&roles->offloads, expr->function, expr);
+        }
     }
+}
+
+static void note_other_files(Roles *roles)
+{
+    const List functions = functions_named_in(roles->unit);
+    FOR_EACH (const Function, function, functions) {
+        const unsigned facts = facts_of(roles->linkage, function);
+        if (facts & FACT_IN_TIME_LOOP)
+            map_put(&roles->is_in_time_loop, function, function);
+        if (!is_tested_callee(function) || (facts & FACT_SUMMARISED))
+            continue;
+        map_put(&roles->announces, function, function);
+        if (facts & FACT_OFFLOADS)
+            map_put(&roles->offloads, function, function);
+        if (facts & FACT_REPEATS)
+            map_put(&roles->repeats, function, function);
+    }
+}
+
+/* MPI's functions count too, since their wrappers need a scope as much as a marked loop does. */
+static void find_offloading_functions(Roles *roles, const List *mpi_functions)
+{
+    for (bool has_grown = true; has_grown;) {
+        has_grown = false;
+        FOR_EACH (const Function, function, roles->unit->functions) {
+            if (map_get(&roles->offloads, function))
+                continue;
+            const Nodes nodes = nodes_of_stmt(function->body);
+            bool offloads = may_offload(roles, &nodes);
+            FOR_EACH (const Expr, expr, nodes.expressions)
+                offloads |= expr->kind == EXPR_CALL && list_contains(mpi_functions, expr->function);
+            if (offloads)
+                map_put(&roles->offloads, function, function);
+            has_grown |= offloads;
+        }
+    }
+    FOR_EACH (const Function, function, roles->unit->functions)
+        if (offloads_repeatedly(roles, function))
+            map_put(&roles->repeats, function, function);
 }
 
 static void note_callees(Map *callees, const Nodes *nodes)
@@ -132,21 +139,18 @@ static void note_callees(Map *callees, const Nodes *nodes)
     }
 }
 
-/* The functions that are called, directly or not, from loops that do or do not offload. */
-static Map called_from_loops(const Roles *roles, bool from_time_loops)
+/* Finds the functions that are called, directly or not, from loops that do and that do not offload. */
+static void note_callees_of_loops(Roles *roles)
 {
-    Map callees = {0};
     FOR_EACH (const Function, function, roles->unit->functions) {
         const Nodes nodes = nodes_of_stmt(function->body);
         FOR_EACH (const Stmt, loop, nodes.statements) {
             if (!is_loop(loop))
                 continue;
             const Nodes body = nodes_of_stmt(loop->body);
-            if (may_offload(roles, &body) == from_time_loops)
-                note_callees(&callees, &body);
+            note_callees(may_offload(roles, &body) ? &roles->is_in_time_loop : &roles->is_hot, &body);
         }
     }
-    return callees;
 }
 
 /* An announcement in a small function would slow the hot loops into which gcc inlines it. */
@@ -173,9 +177,19 @@ static bool copies_in_bulk(const Roles *roles, const Function *function)
     return false;
 }
 
+/* For callers that are linked where this file's source is absent, and to spare the link from compiling it. */
+static bool is_offered(const Roles *roles, const Function *function)
+{
+    return roles->linkage->is_marked && !function->is_static &&
+           !(facts_of(roles->linkage, function) & FACT_SUMMARISED) &&
+           is_worth_offering(function, map_get(&roles->is_hot, function));
+}
+
 static void choose_members(Roles *roles)
 {
     FOR_EACH (const Function, function, roles->unit->functions) {
+        const bool is_entry = (facts_of(roles->linkage, function) & FACT_ENTRY) != 0;
+        const bool is_shared = is_entry || (roles->linkage->is_marked && !function->is_static);
         if (map_get(&roles->offloads, function)) {
             const Unguarded unguarded = find_unguarded(roles->exposure, function);
             if (!recruit(roles, function) && unguarded.what)
@@ -184,46 +198,35 @@ static void choose_members(Roles *roles)
                     "no data stays on the device between the loops of '%s', since gpcc cannot tell when %s "
                     "dies: %s",
                     function->name, unguarded.what, unguarded.cure);
-        } else if ((!function->is_static || map_get(&roles->is_in_time_loop, function)) &&
+        } else if ((is_shared || map_get(&roles->is_in_time_loop, function)) &&
                    !map_get(&roles->is_hot, function) && copies_in_bulk(roles, function)) {
             recruit(roles, function);
         }
         if (map_get(&roles->announces, function)) {
             map_put(&roles->may_leave_data, function, function);
-        } else if (!function->is_static && can_announce(roles, function) && !may_handle_signals(function) &&
-                   is_worth_offering(function, map_get(&roles->is_hot, function))) {
+        } else if ((is_entry || is_offered(roles, function)) && can_announce(roles, function) &&
+                   !may_handle_signals(function)) {
             list_append(&roles->members, function);
         }
     }
 }
 
-Roles find_roles(const Unit *unit, const List *loops, bool has_companions, bool wraps)
+Roles find_roles(const Unit *unit, const List *loops, const Linkage *linkage, bool wraps)
 {
     Roles roles = {.unit = unit,
                    .exposure = find_exposure(unit, loops),
+                   .linkage = linkage,
                    .allocators = allocator_functions(unit),
-                   .has_companions = has_companions,
                    .wraps = wraps};
     FOR_EACH (const Stmt, loop, *loops)
         map_put(&roles.is_offloaded, loop, loop);
-    const List mpi_functions = known_mpi_functions(unit);
+    const List mpi_functions = linkage->shares_memory ? (List){0} : known_mpi_functions(unit);
     FOR_EACH (const Function, function, mpi_functions)
         map_put(&roles.announces, function, function);
-    trust_other_files(&roles);
-    for (bool has_grown = true; has_grown;) {
-        has_grown = false;
-        FOR_EACH (const Function, function, unit->functions) {
-            if (map_get(&roles.offloads, function))
-                continue;
-            const Nodes nodes = nodes_of_stmt(function->body);
-            if (leaves_host(&roles, &nodes)) {
-                map_put(&roles.offloads, function, function);
-                has_grown = true;
-            }
-        }
-    }
-    roles.is_in_time_loop = called_from_loops(&roles, true);
-    roles.is_hot = called_from_loops(&roles, false);
+    note_other_files(&roles);
+    trust_resident_calls(&roles);
+    find_offloading_functions(&roles, &mpi_functions);
+    note_callees_of_loops(&roles);
     choose_members(&roles);
     return roles;
 }
@@ -248,6 +251,11 @@ static int departures(const Roles *roles, const Stmt *statement)
     return count > 1 || (count > 0 && (is_loop(statement) || is_resident)) ? 2 : count;
 }
 
+bool offloads_repeatedly(const Roles *roles, const Function *function)
+{
+    return departures(roles, function->body) > 1;
+}
+
 bool opens_scope(const Roles *roles, const Function *function)
 {
     const int count = departures(roles, function->body);
@@ -257,8 +265,7 @@ bool opens_scope(const Roles *roles, const Function *function)
             return true;
     /* Data that a callee leaves behind is best fetched when, and if, it is needed. */
     FOR_EACH (const Expr, expr, nodes.expressions)
-        if (expr->kind == EXPR_CALL && expr->function != function && expr->function->body &&
-            map_get(&roles->offloads, expr->function) && departures(roles, expr->function->body) > 1)
+        if (expr->kind == EXPR_CALL && expr->function != function && map_get(&roles->repeats, expr->function))
             return true;
     return count > 1;
 }
@@ -274,12 +281,17 @@ List expressions_in(const Nest *nest)
 }
 
 /* The strings in a 'va_list' were fetched when it was made, and a loop may have changed them since. */
-static void refuse_argument_lists(Nest *nest, const Stmt *statement)
+static void refuse_argument_lists(const Roles *roles, Nest *nest, const Stmt *statement)
 {
     const Nodes nodes = nodes_of_stmt(statement);
-    FOR_EACH (const Expr, expr, nodes.expressions)
-        if (expr->kind == EXPR_CALL && takes_argument_list(expr->function))
-            refuse(&nest->refusal, "it calls '%s', whose effects are not known", expr->function->name);
+    FOR_EACH (const Expr, expr, nodes.expressions) {
+        const Type *type = expr->type->element ? expr->type->element : expr->type;
+        if (expr->kind != EXPR_VARIABLE || !type->name || !strstr(type->name, "va_list"))
+            continue;
+        const Nodes body = nodes_of_stmt(nest->function->body);
+        if (roles->linkage->sees_all_loops ? may_offload(roles, &body) : leaves_host(roles, &body))
+            refuse(&nest->refusal, "it uses the argument list '%s'", expr->variable->name);
+    }
 }
 
 bool is_local_arithmetic(const Nodes *nodes)
@@ -328,13 +340,9 @@ Nest *summarise(const Roles *roles, const Function *function, Stmt *statement)
                    .is_for_host = true,
                    .wraps = roles->wraps,
                    .announces = &roles->announces};
-    isolate(nest, &(List){0});
-    const bool offloads = map_get(&roles->offloads, function) != NULL;
-    if (offloads)
-        refuse_argument_lists(nest, statement);
+    isolate(nest, &roles->linkage->program);
+    refuse_argument_lists(roles, nest, statement);
     FOR_EACH (const Function, callee, nest->functions) {
-        if (offloads)
-            refuse_argument_lists(nest, callee->body);
         const Nodes nodes = nodes_of_stmt(callee->body);
         FOR_EACH (const Stmt, inner, nodes.statements)
             if (inner->directive || inner->openmp)

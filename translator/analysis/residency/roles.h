@@ -3,18 +3,21 @@
 #define GPCC_ANALYSIS_RESIDENCY_ROLES_H
 
 #include "analysis/nest.h"
+#include "analysis/program/linkage.h"
 #include "analysis/residency/exposure.h"
 #include "ir/walk.h"
 
 typedef struct {
     const Unit *unit;
     const Exposure *exposure;
+    const Linkage *linkage;
     List allocators; /* of Function: the runtime may call them */
-    bool has_companions, wraps;
+    bool wraps;
     Map is_offloaded; /* of Stmt */
-    Map offloads;     /* of Function: a call of it may run a marked loop of this unit */
-    /* Of Function: its callers rely on it to announce what it touches. A function of another file is here if
-       it may do so; the linker decides. */
+    Map offloads;     /* of Function: a call of it is known to run marked loops */
+    Map repeats;      /* of Function: and more than one */
+    /* Of Function: its callers rely on it to announce what it touches. Functions of other files, and
+       pointers, are here too: the caller asks the runtime whether they do. */
     Map announces;
     /* Of Function: this unit's that announce, some only for the sake of other files. The list may grow. */
     List members;
@@ -25,11 +28,13 @@ typedef struct {
 } Roles;
 
 /* 'loops' (of Stmt) are those that are offloaded. */
-Roles find_roles(const Unit *unit, const List *loops, bool has_companions, bool wraps);
+Roles find_roles(const Unit *unit, const List *loops, const Linkage *linkage, bool wraps);
 /* Makes a function of the unit announce, if it can, and if that may keep anything on the device. */
 bool recruit(Roles *roles, const Function *function);
 /* Whether it is a call of a function of which only the name is known. */
 bool is_opaque_call(const Roles *roles, const Expr *expr);
+/* Whether the function holds an offloaded loop or calls one, more than once in all. */
+bool offloads_repeatedly(const Roles *roles, const Function *function);
 /* Whether it opens a scope. Others only carry on that of their caller. */
 bool opens_scope(const Roles *roles, const Function *function);
 /* Whether it may run an offloaded loop. */

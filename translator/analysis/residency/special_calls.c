@@ -19,7 +19,7 @@ const Expr *sole_call(const Exposure *exposure, const Expr *expr)
     if (expr->kind == EXPR_ASSIGN && expr->operands[0]->kind == EXPR_VARIABLE && is_scalar(expr->type) &&
         !expr->operands[0]->is_volatile && !may_be_on_device(exposure, expr->operands[0]->variable))
         expr = without_conversions(expr->operands[1]);
-    return (expr->kind == EXPR_CALL || indirect_call_in(expr)) && expr->span.end > 0 ? expr : NULL;
+    return expr->kind == EXPR_CALL && expr->span.end > 0 ? expr : NULL;
 }
 
 /* Host code says nothing about an object that no loop can reach, so that must never get to the device. */
@@ -49,11 +49,15 @@ bool is_bulk_call(const Exposure *exposure, const Expr *call)
            (library->kind == LIBRARY_FILL || is_watched(exposure, call->operands[1]));
 }
 
-List targets_of_call(const Expr *expr)
+bool is_tested_callee(const Function *function)
 {
-    const Expr *call = indirect_call_in(expr);
+    return function->kind == FUNCTION_INDIRECT || is_in_another_file(function);
+}
+
+List targets_of_call(const Expr *call)
+{
     List targets = {0};
-    if (!call || call->operands[0]->span.end == 0)
+    if (call->function->kind != FUNCTION_INDIRECT)
         return targets;
     const List stand_ins = possible_callees(call, &(List){0});
     FOR_EACH (const Variable, stand_in, stand_ins)

@@ -3,6 +3,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "analysis/program/excerpt.h"
+#include "analysis/program/parts.h"
 #include "driver/code_flags.h"
 #include "driver/files.h"
 #include "driver/link_data.h"
@@ -11,6 +13,7 @@
 #include "driver/translator_files.h"
 #include "driver/words.h"
 #include "frontend/frontend.h"
+#include "ir/stored.h"
 #include "support/arena.h"
 #include "support/effort.h"
 #include "translate.h"
@@ -21,10 +24,16 @@ enum {
 };
 
 typedef struct {
-    uint32_t needs;
+    uint32_t traits;
     UnitSource source;
-    Unit *unit;
+    Unit *unit; /* NULL until it is loaded, and if it cannot be */
 } Input;
+
+typedef struct {
+    List inputs; /* of Input */
+    const char *stem;
+    List words;
+} Request;
 
 static List read_inputs(const char *path)
 {
@@ -36,7 +45,7 @@ static List read_inputs(const char *path)
     List inputs = {0};
     FOR_EACH (const Record, record, records) {
         Input *input = NEW(Input);
-        input->needs = record->needs;
+        input->traits = record->traits;
         if (!unpack_source(record, &input->source))
             fail("'%s' is damaged", path);
         list_append(&inputs, input);
@@ -56,6 +65,7 @@ static void parse(Input *input)
     input->unit = parse_unit(source);
     if (!input->unit)
         return;
+    input->unit->identifier = input->source.checksum;
     input->unit->may_reassociate = may_reassociate(&input->source.flags);
     input->unit->may_fuse =
         is_word(last_match(&input->source.flags, "-ffp-contract=*"), "-ffp-contract=fast");
@@ -72,73 +82,164 @@ static TranslateOptions translate_options(const List *flags)
         .wraps = has_wrapping_integers(flags),
         .debug_lines = has_debug_lines(flags),
         .dump_ir = options.emit_ir,
-        .has_companions = options.companions,
     };
 }
 
-static void write_translation(const Translation *translation, const char *stem, int number)
+static void load(Input *input)
 {
-    const int needs = UNIT_USES_RUNTIME | (translation->has_open_loops ? UNIT_HAS_OPEN_LOOPS : 0) |
-                      (translation->has_routines ? UNIT_HAS_ROUTINES : 0);
-    write_string(format("%s%d" NEEDS_SUFFIX, stem, number), format("%d\n", needs));
-    if (translation->host)
-        write_string(format("%s%d" HOST_SUFFIX, stem, number), translation->host);
-    if (translation->cuda) {
-        write_string(format("%s%d" CUDA_SUFFIX, stem, number), translation->cuda);
-        write_string(format("%s%d" KERNELS_SUFFIX, stem, number), join(&translation->kernel_names, "\n"));
-    }
-}
-
-static bool translate(Input *input, const char *stem)
-{
-    configure_diagnostics(diagnostic_options(&input->source.flags));
-    parse(input);
-    const TranslateOptions options = translate_options(&input->source.flags);
-    Translation translation = {0};
-    if (!input->unit || !translate_unit(input->unit, &options, &translation))
-        return false;
-    write_translation(&translation, stem, 0);
-    return true;
-}
-
-static bool finish(const List *inputs, const char *stem)
-{
-    List program = {0};
-    configure_diagnostics((DiagnosticOptions){.hide_warnings = true}); /* compiling gave them already */
-    FOR_EACH (Input, input, *inputs) {
+    const char *problem = NULL;
+    if (input->traits & UNIT_HOLDS_SOURCE)
         parse(input);
-        if (!input->unit)
-            return false;
-        list_append(&program, input->unit);
+    else if (input->traits & UNIT_HOLDS_IR)
+        input->unit = read_unit(text_string(&input->source.text), &problem);
+    if (problem)
+        fail("the object of '%s' is damaged, as %s; compile it again", input->source.path, problem);
+}
+
+static bool may_change(const Input *input)
+{
+    return (input->traits & UNIT_HOLDS_SOURCE) && !(input->traits & UNIT_IS_FIXED);
+}
+
+/* A file that gcc compiled and that the front end cannot read is no error: it stays unknown code. */
+static void load_other(Input *input, const List *words)
+{
+    configure_diagnostics(
+        (DiagnosticOptions){.hide_warnings = true, .hide_errors = input->traits & UNIT_HOLDS_SOURCE});
+    const int errors = error_count();
+    load(input);
+    if (error_count() > errors)
+        input->unit = NULL;
+    if (!input->unit)
+        return;
+    if (!may_change(input) && !(input->traits & UNIT_HOLDS_IR))
+        hide_unaddressable_functions(input->unit);
+    FOR_EACH (const char, word, *words)
+        FOR_EACH (Function, function, input->unit->functions)
+            if (starts_with(word, WORD_REPLACED))
+                function->is_replaceable |= matches(function->name, word + strlen(WORD_REPLACED));
+}
+
+static void write_part(const Request *request, int number, const char *suffix, const char *text)
+{
+    if (text)
+        write_string(format("%s%d%s", request->stem, number, suffix), text);
+}
+
+static void write_translation(const Request *request, const Translation *translation)
+{
+    write_part(request, 0, HOST_SUFFIX, translation->host);
+    write_part(request, 0, STUBS_SUFFIX, translation->stubs);
+    write_part(request, 0, CUDA_SUFFIX, translation->cuda);
+    if (translation->cuda)
+        write_part(request, 0, KERNELS_SUFFIX, join(&translation->kernel_names, "\n"));
+}
+
+static void write_for_link(const Request *request, Unit *unit, const Translation *translation)
+{
+    const int traits = UNIT_IS_MARKED | (translation->open_loops.count > 0 ? UNIT_HAS_OPEN_LOOPS : 0) |
+                       (translation->has_routines ? UNIT_HAS_ROUTINES : 0);
+    write_part(request, 0, TRAITS_SUFFIX, format("%d\n", traits));
+    if (traits & UNIT_HOLDS_IR)
+        write_part(request, 0, IR_SUFFIX, write_unit(take_excerpt(unit, &translation->open_loops), NULL));
+}
+
+static bool translate(const Request *request, bool only_finishes)
+{
+    Input *own = list_at(&request->inputs, 0);
+    const char *linkage = last_match(&request->words, WORD_LINKAGE "*");
+    configure_diagnostics(diagnostic_options(&own->source.flags));
+    mute_advice(*linkage); /* compiling gave it already */
+    load(own);
+    mute_advice(false);
+    if (!own->unit)
+        return false;
+    TranslateOptions options = translate_options(&own->source.flags);
+    options.linkage =
+        *linkage ? decode_linkage(linkage + strlen(WORD_LINKAGE), own->unit) : (Linkage){.is_marked = true};
+    FOR_EACH (Input, input, request->inputs) {
+        if (input != own)
+            load_other(input, &request->words);
+        if (input->unit && *linkage)
+            list_append(&options.linkage.program, input->unit);
+        options.wraps |= has_wrapping_integers(&input->source.flags);
     }
 
-    bool succeeded = true;
-    FOR_EACH (Input, input, *inputs) {
-        if (!(input->needs & UNIT_HAS_OPEN_LOOPS))
-            continue;
-        configure_diagnostics(diagnostic_options(&input->source.flags));
-        const TranslateOptions options = translate_options(&input->source.flags);
-        Translation translation = {0};
-        if (finish_unit(input->unit, &program, &options, &translation))
-            write_translation(&translation, stem, input_index);
-        else
-            succeeded = false;
+    configure_diagnostics(diagnostic_options(&own->source.flags));
+    Translation translation = {0};
+    if (!(only_finishes ? finish_unit : translate_unit)(own->unit, &options, &translation))
+        return false;
+    write_translation(request, &translation);
+    if (!*linkage)
+        write_for_link(request, own->unit, &translation);
+    return error_count() == 0;
+}
+
+static Part *part_for(const Input *input, const List *words)
+{
+    const bool keeps_data = (input->traits & UNIT_HOLDS_SOURCE) && !has_match(words, WORD_LOOPS_ONLY) &&
+                            !options_among(&input->source.flags).no_residency;
+    const Part part = {.unit = input->unit,
+                       .is_marked = input->traits & UNIT_IS_MARKED,
+                       .has_open_loops = input->traits & UNIT_HAS_OPEN_LOOPS,
+                       .offers_addresses = input->traits & UNIT_HOLDS_IR,
+                       .may_change = may_change(input),
+                       .keeps_data = keeps_data};
+    return arena_copy(&part, sizeof part);
+}
+
+static void write_plan(const Request *request, const Part *part)
+{
+    Text plan = {0};
+    text_print(&plan, "%s %s", part->reason ? "unit" : "finish", encode_linkage(&part->linkage, part->unit));
+    int number = 0;
+    FOR_EACH (const Input, input, request->inputs) {
+        if (input->unit == part->unit)
+            number = input_index;
+        else if (input->unit && list_contains(&part->linkage.program, input->unit))
+            text_print(&plan, " %d", input_index);
     }
-    return succeeded;
+    write_part(request, number, PLAN_SUFFIX, text_string(&plan));
+    if (part->reason)
+        remark((Location){.file = part->unit->path}, "the link compiles this file again, since %s",
+               part->reason);
+}
+
+static void plan(const Request *request)
+{
+    Program program = {.is_library = has_match(&request->words, WORD_LIBRARY)};
+    bool wants_remarks = false;
+    FOR_EACH (Input, input, request->inputs) {
+        load_other(input, &request->words);
+        const Part *part = input->unit ? part_for(input, &request->words) : NULL;
+        if (part)
+            list_append(&program.parts, part);
+        program.has_unseen_loops |= (input->traits & UNIT_IS_MARKED) && !(part && part->keeps_data);
+        wants_remarks |= options_among(&input->source.flags).info;
+    }
+    configure_diagnostics((DiagnosticOptions){.remarks = wants_remarks});
+    plan_program(&program);
+    FOR_EACH (const Part, part, program.parts)
+        if (part->reason || part->has_open_loops)
+            write_plan(request, part);
 }
 
 static void *run(void *arguments)
 {
     char *const *argv = arguments;
-    const List inputs = read_inputs(argv[2]);
-    const bool succeeded =
-        is_word(argv[1], "unit") ? translate(list_at(&inputs, 0), argv[3]) : finish(&inputs, argv[3]);
-    exit(succeeded && error_count() == 0 ? 0 : STATUS_ERROR);
+    Request request = {.inputs = read_inputs(argv[2]), .stem = argv[3]};
+    for (char *const *word = argv + 4; *word; word++)
+        list_append(&request.words, *word);
+    if (is_word(argv[1], "plan"))
+        plan(&request);
+    else if (!translate(&request, is_word(argv[1], "finish")))
+        exit(STATUS_ERROR);
+    exit(0);
 }
 
 int main(int argc, char **argv)
 {
-    if (argc != 4 || !matches(argv[1], "unit|finish"))
+    if (argc < 4 || !matches(argv[1], "unit|finish|plan"))
         fail("gpcc-translate is for gpcc's own use");
     read_effort_factor();
     setenv("LIBCLANG_NOTHREADS", "1", true); /* or libclang would parse on a small stack of its own */

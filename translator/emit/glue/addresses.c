@@ -4,8 +4,7 @@
 
 static const char *function_name(const Variable *variable)
 {
-    return format("gpcc_address_%s_%d", variable->unit->identifier,
-                  list_find(&variable->unit->variables, variable));
+    return format("gpcc_address_%s_%d", variable->unit->identifier, variable->number);
 }
 
 static bool is_new(Glue *glue, const char *name)
@@ -15,17 +14,42 @@ static bool is_new(Glue *glue, const char *name)
     return !was_declared;
 }
 
+/* By its assembler name, which needs no declaration in scope. */
+static const char *external_address(Glue *glue, Text *file, const Variable *variable)
+{
+    const char *name = format("gpcc_%s_%s", variable->function ? "function" : "extern", variable->name);
+    if (!is_new(glue, format("%s in %s", name, file == &glue->output ? "output" : "stubs")))
+        return name;
+    if (variable->function)
+        text_line(file, "extern void %s(void) __asm__(%s);", name, quote_string(variable->name));
+    else
+        text_line(file, "extern %schar %s[] __asm__(%s);", variable->is_thread_local ? "__thread " : "", name,
+                  quote_string(variable->name));
+    return name;
+}
+
+/* In this unit's text, another file's global could be taken for a static of the same name. */
+static const char *address_through_stub(Glue *glue, const Variable *variable)
+{
+    const char *name = format("gpcc_address_of_%s", variable->name);
+    if (is_new(glue, name)) {
+        text_line(&glue->output, "extern void *%s(void) __attribute__((visibility(\"hidden\")));", name);
+        const char *address = external_address(glue, &glue->stubs, variable);
+        text_line(&glue->stubs,
+                  "__attribute__((weak, visibility(\"hidden\"))) void *%s(void) { return (void *)%s; }", name,
+                  address);
+    }
+    return format("%s()", name);
+}
+
 const char *address_of_static(Glue *glue, const Variable *variable)
 {
-    if (variable->function && variable->storage == STORAGE_EXTERNAL) {
-        const char *name = format("gpcc_function_%s", variable->name);
-        if (is_new(glue, name))
-            text_line(&glue->output, "extern void %s(void) __asm__(%s);", name, quote_string(variable->name));
-        return name;
-    }
-    const bool is_in_scope =
-        !glue->is_linking && (variable->storage == STORAGE_INTERNAL || variable->is_defined);
-    if (variable->storage != STORAGE_STATIC_LOCAL && is_in_scope) {
+    const bool is_own = !glue->is_finishing && variable->unit == glue->unit;
+    if (variable->storage == STORAGE_EXTERNAL && !glue->is_finishing && !is_own)
+        return address_through_stub(glue, variable);
+    if (variable->storage == STORAGE_EXTERNAL && !(is_own && variable->is_defined))
+        return external_address(glue, &glue->output, variable);
+    if (variable->storage != STORAGE_STATIC_LOCAL && is_own) {
         /* The launch function's own variables have the user's names, and would hide it. */
         const char *name = format("gpcc_global_%s", variable->name);
         if (is_new(glue, name))
@@ -33,17 +57,11 @@ const char *address_of_static(Glue *glue, const Variable *variable)
                       variable->name);
         return format("%s()", name);
     }
-    if (variable->storage == STORAGE_EXTERNAL) {
-        const char *name = format("gpcc_extern_%s", variable->name);
-        if (is_new(glue, name))
-            text_line(&glue->output, "extern %schar %s[] __asm__(%s);",
-                      variable->is_thread_local ? "__thread " : "", name, quote_string(variable->name));
-        return name;
-    }
     const char *name = function_name(variable);
     if (is_new(glue, name))
         text_line(&glue->output, "extern void *%s(void) __attribute__((visibility(\"hidden\")));", name);
-    list_add_unique(&glue->needs_address, variable);
+    if (is_own)
+        list_add_unique(&glue->needs_address, variable);
     return format("%s()", name);
 }
 

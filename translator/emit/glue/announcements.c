@@ -5,16 +5,17 @@
 #include "analysis/residency/mpi_calls.h"
 #include "analysis/residency/special_calls.h"
 #include "analysis/trace/trace.h"
+#include "emit/glue/callees.h"
 #include "emit/glue/mpi.h"
 #include "ir/build.h"
 #include "ir/effects.h"
 #include "ir/library.h"
 #include "support/intern.h"
 
-static const char changes_variables[] = "it changes variables in the midst of calls that may offload";
-static const char declares_variables[] = "it declares several variables around a call that may offload";
+static const char own_statement[] =
+    "make the call in a statement of its own, and keep its result in a local variable";
 
-static const char *list_of(const List *variables, const char *prefix, const char *suffix)
+const char *list_of(const List *variables, const char *prefix, const char *suffix)
 {
     List names = {0};
     FOR_EACH (const Variable, variable, *variables)
@@ -32,24 +33,24 @@ const char *escape_text(Scopes *scopes, Location location, const List *spared)
                   list_of(spared, "(void *)", ""), site, spared->count);
 }
 
-static const char *cure_for(const char *reason)
+/* Then it runs at most once in a time loop. */
+static bool never_returns(const Nodes *nodes)
 {
-    if (strcmp(reason, changes_variables) == 0 || strcmp(reason, declares_variables) == 0)
-        return "make the call in a statement of its own, and keep its result in a local variable";
-    if (strstr(reason, "through a pointer"))
-        return "call a function of this file, in a statement of its own";
-    return "move this out of the loop, or run it less often";
+    FOR_EACH (const Expr, expr, nodes->expressions)
+        if (expr->kind == EXPR_CALL && is_one_of(expr->function, "*longjmp MPI_Abort "))
+            return true;
+    return false;
 }
 
-const char *escape(Scopes *scopes, Location location, int offset, const Nodes *nodes, const char *reason)
+const char *escape(Scopes *scopes, Location location, int offset, const Nodes *nodes, Objection cause)
 {
     const List spared =
         !nodes ? (List){0}
                : spared_variables(scopes->roles.exposure, scopes->function, offset, &nodes->expressions);
-    if (scopes->time_loops > 0 && !strstr(reason, "longjmp'") && !strstr(reason, "'MPI_Abort'"))
+    if (scopes->time_loops > 0 && !(nodes && never_returns(nodes)))
         remark(location, "all data on the device%s is copied back each time this runs, since %s; %s",
-               spared.count > 0 ? format(" but %s", list_of(&spared, "'", "'")) : "", reason,
-               cure_for(reason));
+               spared.count > 0 ? format(" but %s", list_of(&spared, "'", "'")) : "", cause.what,
+               cause.cure ? cause.cure : "move this out of the loop, or run it less often");
     return escape_text(scopes, location, &spared);
 }
 
@@ -85,12 +86,16 @@ static Nest *summarise_with_help(Scopes *scopes, Stmt *statement, const Nodes *n
     return has_looked ? summarise(roles, scopes->function, statement) : nest;
 }
 
+/* Of Expr, outer ones first. A call through a pointer is here as the node that has its text. */
 static List announcing_calls(const Scopes *scopes, const Nodes *nodes)
 {
     List calls = {0};
-    FOR_EACH (const Expr, expr, nodes->expressions)
-        if (expr->kind == EXPR_CALL && map_get(&scopes->roles.announces, expr->function))
+    FOR_EACH (const Expr, expr, nodes->expressions) {
+        const bool is_direct = expr->kind == EXPR_CALL && expr->function->kind != FUNCTION_INDIRECT;
+        if ((is_direct || indirect_call_in(expr)) &&
+            map_get(&scopes->roles.announces, function_called_by(expr)))
             list_append(&calls, expr);
+    }
     return calls;
 }
 
@@ -116,35 +121,14 @@ static bool changes_variables_midway(const Nodes *nodes, const List *calls, bool
 
 static bool hides_its_calls(const Nodes *nodes)
 {
-    FOR_EACH (const Expr, expr, nodes->expressions)
-        if (expr->kind == EXPR_BLOCK || (expr->kind == EXPR_CALL && expr->span.end == 0))
+    FOR_EACH (const Expr, expr, nodes->expressions) {
+        if (expr->kind == EXPR_BLOCK)
             return true;
-    return false;
-}
-
-static const char *before_calls(Scopes *scopes, const List *calls, Location location)
-{
-    Text text = {0};
-    text_print(&text, "%s", RESUME_SCOPE);
-    FOR_EACH (const Expr, call, *calls) {
-        if (find_mpi_call(call->function))
-            redirect_mpi_call(scopes->glue, scopes->function, call);
-        if (call->function->body || find_mpi_call(call->function))
-            continue;
-        const char *marker = intern(format("gpcc_announces_%s", call->function->name));
-        if (!map_get(&scopes->glue->is_declared, marker))
-            text_line(&scopes->glue->preamble,
-                      "extern const char %s __attribute__((weak, visibility(\"hidden\")));", marker);
-        map_put(&scopes->glue->is_declared, marker, marker);
-        if (scopes->time_loops > 0 && list_add_unique(&scopes->remarked, call->function))
-            remark(call->location,
-                   "data stays on the device across '%s' only if the file that defines it has a 'gp' pragma; "
-                   "if it has none, put '#pragma gp routine' above a declaration there",
-                   call->function->name);
-        text_print(&text, " if (!&%s) gpcc_escape(&%s, 0, 0);", marker,
-                   define_site(scopes->glue, location, scopes->function->name, false));
+        if (expr->kind == EXPR_CALL &&
+            (expr->function->kind == FUNCTION_INDIRECT ? expr->operands[0] : expr)->span.end == 0)
+            return true;
     }
-    return text_string(&text);
+    return false;
 }
 
 static Span span_of_name(const Scopes *scopes, const Expr *call)
@@ -162,25 +146,10 @@ void redirect_heap_calls(Scopes *scopes, const Nodes *nodes)
                          format("gpcc_%s", call->function->name));
 }
 
-static void announce_after_calls(Scopes *scopes, const List *calls, const char *touches)
-{
-    Splice *splice = &scopes->glue->splice;
-    FOR_EACH (const Expr, call, *calls) {
-        const bool is_void = call->type->kind == TYPE_VOID;
-        open_at(splice, call->span.begin, is_void ? "({ " : "({ __auto_type gpcc_returned = ");
-    }
-    for (int i = calls->count - 1; i >= 0; i--) {
-        const Expr *call = calls->items[i];
-        close_at(splice, call->span.end,
-                 format("; %s %s})", touches, call->type->kind == TYPE_VOID ? "" : "gpcc_returned; "));
-    }
-}
-
 /* Code without statements of its own: an expression, or a declaration. */
 typedef struct {
-    const char *before;  /* statements; or NULL */
-    const char *touches; /* to repeat after each call in 'calls' */
-    List calls;
+    const char *before; /* statements; or NULL */
+    CallGlue calls;
     const char *copies; /* declarations that both need; or NULL */
 } Announcement;
 
@@ -200,7 +169,7 @@ static bool is_just_a_call(const Stmt *statement, const List *calls)
 static const char *reason_to_escape(const Scopes *scopes, const Nest *nest, const Nodes *nodes)
 {
     FOR_EACH (const Expr, expr, nodes->expressions)
-        if (is_opaque_call(&scopes->roles, expr) && expr->function->kind != FUNCTION_INDIRECT)
+        if (is_opaque_call(&scopes->roles, expr))
             return format("it calls '%s', whose effects are not known", expr->function->name);
     return nest->refusal.reason;
 }
@@ -212,12 +181,15 @@ static Announcement announce(Scopes *scopes, Stmt *statement, bool may_copy)
     Nest *nest = summarise_with_help(scopes, statement, &nodes);
     const List calls = announcing_calls(scopes, &nodes);
     const bool is_repeated = calls.count > 0 && !is_just_a_call(statement, &calls);
-    if ((calls.count > 0 && hides_its_calls(&nodes)) ||
-        (is_repeated && changes_variables_midway(&nodes, &calls, may_copy)))
-        refuse(&nest->refusal, "%s", changes_variables);
-    if (nest->refusal.reason)
-        return (Announcement){.before = escape(scopes, statement->location, statement->span.begin, &nodes,
-                                               reason_to_escape(scopes, nest, &nodes))};
+    Objection cause = {nest->refusal.reason ? reason_to_escape(scopes, nest, &nodes) : NULL, NULL};
+    const bool is_tangled = (calls.count > 0 && hides_its_calls(&nodes)) ||
+                            (is_repeated && (changes_variables_midway(&nodes, &calls, may_copy) ||
+                                             has_addressed_literal(&nodes)));
+    if (!cause.what && is_tangled)
+        cause = (Objection){"it changes variables in the midst of calls that may offload", own_statement};
+    if (cause.what)
+        return (Announcement){.before =
+                                  escape(scopes, statement->location, statement->span.begin, &nodes, cause)};
 
     const Touches written = write_touches(scopes->glue, nest, scopes->roles.exposure,
                                           (TouchOptions){is_repeated, scopes->time_loops > 0, false});
@@ -226,9 +198,8 @@ static Announcement announce(Scopes *scopes, Stmt *statement, bool may_copy)
     redirect_heap_calls(scopes, &nodes);
     if (calls.count == 0)
         return (Announcement){.before = touches};
-    const char *before =
-        format("%s %s", touches ? touches : "", before_calls(scopes, &calls, statement->location));
-    return (Announcement){before, is_repeated ? touches : NULL, calls,
+    const CallGlue around = plan_calls(scopes, statement, &calls, is_repeated ? touches : NULL);
+    return (Announcement){format("%s %s", touches ? touches : "", before_calls(scopes, &around)), around,
                           needs_copies ? written.arguments : NULL};
 }
 
@@ -276,55 +247,15 @@ static void redirect_bulk_call(Scopes *scopes, const Expr *call)
             format("&%s, ", define_site(scopes->glue, call->location, scopes->function->name, false)));
 }
 
-/* Where the pointer leads is known only at run time. */
-static void test_callee(Scopes *scopes, const Expr *call, const List *callees)
+/* An expression that is one large copy, which answers for itself: only its operands need announcing. */
+static bool visit_bulk_call(Scopes *scopes, const Expr *expr)
 {
-    if (scopes->callbacks.count == 0)
-        text_line(&scopes->glue->preamble, "static int gpcc_is_announcing(void (*)(void));");
-    FOR_EACH (const Function, callee, *callees)
-        list_add_unique(&scopes->callbacks, callee);
-    const Nodes nodes = nodes_of_expr(call);
-    const List spared =
-        spared_variables(scopes->roles.exposure, scopes->function, call->span.begin, &nodes.expressions);
-    const Span pointer = indirect_call_in(call)->operands[0]->span;
-    open_at(&scopes->glue->splice, pointer.begin, "({ __auto_type gpcc_callee = ");
-    close_at(&scopes->glue->splice, pointer.end,
-             format("; if (!gpcc_is_announcing((void (*)(void))gpcc_callee)) { %s } gpcc_callee; })",
-                    escape_text(scopes, call->location, &spared)));
-}
-
-void write_callback_test(Scopes *scopes)
-{
-    List tests = {0};
-    FOR_EACH (const Function, callback, scopes->callbacks)
-        list_append(&tests, format("gpcc_callee == (void (*)(void))%s", callback->name));
-    if (tests.count > 0)
-        text_line(&scopes->glue->output,
-                  "\nstatic int gpcc_is_announcing(void (*gpcc_callee)(void))\n{\n    return %s;\n}",
-                  join(&tests, " || "));
-}
-
-/* An expression that is one call which answers for itself, so that only its operands need announcing. */
-static bool visit_special_call(Scopes *scopes, const Expr *expr)
-{
-    Roles *roles = &scopes->roles;
+    const Roles *roles = &scopes->roles;
     const Expr *call = sole_call(roles->exposure, expr);
-    if (!call || scopes->is_in_short_loop)
+    if (!call || scopes->is_in_short_loop || !map_get(&roles->may_leave_data, scopes->function) ||
+        !is_bulk_call(roles->exposure, call) || !announce_operands(scopes, expr, call))
         return false;
-    const bool is_bulk =
-        map_get(&roles->may_leave_data, scopes->function) && is_bulk_call(roles->exposure, call);
-    List callees = {0};
-    const List candidates = targets_of_call(call);
-    FOR_EACH (const Function, candidate, candidates)
-        if (map_get(&roles->announces, candidate) || (scopes->time_loops > 0 && recruit(roles, candidate)))
-            list_append(&callees, candidate);
-    if ((!is_bulk && callees.count == 0) ||
-        !announce_operands(scopes, expr, is_bulk ? call : indirect_call_in(call)))
-        return false;
-    if (is_bulk)
-        redirect_bulk_call(scopes, call);
-    if (callees.count > 0)
-        test_callee(scopes, call, &callees);
+    redirect_bulk_call(scopes, call);
     close_at(&scopes->glue->splice, expr->span.end, ")");
     return true;
 }
@@ -334,7 +265,7 @@ void visit_expr(Scopes *scopes, Expr *expr, const Stmt *whole)
     if (!expr || expr->span.end == 0)
         return;
     const Nodes nodes = nodes_of_expr(expr);
-    if (is_local_arithmetic(&nodes) || visit_special_call(scopes, expr))
+    if (is_local_arithmetic(&nodes) || visit_bulk_call(scopes, expr))
         return;
     if (is_best_split(scopes, expr)) {
         visit_expr(scopes, expr->operands[0], NULL);
@@ -350,8 +281,7 @@ void visit_expr(Scopes *scopes, Expr *expr, const Stmt *whole)
     if (whole && announcement.copies)
         open_at(splice, whole->span.begin, format("{ %s ", announcement.copies));
     open_at(splice, expr->span.begin, format("(({ %s }), ", announcement.before));
-    if (announcement.touches)
-        announce_after_calls(scopes, &announcement.calls, announcement.touches);
+    surround_calls(scopes, &announcement.calls);
     close_at(splice, expr->span.end, ")");
     if (whole && announcement.copies)
         close_at(splice, whole->span.end, " }");
@@ -384,13 +314,12 @@ static void announce_declaration(Scopes *scopes, Stmt *group, int offset)
     }
     Announcement announcement = announce(scopes, group, false);
     /* An earlier declarator is not in scope where the accesses would be announced again. */
-    if (announcement.touches && group->children.count > 1)
-        announcement =
-            (Announcement){.before = escape(scopes, group->location, offset, NULL, declares_variables)};
+    const Objection cause = {"it declares several variables around a call that may offload", own_statement};
+    if (announcement.calls.touches && group->children.count > 1)
+        announcement = (Announcement){.before = escape(scopes, group->location, offset, NULL, cause)};
     if (announcement.before)
         open_at(&scopes->glue->splice, offset, format("%s ", announcement.before));
-    if (announcement.touches)
-        announce_after_calls(scopes, &announcement.calls, announcement.touches);
+    surround_calls(scopes, &announcement.calls);
 }
 
 int visit_declaration(Scopes *scopes, const Stmt *parent, int first)

@@ -3,6 +3,7 @@
 #define GPCC_EMIT_GLUE_ANNOUNCEMENTS_H
 
 #include "analysis/residency/roles.h"
+#include "analysis/unsupported.h"
 #include "emit/glue/scopes.h"
 
 typedef struct {
@@ -11,18 +12,20 @@ typedef struct {
     Map site_at;    /* from Stmt to Site */
     Map is_written; /* of Site */
     const Function *function;
-    List callbacks;        /* of Function: they announce, and a call through a pointer may lead to them */
-    List remarked;         /* of Function: those of other files that a remark has named */
+    int memo_count;        /* of the tests of callees */
     int time_loops;        /* around the code at hand: host loops that hold offloaded ones */
     bool is_in_short_loop; /* its statements announce only where the loop as a whole has declined to */
+    bool has_landing;      /* the unit calls setjmp or its like */
     bool is_ending_main;   /* the function is 'main', and leaving it ends the program */
 } Scopes;
 
 #define RESUME_SCOPE "gpcc_in_scope = gpcc_scope;"
 
+/* The names of the variables, with commas between. */
+const char *list_of(const List *variables, const char *prefix, const char *suffix);
 const char *escape_text(Scopes *scopes, Location location, const List *spared);
-/* The same with a remark. Without the code's nodes, nothing is spared. */
-const char *escape(Scopes *scopes, Location location, int offset, const Nodes *nodes, const char *reason);
+/* The same with a remark. Without the code's nodes, nothing is spared. The cause needs no cure. */
+const char *escape(Scopes *scopes, Location location, int offset, const Nodes *nodes, Objection cause);
 /* NULL if there is nothing to announce. */
 const char *touch_text(const Scopes *scopes, const char *arguments, const char *call);
 void redirect_heap_calls(Scopes *scopes, const Nodes *nodes);
@@ -30,7 +33,5 @@ void redirect_heap_calls(Scopes *scopes, const Nodes *nodes);
 void visit_expr(Scopes *scopes, Expr *expr, const Stmt *whole);
 /* The declarators of one declaration, from child 'first' on. Returns how many there are. */
 int visit_declaration(Scopes *scopes, const Stmt *parent, int first);
-/* Comes last: defines the test that calls through pointers make. */
-void write_callback_test(Scopes *scopes);
 
 #endif

@@ -12,10 +12,11 @@
 
 typedef struct {
     Unit *unit;
-    bool is_linking; /* the output is a file of its own, where none of the unit's names is in scope */
+    bool is_finishing; /* the output is a file of its own, where none of the unit's names is in scope */
     Splice splice;
     Text preamble; /* before the user's code */
     Text output;   /* after it */
+    Text stubs;    /* a file of its own, with functions that give the addresses of other files' globals */
     HostPrinter *printer;
     List needs_address; /* of Variable: the unit's own, which code elsewhere cannot name */
     Map is_declared;    /* of interned names */

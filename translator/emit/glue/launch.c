@@ -330,7 +330,7 @@ void write_launch(Glue *glue, const char *name, const Directive *directive, cons
         writer.defined.count = known;
     }
     text_line(&glue->output, "\n%sint %s(void **gpcc_arguments)\n{\n%s}",
-              glue->is_linking ? "__attribute__((visibility(\"hidden\"))) " : "static ", name,
+              glue->is_finishing ? "__attribute__((visibility(\"hidden\"))) " : "static ", name,
               text_string(body));
 }
 

@@ -58,6 +58,9 @@ static void test_for_observers(Scopes *scopes, const Expr *call)
 void escape_before_observers(Scopes *scopes)
 {
     List functions = list_copy(&scopes->roles.members);
+    FOR_EACH (const Function, function, scopes->roles.unit->functions)
+        if (facts_of(scopes->roles.linkage, function) & FACT_SUMMARISED)
+            list_add_unique(&functions, function);
     FOR_EACH (const Function, function, functions) {
         scopes->function = function;
         const Nodes nodes = nodes_of_stmt(function->body);

@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "emit/glue/announcements.h"
+#include "emit/glue/callees.h"
 #include "emit/glue/observers.h"
 #include "emit/glue/progress.h"
 #include "ir/build.h"
@@ -164,7 +165,7 @@ static void visit(Scopes *scopes, Stmt *statement)
         const char *reason =
             format("it holds %s", statement->openmp ? "an OpenMP construct" : statement->name);
         open_at(&scopes->glue->splice, statement->pragmas_begin,
-                format("%s ", escape(scopes, statement->location, 0, NULL, reason)));
+                format("%s ", escape(scopes, statement->location, 0, NULL, (Objection){reason, NULL})));
     } else if (is_loop(statement)) {
         visit_loop(scopes, statement);
     } else {
@@ -214,26 +215,31 @@ static void visit_function(Scopes *scopes, const Function *function)
     if (scopes->is_ending_main)
         open_at(&glue->splice, end, note_dead_arrays(scopes, end, NULL));
     close_at(&glue->splice, function->body->span.end, " }");
-    if (!function->is_static)
-        text_line(&glue->output,
-                  "__attribute__((weak, visibility(\"hidden\"))) const char gpcc_announces_%s = 1;",
-                  function->name);
+}
+
+static bool has_landing(const Unit *unit)
+{
+    const List functions = functions_named_in(unit);
+    FOR_EACH (const Function, function, functions)
+        if (strstr(function->name, "setjmp") || strstr(function->name, "context"))
+            return true;
+    return false;
 }
 
 void write_scopes(Glue *glue, const List *sites, const TranslateOptions *options)
 {
-    Scopes scopes = {.glue = glue};
+    Scopes scopes = {.glue = glue, .has_landing = has_landing(glue->unit)};
     List loops = {0};
     FOR_EACH (const Site, site, *sites) {
         map_put(&scopes.site_at, site->loop, site);
         list_append(&loops, site->loop);
     }
     if (!options->no_residency) {
-        scopes.roles = find_roles(glue->unit, &loops, options->has_companions, options->wraps);
+        scopes.roles = find_roles(glue->unit, &loops, &options->linkage, options->wraps);
         FOR_EACH (const Function, function, scopes.roles.members)
             visit_function(&scopes, function);
         escape_before_observers(&scopes);
-        write_callback_test(&scopes);
+        list_announcing_functions(&scopes);
     }
     write_expectations(glue);
     scopes.time_loops = 0;

@@ -240,6 +240,6 @@ void write_schedule(Glue *glue, const char *name, const Directive *directive, co
         text_line(body, "%s", line);
     text_line(body, "return gpcc_has_run;");
     text_line(&glue->output, "\n%sint %s(void **gpcc_arguments)\n{\n%s}",
-              glue->is_linking ? "__attribute__((visibility(\"hidden\"))) " : "static ", name,
+              glue->is_finishing ? "__attribute__((visibility(\"hidden\"))) " : "static ", name,
               text_string(body));
 }

@@ -47,6 +47,8 @@ Variable *read_variable(IrReader *reader)
     read_flags(reader, variable, variable_flags);
     const int storage = accept_one_of(reader, storage_words);
     variable->storage = storage < 0 ? STORAGE_AUTOMATIC : (Storage)storage;
+    if (storage >= 0)
+        variable->number = (int)read_long(reader, 0, INT_MAX);
     if (accept_word(reader, "extent"))
         variable->extent = read_extent(reader);
     if (accept_word(reader, "stands-for"))

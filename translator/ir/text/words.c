@@ -25,11 +25,9 @@ const Flag extent_flags[] = {
 };
 
 const Flag function_flags[] = {
-    {"static", offsetof(Function, is_static)},
-    {"inline", offsetof(Function, is_inline)},
-    {"system", offsetof(Function, is_system)},
-    {"addressed", offsetof(Function, is_addressed)},
-    {0},
+    {"static", offsetof(Function, is_static)},           {"inline", offsetof(Function, is_inline)},
+    {"system", offsetof(Function, is_system)},           {"addressed", offsetof(Function, is_addressed)},
+    {"replaceable", offsetof(Function, is_replaceable)}, {0},
 };
 
 const Flag directive_flags[] = {

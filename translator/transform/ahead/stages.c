@@ -211,7 +211,7 @@ static Stage *try_stage(const Search *search, const Series *series, List turns, 
         return NULL;
     loop->span = series->first->span;
     Function *holder = surround(search, &stage, loop, all_turns);
-    const Marked marked = analyse_loop(loop, holder, NULL, &(List){0}, search->options);
+    const Marked marked = analyse_loop(loop, holder, NULL, search->options);
     Plan *plan = marked.plans.count > 0 ? marked.plans.items[0] : NULL;
     if (!plan || plan->is_wavefront || plan->scans.count > 0 ||
         level_of(marked.nest, marked.nest->root)->domain == never() ||
