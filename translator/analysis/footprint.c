@@ -2,9 +2,9 @@
 
 #include <stdlib.h>
 
-#include "analysis/polyhedra/ranges.h"
-#include "analysis/polyhedra/subscripts.h"
 #include "support/arena.h"
+#include "symbolic/ranges.h"
+#include "symbolic/subscripts.h"
 
 static void add_dimension(Box *box, Range range, Polynomial stride)
 {
@@ -130,7 +130,7 @@ Box footprint(const Access *access, const Level *window)
         .leads_to = access->leads_to,
     };
     const bool is_exact =
-        is_rectangular(access->domain) && !access->is_partial && access->region->kind != REGION_REACHED;
+        is_rectangular(access->domain) && !access->is_partial && access->object->kind != OBJECT_REACHED;
     Box box = blank;
     if (is_exact && box_by_symbols(access, window, &box))
         return box;

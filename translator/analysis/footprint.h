@@ -15,7 +15,7 @@ typedef struct {
     Polynomial counts[GPCC_MAX_RANK], strides[GPCC_MAX_RANK];
     bool follows_window; /* its first dimension is the counter of 'window' */
     Polynomial first_iteration;
-    const Region *leads_to;
+    const Object *leads_to;
 } Box;
 
 /* 'window' is the level that the runtime may run in pieces, or NULL. */

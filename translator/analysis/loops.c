@@ -1,8 +1,8 @@
 #include "analysis/loops.h"
 
-#include "analysis/isolate.h"
 #include "analysis/plan/plan.h"
 #include "analysis/trace/trace.h"
+#include "normalize/isolate.h"
 #include "support/arena.h"
 #include "support/effort.h"
 
@@ -12,7 +12,7 @@ enum {
 
 static void refuse_foreign_pragmas(Nest *nest)
 {
-    const OpenMP *openmp = nest->original->openmp;
+    const OpenMP *openmp = nest->code.original->openmp;
     if (openmp && openmp->obstacle)
         refuse(&nest->refusal, "%s", openmp->obstacle);
 }
@@ -23,8 +23,8 @@ static void refuse_lasting_writes(Marked *marked)
     FOR_EACH (const Plan, plan, marked->plans)
         FOR_EACH (const Group, group, plan->groups) {
             const bool is_own = (group->use == USE_PRIVATE || group->use == USE_SCRATCH) && !group->is_live;
-            if (group->region->kind == REGION_VARIABLE && group->writes.count > 0 && !is_own &&
-                discards(marked->loop, group->region->variable)) {
+            if (group->object->kind == OBJECT_VARIABLE && group->writes.count > 0 && !is_own &&
+                discards(marked->loop, group->object->variable)) {
                 refuse(&marked->nest->refusal, "its iterations pass values on through '%s', which is private",
                        group->name);
                 marked->plans = (List){0};
@@ -39,13 +39,13 @@ static Marked analyse_as(Stmt *loop, Function *function, const Directive *direct
 {
     forget_symbols();
     Nest *nest = NEW(Nest);
-    *nest = (Nest){.original = loop, .function = function, .wraps = options->wraps};
+    *nest = (Nest){.code.original = loop, .code.function = function, .rules.wraps = options->wraps};
     Marked marked = {.loop = loop, .function = function, .directive = directive, .nest = nest};
     if (runs_out_of_effort(nest))
         return marked;
     refuse_foreign_pragmas(nest);
     isolate(nest, &options->linkage.program);
-    if (nest->refusal.reason || nest->missing.count > 0)
+    if (nest->refusal.reason || nest->code.missing.count > 0)
         return marked;
     trace(nest);
     marked.is_traced = !nest->refusal.reason;
@@ -69,7 +69,7 @@ Marked analyse_loop(Stmt *loop, Function *function, const Directive *directive,
             if (!clause->from_openmp)
                 list_append(&bare->clauses, clause);
         const Marked marked = analyse_as(loop, function, bare, options);
-        if (marked.plans.count > 0 || marked.nest->missing.count > 0 ||
+        if (marked.plans.count > 0 || marked.nest->code.missing.count > 0 ||
             bare->clauses.count == directive->clauses.count)
             return marked;
     }
@@ -80,12 +80,12 @@ static bool is_worth_a_launch(const Marked *marked)
 {
     const Plan *plan = list_last(&marked->plans);
     long threads = 1;
-    FOR_EACH (const Link, link, plan->chain) {
-        const bool is_shared_out = link->axis >= 0 || plan->is_wavefront;
-        if (is_shared_out && !is_constant(link->extent))
+    FOR_EACH (const ChainLoop, chain_loop, plan->chain) {
+        const bool is_shared_out = chain_loop->axis >= 0 || plan->is_wavefront;
+        if (is_shared_out && !is_constant(chain_loop->extent))
             return true;
         if (is_shared_out && threads < WORTH_A_LAUNCH)
-            threads *= constant_term(link->extent);
+            threads *= constant_term(chain_loop->extent);
     }
     return threads >= WORTH_A_LAUNCH;
 }

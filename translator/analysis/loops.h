@@ -3,7 +3,7 @@
 #define GPCC_ANALYSIS_LOOPS_H
 
 #include "analysis/nest.h"
-#include "translate.h"
+#include "ir/options.h"
 
 typedef struct {
     Stmt *loop;

@@ -35,7 +35,7 @@ bool runs_out_of_effort(Nest *nest)
     if (effort_left() != EFFORT_SPENT)
         return false;
     nest->refusal = (Refusal){.reason = "it is too much work to analyse"};
-    add_note(&nest->refusal, nest->original->location,
+    add_note(&nest->refusal, nest->code.original->location,
              "split it, or mark a loop inside it; or set GPCC_EFFORT=4 to allow four times as much");
     return true;
 }
@@ -59,19 +59,19 @@ bool is_within(int time, Interval interval)
 
 Interval interval_of(const Nest *nest, const Stmt *statement)
 {
-    const Interval *interval = map_get(&nest->intervals, statement);
+    const Interval *interval = map_get(&nest->index.intervals, statement);
     return interval ? *interval : (Interval){0};
 }
 
 Level *level_of(const Nest *nest, const Stmt *loop)
 {
-    Level *level = map_get(&nest->levels_by_key, loop);
+    Level *level = map_get(&nest->index.levels_by_key, loop);
     return level && level->domain ? level : NULL;
 }
 
 const Condition *when_nest_runs(const Nest *nest)
 {
-    return not_negative(add_constant(level_of(nest, nest->root)->count, -1));
+    return not_negative(add_constant(level_of(nest, nest->code.root)->count, -1));
 }
 
 bool is_inside(const Level *level, const Level *outer)
@@ -81,18 +81,18 @@ bool is_inside(const Level *level, const Level *outer)
     return level == outer;
 }
 
-const Induction *find_induction(const Level *level, const Region *region)
+const Induction *find_induction(const Level *level, const Object *object)
 {
     FOR_EACH (const Induction, induction, level->inductions)
-        if (induction->slot->region == region)
+        if (induction->slot->object == object)
             return induction;
     return NULL;
 }
 
-const Slot *whole_slot(const Region *region)
+const Slot *whole_slot(const Object *object)
 {
-    FOR_EACH (const Slot, slot, region->slots)
-        if (slot->type == region->variable->type)
+    FOR_EACH (const Slot, slot, object->slots)
+        if (slot->type == object->variable->type)
             return slot;
     return NULL;
 }
@@ -141,5 +141,5 @@ const char *describe_access(const Access *access)
 {
     if (access->node)
         return describe_expr(access->node);
-    return access->pointer ? describe_expr(access->pointer) : access->region->name;
+    return access->pointer ? describe_expr(access->pointer) : access->object->name;
 }

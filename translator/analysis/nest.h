@@ -2,11 +2,11 @@
 #ifndef GPCC_ANALYSIS_NEST_H
 #define GPCC_ANALYSIS_NEST_H
 
-#include "analysis/symbolic/symbol.h"
 #include "ir/directive.h"
 #include "support/map.h"
+#include "symbolic/symbol.h"
 
-typedef struct Region Region;
+typedef struct Object Object;
 typedef struct Access Access;
 typedef struct Level Level;
 
@@ -19,11 +19,11 @@ typedef struct Path {
 
 /* One place that a pointer may point to. */
 typedef struct {
-    Region *region;
+    Object *object;
     Polynomial offset; /* in bytes */
     const Path *path;
     const Condition *when;
-    const Access *via; /* in a reached region: the load of the pointer, if it is known */
+    const Access *via; /* in a reached object: the load of the pointer, if it is known */
 } Target;
 
 typedef struct Value {
@@ -36,21 +36,21 @@ typedef struct Value {
 } Value;
 
 typedef enum {
-    REGION_LOCAL,    /* a variable declared inside the nest, or a constant */
-    REGION_VARIABLE, /* a variable declared outside */
-    REGION_POINTEE,  /* whatever an invariant pointer points into */
-    REGION_REACHED,  /* whatever the pointers loaded from another region point into */
-} RegionKind;
+    OBJECT_LOCAL,    /* a variable declared inside the nest, or a constant */
+    OBJECT_VARIABLE, /* a variable declared outside */
+    OBJECT_POINTEE,  /* whatever an invariant pointer points into */
+    OBJECT_REACHED,  /* whatever the pointers loaded from another object point into */
+} ObjectKind;
 
-/* Two regions are taken to be apart. The runtime checks that, where C does not promise it. */
-struct Region {
-    RegionKind kind;
+/* Two objects are taken to be apart. The runtime checks that, where C does not promise it. */
+struct Object {
+    ObjectKind kind;
     const char *name;
     Variable *variable;
     const Symbol *base; /* its address; a parameter for a variable or a pointee */
-    Region *parent;     /* of a reached region */
+    Object *parent;     /* of a reached object */
     const void *link;   /* the member or type by which it is reached */
-    List children;      /* of Region */
+    List children;      /* of Object */
     int declared_at;    /* of a local: the time */
     const Stmt *declaration;
     const Level *declared_in;
@@ -61,13 +61,13 @@ struct Region {
     bool escapes;  /* the nest keeps or compares its address, which must therefore be the host's */
     List accesses; /* of Access */
     List slots;    /* of Slot */
-    List stored;   /* of Region: those that pointers stored here point into */
+    List stored;   /* of Object: those that pointers stored here point into */
     bool holds_wild_pointers;
 };
 
 /* A scalar at a fixed place in a variable, whose value the trace follows. */
 typedef struct {
-    Region *region;
+    Object *object;
     long offset;
     const Type *type;
     const Path *path;
@@ -75,7 +75,7 @@ typedef struct {
 } Slot;
 
 struct Access {
-    Region *region;
+    Object *object;
     Polynomial offset; /* in bytes */
     long size;
     const Type *type;
@@ -84,7 +84,7 @@ struct Access {
     bool is_write;
     bool is_partial;         /* a write that may leave some of its bytes as they were */
     bool is_text;            /* a read that ends at the first zero byte */
-    bool is_ambiguous;       /* its node may touch another region instead */
+    bool is_ambiguous;       /* its node may touch another object instead */
     const Condition *domain; /* it happens exactly when this holds */
     Level *level;            /* the innermost loop around it, or NULL */
     int time;                /* its place in the text, with calls expanded */
@@ -95,7 +95,7 @@ struct Access {
     Location location;
     const Value *value; /* what is read or written */
     bool is_hoisted;    /* an invariant read, which the host does for the loop */
-    Region *leads_to;   /* of the read of a pointer */
+    Object *leads_to;   /* of the read of a pointer */
     struct Subscripts *subscripts;
 };
 
@@ -148,32 +148,58 @@ typedef struct {
     bool is_sequential; /* a GPU could do it, but not in parallel */
 } Refusal;
 
+/* A statement, and a copy of it that passes may change. */
 typedef struct {
     Stmt *original;
     Function *function; /* that holds the original */
     bool is_for_host;   /* it stays on the host, and only its effects are wanted */
-    bool wraps;         /* -fwrapv */
-    bool is_step;       /* of a schedule: its arrays are on the device, so the host loads nothing from them */
-    bool keeps_order;   /* no sum of reals in it may be regrouped */
-    const Map *announces; /* of Function: those that announce their own accesses, and so are not followed */
+    const Map
+        *is_instrumented; /* of Function: those that announce their own accesses, and so are not followed */
     Stmt *root;           /* a copy, in which each call has its own copy of the function called */
     List functions;       /* of Function: those copies */
     Map copies;           /* from the original's nodes to the root's */
     Map is_local;         /* of Variable */
     Map is_recursive;     /* of Function */
     List missing;         /* of Expr: calls of functions that other files must supply */
-    List print_calls;     /* of Expr */
-    bool prints, stops, reads_clock;
+} Code;
 
-    List regions, levels, accesses;
-    List guards;       /* of Guard: what the trace took for granted */
-    List effects;      /* of Interval: calls that print or stop */
+/* What the analysis may take for granted, and what it must keep. */
+typedef struct {
+    bool wraps;       /* -fwrapv */
+    bool is_step;     /* of a schedule: its arrays are on the device, so the host loads nothing from them */
+    bool keeps_order; /* no sum of reals in it may be regrouped */
+} Rules;
+
+/* What a nest does besides touching memory. */
+typedef struct {
+    List print_calls; /* of Expr */
+    bool prints, stops, reads_clock;
+    List times; /* of Interval: calls that print or stop */
+} SideEffects;
+
+/* From the code to what the trace has made of it. */
+typedef struct {
     Map levels_by_key; /* from a loop, or whatever else repeats, to its Level */
     Map intervals;     /* from Stmt to Interval */
-    Map region_of;     /* from Variable */
-    Map entry_values;  /* from Slot to Value: after the first clause of the root, a 'for' */
-    Map last_values;   /* from Slot to Value: after it, if invariant */
-    Map is_certain;    /* of Symbol: loads that the nest does whenever it runs */
+    Map object_of;     /* from Variable */
+} TraceIndex;
+
+/* What the host can work out without running the nest. */
+typedef struct {
+    Map entry;      /* from Slot to Value: after the first clause of the root, a 'for' */
+    Map last;       /* from Slot to Value: after it, if invariant */
+    Map is_certain; /* of Symbol: loads that the nest does whenever it runs */
+} KnownValues;
+
+typedef struct {
+    Code code;
+    Rules rules;
+    SideEffects effects;
+
+    List objects, levels, accesses;
+    List guards; /* of Guard: what the trace took for granted */
+    TraceIndex index;
+    KnownValues values;
     Refusal refusal;
 } Nest;
 
@@ -191,12 +217,12 @@ Level *level_of(const Nest *nest, const Stmt *loop);
 /* Of a marked loop: that it has iterations. */
 const Condition *when_nest_runs(const Nest *nest);
 bool is_inside(const Level *level, const Level *outer);
-const Induction *find_induction(const Level *level, const Region *region);
+const Induction *find_induction(const Level *level, const Object *object);
 /* The slot of a scalar variable, or NULL. */
-const Slot *whole_slot(const Region *region);
+const Slot *whole_slot(const Object *object);
 
 bool are_paths_apart(const Path *left, const Path *right);
-/* A quick test on two accesses to one region, whatever the iterations. False means "not known". */
+/* A quick test on two accesses to one object, whatever the iterations. False means "not known". */
 bool are_apart(const Access *left, const Access *right);
 /* What the user wrote. */
 const char *describe_access(const Access *access);

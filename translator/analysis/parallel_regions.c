@@ -166,7 +166,7 @@ static bool is_plain_region(const Unit *unit, const Stmt *statement)
                              "for loop sections master masked single task simd critical atomic");
 }
 
-/* Launches and announcements name variables that the user's clauses do not list. */
+/* Launches and host accesses name variables that the user's clauses do not list. */
 static void share_by_default(Unit *unit, const Stmt *statement, const List *offloaded)
 {
     const ForeignWord *choice = find_active_word(unit, statement, "default");

@@ -26,4 +26,4 @@ target_link_libraries(gpcc-nvrtc PRIVATE driver nvrtc)
 target_link_options(gpcc-nvrtc PRIVATE -Wl,--disable-new-dtags)
 
 add_executable(gpcc-translate tools/translate_main.c)
-target_link_libraries(gpcc-translate PRIVATE driver translate frontend Threads::Threads)
+target_link_libraries(gpcc-translate PRIVATE driver pipeline Threads::Threads)

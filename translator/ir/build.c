@@ -1,6 +1,7 @@
 #include "ir/build.h"
 
 #include <limits.h>
+#include <math.h>
 #include <stdarg.h>
 
 #include "support/arena.h"
@@ -230,4 +231,77 @@ const char *operator_spelling(Operator op)
         [OP_NOT] = "!",         [OP_MINIMUM] = "min",    [OP_MAXIMUM] = "max",
     };
     return spellings[op];
+}
+
+Expr *new_int(long value)
+{
+    return new_integer(int_type(), value);
+}
+
+Expr *element_of(Expr *array, Expr *index)
+{
+    return new_dereference(
+        new_offset(new_expr(EXPR_DECAY, pointer_type(array->type->element), 1, array), index));
+}
+
+Variable *declare_in(Stmt *block, const char *name, Expr *value)
+{
+    Variable *variable = new_variable(name, value->type);
+    append_stmt(block, new_declare(variable, value));
+    return variable;
+}
+
+Expr *detach(Expr *node)
+{
+    return arena_copy(node, sizeof *node);
+}
+
+Expr *byte_offset(Expr *pointer, Expr *bytes, const Type *result)
+{
+    return new_convert(new_offset(new_convert(pointer, pointer_type(integer_type(1, true))), bytes), result);
+}
+
+Stmt *append_counting_loop(Stmt *block, const char *name, Expr *first, Expr *end, Expr *step)
+{
+    Stmt *loop = new_stmt(STMT_FOR, block->location);
+    Variable *counter = new_variable(name, first->type);
+    list_append(&loop->children, new_declare(counter, first));
+    loop->variable = counter;
+    loop->condition = new_binary(OP_LESS, new_reference(counter), end);
+    loop->step = new_update(OP_ADD, new_reference(counter), step);
+    loop->body = new_block();
+    append_stmt(block, loop);
+    return loop;
+}
+
+void append_assign(Stmt *block, Expr *target, Expr *value)
+{
+    append_stmt(block, new_evaluate(new_assign(target, value)));
+}
+
+Stmt *append_if(Stmt *block, Expr *condition)
+{
+    Stmt *body = new_block();
+    append_stmt(block, new_if(condition, body));
+    return body;
+}
+
+void prepend_stmts(Stmt *block, const List *statements)
+{
+    List all = list_copy(statements);
+    list_extend(&all, &block->children);
+    block->children = all;
+}
+
+Expr *identity_of(Operator op, const Type *type)
+{
+    if (type->kind == TYPE_COMPLEX)
+        return new_expr(EXPR_AGGREGATE, type, 2, identity_of(op, type->element),
+                        new_real(type->element, op == OP_ADD ? -0.0 : 0.0));
+    if (op == OP_MULTIPLY || op == OP_AND)
+        return new_convert(new_integer(int_type(), 1), type);
+    /* -0.0 + x is x even where x is -0.0, and fmax(NaN, x) is x. */
+    if (type->kind == TYPE_REAL)
+        return new_real(type, op == OP_MAXIMUM || op == OP_MINIMUM ? NAN : op == OP_ADD ? -0.0 : 0.0);
+    return new_convert(new_integer(int_type(), op == OP_BIT_AND ? -1 : 0), type);
 }

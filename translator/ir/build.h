@@ -29,6 +29,11 @@ Expr *new_comma(Expr *effect, Expr *value);
 Expr *new_assign(Expr *target, Expr *value);
 Expr *new_update(Operator op, Expr *target, Expr *value);
 Expr *new_call(Function *function, const List *arguments);
+Expr *new_int(long value);
+Expr *element_of(Expr *array, Expr *index);
+Expr *byte_offset(Expr *pointer, Expr *bytes, const Type *result);
+/* Moves the node's content to a new node, so that the node itself can become something around it. */
+Expr *detach(Expr *node);
 
 Stmt *new_stmt(StmtKind kind, Location location);
 Stmt *new_block(void);
@@ -36,6 +41,14 @@ Stmt *new_declare(Variable *variable, Expr *value);
 Stmt *new_evaluate(Expr *value);
 Stmt *new_if(Expr *condition, Stmt *body);
 void append_stmt(Stmt *block, Stmt *statement);
+Variable *declare_in(Stmt *block, const char *name, Expr *value);
+/* Appends 'for (long name = first; name < end; name += step) {}'. Returns the loop; its variable is
+ * 'variable'. */
+Stmt *append_counting_loop(Stmt *block, const char *name, Expr *first, Expr *end, Expr *step);
+void append_assign(Stmt *block, Expr *target, Expr *value);
+Stmt *append_if(Stmt *block, Expr *condition);
+void prepend_stmts(Stmt *block, const List *statements);
+Expr *identity_of(Operator op, const Type *type);
 
 bool is_comparison(Operator op);
 bool is_lvalue(const Expr *expr);

@@ -24,7 +24,7 @@ const char *intrinsic_name(Intrinsic intrinsic);
 
 /* Says how a function with a body breaks the rules of ir/ir.h, and where; NULL if it does not. */
 const char *find_violation(const Function *function, Location *where);
-/* A violation is an internal error that names 'stage'. */
-void verify_function(const Function *function, const char *stage);
+/* A violation is an internal error that names 'pass'. */
+void verify_function(const Function *function, const char *pass);
 
 #endif

@@ -230,6 +230,10 @@ static void write_head(IrWriter *writer, const Stmt *statement)
         text_print(text, " %s", name_text(writer, statement->name));
     else if (statement->name)
         text_print(text, " %s", quote_string(statement->name));
+    if (statement->unroll)
+        text_print(text, " unroll%s", statement->unroll > 0 ? format(" %d", statement->unroll) : "");
+    if (statement->is_independent)
+        text_print(text, " independent");
     if (statement->children.count > 0) {
         text_print(text, " ");
         write_block(writer, statement);

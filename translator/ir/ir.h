@@ -122,7 +122,8 @@ typedef enum {
     INTRINSIC_MARK,          /* (pointer, size, kind, array number, iteration, shift, marks, status): the
                                 pointer; see gpcc_mark */
     INTRINSIC_IS_LAST_STORE, /* (pointer, iteration, marks): int; no later iteration stores there */
-    INTRINSIC_EARLIER, /* (byte offset): a scalar among the results of earlier stages; no printer sees it */
+    INTRINSIC_EARLIER, /* (byte offset): a scalar among the results of earlier fused kernels; no printer sees
+                          it */
 } Intrinsic;
 
 typedef enum {
@@ -219,6 +220,10 @@ typedef struct {
     const char *obstacle; /* why the loop cannot be offloaded, or NULL */
 } OpenMP;
 
+enum {
+    UNROLL_FULLY = -1
+};
+
 /* 'body' and 'otherwise' are always blocks. One that the user did not write has no braces. */
 struct Stmt {
     StmtKind kind;
@@ -230,6 +235,8 @@ struct Stmt {
     Expr *value, *condition, *step;
     Stmt *body, *otherwise;
     const char *name;
+    int unroll;          /* of a 'for' in a kernel: how many times, or UNROLL_FULLY; 0 leaves it open */
+    bool is_independent; /* of a 'for' in a task: no iteration depends on another */
     bool has_braces;
     struct Directive *directive; /* the 'offload' or 'resident' above it */
     int pragmas_begin;           /* where the pragma lines right above it start, or else span.begin */

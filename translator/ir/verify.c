@@ -1,4 +1,4 @@
-/* Checks the rules that ir/ir.h states, so that a faulty stage is caught before the next one runs. */
+/* Checks the rules that ir/ir.h states, so that a faulty pass is caught before the next one runs. */
 #include "ir/build.h"
 #include "ir/describe.h"
 #include "ir/walk.h"
@@ -266,11 +266,11 @@ const char *find_violation(const Function *function, Location *where)
     return NULL;
 }
 
-void verify_function(const Function *function, const char *stage)
+void verify_function(const Function *function, const char *pass)
 {
     Location where = {0};
     const char *fault = find_violation(function, &where);
     if (fault)
         internal_error(where.file ? where : function->location, "invalid IR in '%s' after %s: %s",
-                       function->name, stage, fault);
+                       function->name, pass, fault);
 }

@@ -4,16 +4,16 @@
 #include "schedule/model.h"
 #include "support/arena.h"
 
-Buffer *new_buffer(Model *model, BufferKind kind, const Region *region, const Type *type, int rank)
+Buffer *new_buffer(Model *model, BufferKind kind, const Object *object, const Type *type, int rank)
 {
     static const char *const patterns[] = {[BUFFER_SCALAR] = "",
                                            [BUFFER_CARRIED] = "",
                                            [BUFFER_SNAPSHOT] = "old_",
                                            [BUFFER_PARTS] = "parts_of_"};
-    const char *name = region->kind == REGION_POINTEE ? region->base->variable->name : region->variable->name;
+    const char *name = object->kind == OBJECT_POINTEE ? object->base->variable->name : object->variable->name;
     Input *address = new_input(model, format("%s%s", patterns[kind], name), pointer_type(type));
     address->buffer = NEW(Buffer);
-    *address->buffer = (Buffer){.kind = kind, .region = region, .address = address, .rank = rank};
+    *address->buffer = (Buffer){.kind = kind, .object = object, .address = address, .rank = rank};
     return address->buffer;
 }
 

@@ -4,11 +4,11 @@
 #include <isl/local_space.h>
 #include <isl/val.h>
 
-#include "analysis/symbolic/host_value.h"
 #include "ir/build.h"
 #include "ir/walk.h"
 #include "schedule/model.h"
 #include "support/arena.h"
+#include "symbolic/host_value.h"
 
 enum {
     HIGHEST_DEGREE = 5,
@@ -22,11 +22,11 @@ static const long LARGEST_COEFFICIENT = 1L << 40;
 static const Access *find_index(const Level *level)
 {
     FOR_EACH (const Induction, induction, level->inductions) {
-        const Region *region = induction->slot->region;
-        if (!is_integer(region->variable->type) || !is_constant(induction->step) ||
+        const Object *object = induction->slot->object;
+        if (!is_integer(object->variable->type) || !is_constant(induction->step) ||
             labs(constant_term(induction->step)) != 1)
             continue;
-        FOR_EACH (const Access, read, region->accesses)
+        FOR_EACH (const Access, read, object->accesses)
             if (!read->is_write && read->time >= level->body.end && read->time < level->whole.end &&
                 are_equal(coefficient_of(read->value->number, level->counter), induction->step))
                 return read;
@@ -43,7 +43,7 @@ const Loop *loop_of(Model *model, Level *level)
     loop->coordinate = new_counter(level->depth);
     loop->counter = of_symbol(loop->coordinate);
     const Access *index = find_index(level);
-    loop->variable = new_variable(index ? index->region->name : "iteration", long_type());
+    loop->variable = new_variable(index ? index->object->name : "iteration", long_type());
     map_put(&model->loop_of, level, loop);
     if (!index)
         return loop;

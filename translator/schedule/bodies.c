@@ -1,11 +1,11 @@
 /* Frees a statement from its place in the nest. Whatever the trace knows as a function of the coordinates,
    such as an index, a running pointer or a whole address, is written as that function. What the host loads
    for the nest becomes an input. */
-#include "analysis/symbolic/host_value.h"
 #include "ir/build.h"
 #include "ir/walk.h"
 #include "schedule/model.h"
 #include "support/arena.h"
+#include "symbolic/host_value.h"
 
 typedef struct {
     Model *model;
@@ -14,29 +14,29 @@ typedef struct {
     bool has_failed;
 } Rewrite;
 
-bool is_variable_of_nest(const Region *region)
+bool is_variable_of_nest(const Object *object)
 {
-    return region->variable && region->variable->storage != STORAGE_CONSTANT &&
-           (region->kind == REGION_LOCAL || is_scalar(region->variable->type));
+    return object->variable && object->variable->storage != STORAGE_CONSTANT &&
+           (object->kind == OBJECT_LOCAL || is_scalar(object->variable->type));
 }
 
-static bool is_array(const Region *region)
+static bool is_array(const Object *object)
 {
-    return region->kind == REGION_POINTEE ||
-           (region->kind == REGION_VARIABLE && region->variable->type->kind == TYPE_ARRAY);
+    return object->kind == OBJECT_POINTEE ||
+           (object->kind == OBJECT_VARIABLE && object->variable->type->kind == TYPE_ARRAY);
 }
 
-Buffer *buffer_of(Model *model, const Region *region)
+Buffer *buffer_of(Model *model, const Object *object)
 {
-    const Input *known = map_get(&model->input_of, region);
+    const Input *known = map_get(&model->input_of, object);
     if (known)
         return known->buffer;
-    const Variable *base = region->base->variable;
+    const Variable *base = object->base->variable;
     const Type *element = innermost_element(base->type->element);
     Input *address = new_input(model, base->name, pointer_type(element));
     address->buffer = NEW(Buffer);
-    *address->buffer = (Buffer){.kind = BUFFER_ARRAY, .region = region, .address = address};
-    map_put(&model->input_of, region, address);
+    *address->buffer = (Buffer){.kind = BUFFER_ARRAY, .object = object, .address = address};
+    map_put(&model->input_of, object, address);
     return address->buffer;
 }
 
@@ -67,10 +67,10 @@ static Expr *known_value(const Rewrite *rewrite, const Access *read)
     const Value *value = read->value;
     if (read->type->kind == TYPE_POINTER) {
         const Target *target = value->targets.count == 1 && !value->is_wild ? value->targets.items[0] : NULL;
-        if (!target || target->when != always() || !is_array(target->region) ||
+        if (!target || target->when != always() || !is_array(target->object) ||
             !is_determined(loop, target->offset))
             return NULL;
-        return pointer_at(model, buffer_of(model, target->region), loop, target->offset, read->type);
+        return pointer_at(model, buffer_of(model, target->object), loop, target->offset, read->type);
     }
     if (is_integer(read->type) && read->type->size <= (long)sizeof(long) &&
         is_determined(loop, value->number))
@@ -86,7 +86,7 @@ static bool is_plain_element(const Access *access)
     for (const Path *path = access->path; path; path = path->outer)
         if (path->field->bit_width || path->record->alignment < access->type->alignment)
             return false;
-    return is_array(access->region) && !access->is_hoisted && !access->is_ambiguous &&
+    return is_array(access->object) && !access->is_hoisted && !access->is_ambiguous &&
            access->type == access->node->type && is_arithmetic(access->type);
 }
 
@@ -114,17 +114,17 @@ static void rewrite_node(Rewrite *rewrite, const Expr *node)
         replace(rewrite, node, value);
     } else if (access && is_plain_element(access) && is_determined(loop, access->offset)) {
         replace(rewrite, node,
-                element_at(model, buffer_of(model, access->region), loop, access->offset, access->type));
+                element_at(model, buffer_of(model, access->object), loop, access->offset, access->type));
         map_put(&rewrite->is_gone, node, NULL);
     } else if (named->kind == EXPR_VARIABLE) {
-        const Region *region = map_get(&model->nest->region_of, named->variable);
-        if (region && is_array(region) && named != node)
+        const Object *object = map_get(&model->nest->index.object_of, named->variable);
+        if (object && is_array(object) && named != node)
             replace(rewrite, node,
-                    pointer_at(model, buffer_of(model, region), loop, constant(0), node->type));
-        else if (region && is_array(region))
+                    pointer_at(model, buffer_of(model, object), loop, constant(0), node->type));
+        else if (object && is_array(object))
             replace(rewrite, node,
-                    element_at(model, buffer_of(model, region), loop, constant(0), node->variable->type));
-        else if (!region && !map_get(&model->nest->is_local, named->variable))
+                    element_at(model, buffer_of(model, object), loop, constant(0), node->variable->type));
+        else if (!object && !map_get(&model->nest->code.is_local, named->variable))
             rewrite->has_failed = true;
     }
 }
@@ -134,9 +134,9 @@ static bool is_self_contained(const Nest *nest, const Function *function)
 {
     const Nodes nodes = nodes_of_stmt(function->body);
     FOR_EACH (const Expr, node, nodes.expressions)
-        if (node->kind == EXPR_VARIABLE && !map_get(&nest->is_local, node->variable))
+        if (node->kind == EXPR_VARIABLE && !map_get(&nest->code.is_local, node->variable))
             return false;
-    return !map_get(&nest->is_recursive, function);
+    return !map_get(&nest->code.is_recursive, function);
 }
 
 bool rewrite_body(Model *model, Statement *statement)
@@ -157,15 +157,15 @@ bool rewrite_body(Model *model, Statement *statement)
         if (!map_get(&rewrite.is_gone, node))
             rewrite_node(&rewrite, node);
     }
-    FOR_EACH (const Function, function, model->nest->functions)
+    FOR_EACH (const Function, function, model->nest->code.functions)
         rewrite.has_failed |= !is_self_contained(model->nest, function);
     FOR_EACH (const Access, access, model->nest->accesses) {
         if (!is_within(access->time, statement->interval) ||
             (access->node && map_get(&rewrite.is_gone, access->node)))
             continue;
-        const Region *region = access->region;
-        rewrite.has_failed |= access->is_hoisted || !(is_array(region) || region->kind == REGION_LOCAL ||
-                                                      is_variable_of_nest(region));
+        const Object *object = access->object;
+        rewrite.has_failed |= access->is_hoisted || !(is_array(object) || object->kind == OBJECT_LOCAL ||
+                                                      is_variable_of_nest(object));
         list_append(&statement->accesses, access);
     }
     return !rewrite.has_failed;

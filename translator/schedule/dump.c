@@ -50,7 +50,7 @@ static void dump_nodes(Text *text, const List *nodes)
 const char *dump_schedule(const Model *model, const List *nodes)
 {
     Text text = {0};
-    text_line(&text, "schedule of the loop on line %d", model->nest->original->location.line);
+    text_line(&text, "schedule of the loop on line %d", model->nest->code.original->location.line);
     text.indent++;
     if (has_failed(model)) {
         text_line(&text, "not found: %s", isl_ctx_last_error_msg(model->ctx));

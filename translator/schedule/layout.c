@@ -4,9 +4,9 @@
    at run time. So a poor guess costs speed, never a wrong answer. */
 #include <stdlib.h>
 
-#include "analysis/polyhedra/subscripts.h"
 #include "schedule/model.h"
 #include "support/arena.h"
+#include "symbolic/subscripts.h"
 
 enum {
     NARROWEST_ROW = 8 /* in units; a smaller constant is a stride */
@@ -265,19 +265,19 @@ static Place *new_place(Model *model, Statement *statement, const Access *access
     if (place->is_known)
         place->offset = in_coordinates(place->loop, access->offset);
     *place->reference = (Reference){
-        .buffer = buffer_of(model, access->region), .access = access, .is_write = access->is_write};
+        .buffer = buffer_of(model, access->object), .access = access, .is_write = access->is_write};
     place->reference->node = access->node ? map_get(&statement->nodes, access->node) : NULL;
     list_append(&statement->references, place->reference);
     return place;
 }
 
-static void find_references_to(Model *model, const Region *region)
+static void find_references_to(Model *model, const Object *object)
 {
     List places = {0};
     List known = {0};
     FOR_EACH (Statement, statement, model->statements)
         FOR_EACH (const Access, access, statement->accesses) {
-            if (access->region != region)
+            if (access->object != object)
                 continue;
             const Place *place = new_place(model, statement, access);
             list_append(&places, place);
@@ -285,7 +285,7 @@ static void find_references_to(Model *model, const Region *region)
                 list_append(&known, place);
         }
     if (known.count > 0)
-        choose_pitches(model, buffer_of(model, region), &known);
+        choose_pitches(model, buffer_of(model, object), &known);
     FOR_EACH (const Place, place, places)
         relate(model, place);
 }
@@ -295,9 +295,9 @@ void find_references(Model *model)
     List written = {0};
     FOR_EACH (const Statement, statement, model->statements)
         FOR_EACH (const Access, access, statement->accesses)
-            if (access->is_write && access->region->kind != REGION_LOCAL &&
-                !is_variable_of_nest(access->region))
-                list_add_unique(&written, access->region);
-    FOR_EACH (const Region, region, written)
-        find_references_to(model, region);
+            if (access->is_write && access->object->kind != OBJECT_LOCAL &&
+                !is_variable_of_nest(access->object))
+                list_add_unique(&written, access->object);
+    FOR_EACH (const Object, object, written)
+        find_references_to(model, object);
 }

@@ -32,11 +32,12 @@ static isl_ctx *new_context(void)
 /* Steps have plain pointers to their arrays, and no way to print, stop or allocate. */
 static bool suits_steps(const Nest *nest)
 {
-    FOR_EACH (const Region, region, nest->regions)
-        if (region->escapes || (region->kind == REGION_REACHED && region->accesses.count > 0) ||
-            (region->declaration && (region->declaration->length || region->declaration->name)))
+    FOR_EACH (const Object, object, nest->objects)
+        if (object->escapes || (object->kind == OBJECT_REACHED && object->accesses.count > 0) ||
+            (object->declaration && (object->declaration->length || object->declaration->name)))
             return false;
-    return nest->effects.count == 0 && !nest->prints && !nest->stops && nest->accesses.count <= MAX_ACCESSES;
+    return nest->effects.times.count == 0 && !nest->effects.prints && !nest->effects.stops &&
+           nest->accesses.count <= MAX_ACCESSES;
 }
 
 static void index_accesses(Model *model)

@@ -49,7 +49,7 @@ typedef enum {
 
 struct Buffer {
     BufferKind kind;
-    const Region *region;
+    const Object *object;
     const Input *address;
     int rank;
     /* Of an array that is written: an element is at 'origin' plus each subscript times its pitch. */
@@ -89,7 +89,7 @@ typedef struct {
     List loops;                          /* of Loop: those that are taken apart */
     List statements;                     /* of Statement, in the order of the text */
     List inputs;                         /* of Input */
-    Map input_of;                        /* from a Symbol or a Region, and from its own Variable */
+    Map input_of;                        /* from a Symbol or an Object, and from its own Variable */
     List carried;                        /* of Buffer */
     Map accesses_at;                     /* from a node to a List of Access */
     List glued;                          /* of Interval: each must lie within one statement */
@@ -127,10 +127,10 @@ bool find_statements(Model *model);
 
 /* bodies.c */
 bool rewrite_body(Model *model, Statement *statement);
-Buffer *buffer_of(Model *model, const Region *region);
+Buffer *buffer_of(Model *model, const Object *object);
 /* An lvalue at an offset in bytes over the loop's coordinates. */
 Expr *element_at(Model *model, const Buffer *buffer, const Loop *loop, Polynomial offset, const Type *type);
-bool is_variable_of_nest(const Region *region);
+bool is_variable_of_nest(const Object *object);
 
 /* scalars.c */
 typedef enum {
@@ -150,10 +150,10 @@ bool move_to_buffer(Model *model, const List *accesses, Buffer *buffer);
 /* 'accesses' (of Access) are all those to one variable. Returns false if only the host can hold it. */
 bool carry_variable(Model *model, const List *accesses, const Level *root);
 /* Over the nest's parameters. */
-Expr *initial_value(const Region *region);
+Expr *initial_value(const Object *object);
 
 /* additions.c */
-Buffer *new_buffer(Model *model, BufferKind kind, const Region *region, const Type *type, int rank);
+Buffer *new_buffer(Model *model, BufferKind kind, const Object *object, const Type *type, int rank);
 /* With an empty body, and coordinates like those of 'points'. 'place' is its time in the trace. */
 Statement *new_statement(__isl_keep isl_set *points, int place, Location location, const char *purpose);
 /* With a body and references of its own. */

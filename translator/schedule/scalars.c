@@ -10,23 +10,23 @@
 
 static bool is_exposed(const Statement *statement, const Access *read)
 {
-    const Region *region = read->region;
-    if (read->is_write || !is_variable_of_nest(region))
+    const Object *object = read->object;
+    if (read->is_write || !is_variable_of_nest(object))
         return false;
     return read->defined_at < statement->interval.begin &&
-           !is_within(region->declared_at, statement->interval);
+           !is_within(object->declared_at, statement->interval);
 }
 
 static bool is_needed(const Statement *statement, const List *passed)
 {
     FOR_EACH (const Access, access, statement->accesses)
         if (access->is_write &&
-            (!is_variable_of_nest(access->region) || list_contains(passed, access->region)))
+            (!is_variable_of_nest(access->object) || list_contains(passed, access->object)))
             return true;
     return false;
 }
 
-/* Returns the variables (of Region) that the remaining statements get from outside themselves. */
+/* Returns the variables (of Object) that the remaining statements get from outside themselves. */
 static List drop_idle_statements(Model *model)
 {
     List passed = {0};
@@ -40,7 +40,7 @@ static List drop_idle_statements(Model *model)
             list_append(&needed, statement);
             FOR_EACH (const Access, access, statement->accesses)
                 if (is_exposed(statement, access))
-                    list_add_unique(&passed, access->region);
+                    list_add_unique(&passed, access->object);
         }
     }
     model->statements = needed;
@@ -62,7 +62,7 @@ static int largest_rank(const Model *model)
     FOR_EACH (const Statement, statement, model->statements)
         FOR_EACH (const Access, access, statement->accesses) {
             const int rank = varying_symbols(access->offset).count;
-            if (access->is_write && !is_variable_of_nest(access->region) && rank > largest)
+            if (access->is_write && !is_variable_of_nest(access->object) && rank > largest)
                 largest = rank;
         }
     return largest;
@@ -90,7 +90,7 @@ static void drop_declaration(const Statement *statement, const Variable *variabl
 
 bool move_to_buffer(Model *model, const List *accesses, Buffer *buffer)
 {
-    const Variable *variable = buffer->region->variable;
+    const Variable *variable = buffer->object->variable;
     FOR_EACH (const Access, access, *accesses) {
         Statement *statement = statement_at(model, access->time);
         drop_declaration(statement, variable);
@@ -115,10 +115,10 @@ static Scalars settle_web(Model *model, const List *accesses, const Level *level
     const Statement *statement = statement_at(model, first->time);
     if (statement == statement_at(model, last->time) && statement->loop->level == level)
         return SCALARS_SETTLED;
-    const Variable *variable = first->region->variable;
+    const Variable *variable = first->object->variable;
     if (is_arithmetic(variable->type) && !variable->is_addressed && level->depth <= largest_rank(model))
         return move_to_buffer(model, accesses,
-                              new_buffer(model, BUFFER_SCALAR, first->region, variable->type, level->depth))
+                              new_buffer(model, BUFFER_SCALAR, first->object, variable->type, level->depth))
                    ? SCALARS_SETTLED
                    : SCALARS_CARRIED;
     const Interval glued = {first->time, last->time + 1};
@@ -189,11 +189,11 @@ static Scalars settle_within(Model *model, const List *accesses, const Level *le
     return worst;
 }
 
-static Scalars settle_variable(Model *model, const Region *region)
+static Scalars settle_variable(Model *model, const Object *object)
 {
-    const Level *root = level_of(model->nest, model->nest->root);
+    const Level *root = level_of(model->nest, model->nest->code.root);
     List accesses = {0};
-    FOR_EACH (const Access, access, region->accesses) {
+    FOR_EACH (const Access, access, object->accesses) {
         const Statement *statement = statement_at(model, access->time);
         if (access->is_write || (statement && list_contains(&statement->accesses, access)))
             list_append(&accesses, access);
@@ -215,12 +215,12 @@ static bool declare_locals(const Model *model, Statement *statement)
             list_append(&declared, inner->variable);
     Stmt *block = new_block();
     FOR_EACH (const Expr, node, nodes.expressions) {
-        const Region *region =
-            node->kind == EXPR_VARIABLE ? map_get(&model->nest->region_of, node->variable) : NULL;
-        if (!region || region->variable->storage == STORAGE_CONSTANT ||
+        const Object *object =
+            node->kind == EXPR_VARIABLE ? map_get(&model->nest->index.object_of, node->variable) : NULL;
+        if (!object || object->variable->storage == STORAGE_CONSTANT ||
             !list_add_unique(&declared, node->variable))
             continue;
-        if (!is_variable_of_nest(region) || region->variable->storage != STORAGE_AUTOMATIC)
+        if (!is_variable_of_nest(object) || object->variable->storage != STORAGE_AUTOMATIC)
             return false;
         append_stmt(block, new_declare(node->variable, NULL));
     }
@@ -233,8 +233,8 @@ Scalars settle_scalars(Model *model)
 {
     const List passed = drop_idle_statements(model);
     Scalars worst = SCALARS_SETTLED;
-    FOR_EACH (const Region, region, passed) {
-        const Scalars result = settle_variable(model, region);
+    FOR_EACH (const Object, object, passed) {
+        const Scalars result = settle_variable(model, object);
         worst = result > worst ? result : worst;
     }
     FOR_EACH (Statement, statement, model->statements)

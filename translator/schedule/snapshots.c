@@ -6,7 +6,7 @@
 #include "support/arena.h"
 
 /* A read that may not happen is as good as one of the same element that does. */
-static const Reference *sure_twin(const Statement *statement, const Reference *read)
+static const Reference *sure_counterpart(const Statement *statement, const Reference *read)
 {
     FOR_EACH (const Reference, other, statement->references)
         if (other->is_exact && other->access && other->buffer == read->buffer &&
@@ -22,7 +22,7 @@ static bool can_be_copied(const Part *part, const Reference *read)
     return !read->is_write && read->buffer->kind == BUFFER_ARRAY && read->node &&
            read->subscripts.count > 0 && !has_side_effects(access->node) && !access->is_ambiguous &&
            is_arithmetic(access->type) && access->type == access->node->type &&
-           sure_twin(part->statement, read);
+           sure_counterpart(part->statement, read);
 }
 
 /* Whether the part's loops can still be long for these parameters. */
@@ -77,9 +77,9 @@ static Part *new_copy(Model *model, const Reference *read)
     const Type *type = read->access->type;
     isl_set *points = isl_set_empty(isl_space_set_alloc(model->ctx, 0, (unsigned)array->rank));
     Statement *statement = new_statement(points, 0, read->access->location,
-                                         format("copies the old values of '%s'", array->region->name));
+                                         format("copies the old values of '%s'", array->object->name));
     Expr *target =
-        refer_to(statement, new_buffer(model, BUFFER_SNAPSHOT, array->region, type, array->rank), 0, true);
+        refer_to(statement, new_buffer(model, BUFFER_SNAPSHOT, array->object, type, array->rank), 0, true);
     const Reference *write = statement->references.items[0];
     append_stmt(statement->body,
                 new_evaluate(new_assign(target, array_element(model, array, type, &write->subscripts))));
@@ -91,15 +91,15 @@ static Buffer *snapshot_for(Model *model, const Part *part, const Reference *rea
     Part *copy = NULL;
     FOR_EACH (Part, known, *copies) {
         const Reference *write = known->statement->references.items[0];
-        if (write->buffer->region == read->buffer->region && write->node->type == read->access->type)
+        if (write->buffer->object == read->buffer->object && write->node->type == read->access->type)
             copy = known;
     }
     if (!copy) {
         copy = new_copy(model, read);
         list_append(copies, copy);
     }
-    isl_set *elements =
-        isl_set_apply(isl_set_copy(part->domain), isl_map_copy(sure_twin(part->statement, read)->elements));
+    isl_set *elements = isl_set_apply(isl_set_copy(part->domain),
+                                      isl_map_copy(sure_counterpart(part->statement, read)->elements));
     copy->domain = isl_set_coalesce(isl_set_union(copy->domain, elements));
     return ((const Reference *)copy->statement->references.items[0])->buffer;
 }
@@ -115,7 +115,7 @@ List read_snapshots(Model *model, const List *cycle, List *copies, isl_set **mis
             Reference *own = arena_copy(reference, sizeof *reference);
             if (can_be_copied(part, reference) && reads_old_values(part, reference, cycle, misfits)) {
                 own->buffer = snapshot_for(model, part, reference, copies);
-                own->elements = sure_twin(part->statement, reference)->elements;
+                own->elements = sure_counterpart(part->statement, reference)->elements;
                 own->is_exact = false;
             }
             list_append(&statement->references, own);

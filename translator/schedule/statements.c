@@ -109,7 +109,7 @@ static bool is_regular(Model *model, Level *level)
     const Interval all = interval_of(model->nest, level->loop);
     FOR_EACH (const Access, access, model->nest->accesses)
         if (access->is_write && is_within(access->time, all) && !is_within(access->time, level->body) &&
-            !is_variable_of_nest(access->region))
+            !is_variable_of_nest(access->object))
             return false;
     bool is_exact = true;
     isl_set_free(points_where(model, loop_of(model, level), level->domain, &is_exact));
@@ -193,7 +193,7 @@ static void list_coordinates(const Loop *loop, List *coordinates)
 bool find_statements(Model *model)
 {
     model->statements = model->loops = (List){0};
-    Level *root = level_of(model->nest, model->nest->root);
+    Level *root = level_of(model->nest, model->nest->code.root);
     if (!root || !root->has_fixed_count || !take_loop_apart(model, root))
         return false;
     FOR_EACH (Statement, statement, model->statements) {

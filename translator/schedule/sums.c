@@ -8,7 +8,6 @@
 #include "ir/walk.h"
 #include "schedule/search.h"
 #include "support/arena.h"
-#include "transform/kernel/lowering.h"
 
 static bool is_at(const Reference *reference, const Reference *write)
 {
@@ -29,7 +28,7 @@ static const Reference *find_sum(const Model *model, const Statement *statement)
         write->subscripts.count != write->buffer->rank || !write->is_exact ||
         write->buffer->rank >= MAX_THREAD_RANK)
         return NULL;
-    Group group = {.region = write->access->region};
+    Group group = {.object = write->access->object};
     list_append(&group.writes, write->access);
     FOR_EACH (const Reference, reference, statement->references)
         if (is_at(reference, write))
@@ -100,7 +99,7 @@ static Node *step_of_lanes(const Part *part, const Reference *sum, Buffer *parti
 static Node *step_of_totals(Model *model, const Part *part, const Reference *sum, Buffer *partials,
                             __isl_keep isl_set *threads)
 {
-    const char *purpose = format("adds up the parts of '%s'", sum->buffer->region->name);
+    const char *purpose = format("adds up the parts of '%s'", sum->buffer->object->name);
     Statement *statement = new_statement(threads, 0, part->statement->location, purpose);
     Expr *total = refer_to(statement, sum->buffer, 1, true);
     const Reference *write = statement->references.items[0];
@@ -136,7 +135,7 @@ List share_out_sum(Model *model, const List *cycle)
     if (!lanes)
         return steps;
     Buffer *partials =
-        new_buffer(model, BUFFER_PARTS, sum->buffer->region, sum->access->type, sum->buffer->rank + 1);
+        new_buffer(model, BUFFER_PARTS, sum->buffer->object, sum->access->type, sum->buffer->rank + 1);
     isl_set *threads = isl_set_coalesce(isl_set_apply(isl_set_copy(part->domain), isl_map_copy(lanes)));
     list_append(&steps, step_of_lanes(part, sum, partials, lanes, threads));
     list_append(&steps, step_of_totals(model, part, sum, partials, threads));

@@ -1,7 +1,6 @@
 # The programs behind the printers' tests. They are not installed.
 add_executable(print-kernel print_kernel.c)
-target_link_libraries(print-kernel PRIVATE driver emit frontend)
-target_sources(print-kernel PRIVATE ${PROJECT_SOURCE_DIR}/translator/transform/order_evaluation.c)
+target_link_libraries(print-kernel PRIVATE driver backend)
 
 add_executable(run-kernel run_kernel.c)
 target_include_directories(run-kernel PRIVATE ${PROJECT_SOURCE_DIR}/runtime)

@@ -8,14 +8,14 @@
 #include <stdio.h>
 #include <string.h>
 
+#include "backend/print.h"
 #include "driver/files.h"
-#include "emit/print.h"
 #include "frontend/frontend.h"
 #include "ir/build.h"
 #include "ir/describe.h"
-#include "ir/device_types.h"
 #include "ir/walk.h"
-#include "transform/order_evaluation.h"
+#include "normalize/order_evaluation.h"
+#include "target/device_types.h"
 
 static bool equal(const char *first, const char *second)
 {
@@ -99,8 +99,11 @@ static void adapt_statement(Stmt *statement)
     if (statement->kind == STMT_DECLARE && strncmp(statement->variable->name, prefix, strlen(prefix)) == 0)
         statement->variable->storage = STORAGE_SHARED;
     const Stmt *first = statement->kind == STMT_FOR ? list_last(&statement->children) : NULL;
-    if (first && first->kind == STMT_EXPRESSION && first->value->kind == EXPR_ASSIGN)
-        statement->name = describe_expr(first->value->operands[0]);
+    if (first && first->kind == STMT_EXPRESSION && first->value->kind == EXPR_ASSIGN) {
+        const char *counter = describe_expr(first->value->operands[0]);
+        statement->unroll = strcmp(counter, "unroll") == 0 ? UNROLL_FULLY : 0;
+        statement->is_independent = strcmp(counter, "independent") == 0;
+    }
 }
 
 static void adapt_function(const Unit *unit, Function *function)

@@ -13,7 +13,7 @@ void assume(const Plan *plan, Group *group, AssumptionKind kind, Conflict confli
     if (!group->assumption) {
         const bool is_vouched = kind == ASSUME_APART
                                     ? has_independent_clause(plan)
-                                    : find_clause(plan, CLAUSE_PRIVATE, group->region->name) != NULL;
+                                    : find_clause(plan, CLAUSE_PRIVATE, group->object->name) != NULL;
         const Assumption assumption = {kind, conflict.write, conflict.other, .is_vouched = is_vouched};
         group->assumption = arena_copy(&assumption, sizeof assumption);
     }

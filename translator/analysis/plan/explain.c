@@ -52,11 +52,11 @@ static const char *cure_for(const Group *group, Conflict conflict, const Level *
         return cure_for_scalar(group, conflict.write->cause);
     if (conflict.other->is_write)
         return "give each iteration its own element, or leave this loop unmarked";
-    if (group->region->kind != REGION_REACHED &&
+    if (group->object->kind != OBJECT_REACHED &&
         !(sources_of(conflict.write->offset) & root->counter->sources))
         return format("if each iteration sets what it reads of '%s' first, add 'private(%s)'; otherwise "
                       "leave this loop unmarked",
-                      group->name, group->region->name);
+                      group->name, group->object->name);
     return "if the iterations are meant to see the old values, write to a second array; otherwise leave this "
            "loop unmarked";
 }
@@ -73,7 +73,7 @@ void refuse_conflict(Plan *plan, const Group *group, Conflict conflict)
              describe_access(conflict.write));
     add_note(refusal, conflict.other->location, "and another %s it here, as '%s'",
              conflict.other->is_write ? "writes" : "reads", describe_access(conflict.other));
-    add_note(refusal, plan->nest->original->location, "%s", cure_for(group, conflict, root_level(plan)));
+    add_note(refusal, plan->nest->code.original->location, "%s", cure_for(group, conflict, root_level(plan)));
 }
 
 static const char *reduction_name(const Group *group)
@@ -123,16 +123,16 @@ const char *index_name(const Level *level)
     if (step && step->operand_count > 0)
         return format("'%s'", describe_expr(step->operands[0]));
     if (level->inductions.count > 0)
-        return format("'%s'", ((const Induction *)level->inductions.items[0])->slot->region->name);
+        return format("'%s'", ((const Induction *)level->inductions.items[0])->slot->object->name);
     return format("the loop on line %d", level->loop->location.line);
 }
 
 static void remark_on_wavefront(const Plan *plan)
 {
     List names = {0};
-    FOR_EACH (const Link, link, plan->chain)
-        list_append(&names, index_name(link->level));
-    remark(plan->nest->original->location,
+    FOR_EACH (const ChainLoop, chain_loop, plan->chain)
+        list_append(&names, index_name(chain_loop->level));
+    remark(plan->nest->code.original->location,
            "loop offloaded as a wavefront over %s: its iterations depend on each other, so tiles of them run "
            "in waves that keep their order",
            join(&names, ", "));
@@ -144,7 +144,7 @@ void remark_on_mapping(const Plan *plan)
         remark_on_wavefront(plan);
         return;
     }
-    const Location location = plan->nest->original->location;
+    const Location location = plan->nest->code.original->location;
     if (plan->scans.count > 0) {
         remark(
             location, "loop offloaded as a scan over %s: %s", index_name(root_level(plan)),
@@ -155,9 +155,10 @@ void remark_on_mapping(const Plan *plan)
         return;
     }
     List parts = {0};
-    FOR_EACH (const Link, link, plan->chain) {
-        const char *where = link->axis >= 0 ? format("on %c", "xyz"[link->axis]) : "in order in each thread";
-        list_append(&parts, format("%s %s", index_name(link->level), where));
+    FOR_EACH (const ChainLoop, chain_loop, plan->chain) {
+        const char *where =
+            chain_loop->axis >= 0 ? format("on %c", "xyz"[chain_loop->axis]) : "in order in each thread";
+        list_append(&parts, format("%s %s", index_name(chain_loop->level), where));
     }
     remark(location, "loop offloaded%s: %s", plan->when == always() ? "" : ", where its sizes allow",
            join(&parts, ", "));
@@ -172,12 +173,12 @@ static void remark_on_assumption(const Plan *plan, const Group *group)
     const char *clause = "independent";
     if (assumption->kind == ASSUME_WRITTEN_FIRST) {
         claim = format("each iteration writes '%s' before it reads it", other);
-        clause = format("private(%s)", group->region->name);
+        clause = format("private(%s)", group->object->name);
     } else if (assumption->other->is_write) {
         claim = format("iterations do not meet in '%s'%s", write,
                        assumption->is_vouched ? "" : ", other than in plain stores, of which the last wins");
     }
-    const Location location = plan->nest->original->location;
+    const Location location = plan->nest->code.original->location;
     if (assumption->is_vouched)
         remark(location, "'%s' vouches that %s; GP_VERIFY=1 tests it", clause, claim);
     else
@@ -186,11 +187,11 @@ static void remark_on_assumption(const Plan *plan, const Group *group)
 
 void remark_on_sharing(const Plan *plan)
 {
-    const Location location = plan->nest->original->location;
+    const Location location = plan->nest->code.original->location;
     List said = {0};
     FOR_EACH (const Group, group, plan->groups) {
         const char *use = describe_use(group);
-        if (use && (group->cell_type || list_add_unique(&said, group->region)))
+        if (use && (group->cell_type || list_add_unique(&said, group->object)))
             remark(location, "'%s' %s", group->name, use);
         if (group->assumption)
             remark_on_assumption(plan, group);

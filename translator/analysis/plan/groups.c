@@ -2,24 +2,24 @@
 #include <string.h>
 
 #include "analysis/plan/planner.h"
-#include "analysis/polyhedra/ranges.h"
 #include "support/arena.h"
 #include "support/effort.h"
 #include "support/intern.h"
+#include "symbolic/ranges.h"
 
 enum {
     FEW_ACCESSES = 16,
-    MOST_PLACES = 10000 /* of a region, to compare each with each */
+    MOST_PLACES = 10000 /* of an object, to compare each with each */
 };
 
 Level *root_level(const Plan *plan)
 {
-    return level_of(plan->nest, plan->nest->root);
+    return level_of(plan->nest, plan->nest->code.root);
 }
 
 static bool may_meet(const Access *left, const Access *right)
 {
-    return left->region->kind == REGION_REACHED ? !are_paths_apart(left->path, right->path)
+    return left->object->kind == OBJECT_REACHED ? !are_paths_apart(left->path, right->path)
                                                 : !are_apart(left, right);
 }
 
@@ -38,15 +38,15 @@ static int leader_of(int *leaders, int member)
 
 static void find_cell(Group *group)
 {
-    const Region *region = group->region;
-    if (region->kind == REGION_VARIABLE && is_scalar(region->variable->type)) {
-        group->cell_type = region->variable->type;
+    const Object *object = group->object;
+    if (object->kind == OBJECT_VARIABLE && is_scalar(object->variable->type)) {
+        group->cell_type = object->variable->type;
         group->is_whole_variable = true;
-        group->name = region->name;
+        group->name = object->name;
         return;
     }
     const Access *first = group->accesses.items[0];
-    if (region->kind == REGION_REACHED || !is_scalar(first->type) || !is_invariant(first->offset))
+    if (object->kind == OBJECT_REACHED || !is_scalar(first->type) || !is_invariant(first->offset))
         return;
     FOR_EACH (const Access, access, group->accesses)
         if (!access->node || access->is_ambiguous || access->type != first->type ||
@@ -57,10 +57,10 @@ static void find_cell(Group *group)
     group->name = describe_access(first);
 }
 
-static void add_group(Plan *plan, Region *region, const List *accesses)
+static void add_group(Plan *plan, Object *object, const List *accesses)
 {
     Group *group = NEW(Group);
-    *group = (Group){.region = region, .name = region->name};
+    *group = (Group){.object = object, .name = object->name};
     const int begin = root_level(plan)->whole.begin;
     FOR_EACH (const Access, access, *accesses) {
         group->is_set_first |= access->is_write && access->time < begin;
@@ -72,19 +72,19 @@ static void add_group(Plan *plan, Region *region, const List *accesses)
     }
     if (group->writes.count == 0 && !group->is_set_first)
         return;
-    if (group->accesses.count > 0 || is_scalar(region->variable->type))
+    if (group->accesses.count > 0 || is_scalar(object->variable->type))
         find_cell(group);
     FOR_EACH (const Access, access, *accesses)
         map_put(&plan->group_of, access, group);
     list_append(&plan->groups, group);
 }
 
-static void split_region(Plan *plan, Region *region)
+static void split_object(Plan *plan, Object *object)
 {
     List places = {0};
     Map members = {0};
     bool is_written = false;
-    FOR_EACH (const Access, access, region->accesses) {
+    FOR_EACH (const Access, access, object->accesses) {
         if (access->is_hoisted)
             continue;
         is_written |= access->is_write;
@@ -99,7 +99,7 @@ static void split_region(Plan *plan, Region *region)
         return;
 
     const bool is_one_group =
-        (region->variable && is_scalar(region->variable->type)) || places.count > MOST_PLACES;
+        (object->variable && is_scalar(object->variable->type)) || places.count > MOST_PLACES;
     int *leaders = NEW_ARRAY(int, places.count);
     for (int i = 0; i < places.count; i++) {
         leaders[i] = is_one_group ? 0 : i;
@@ -111,19 +111,19 @@ static void split_region(Plan *plan, Region *region)
     Map leader_at = {0};
     for (int i = 0; i < places.count; i++)
         map_put(&leader_at, place_key(places.items[i]), &groups[leader_of(leaders, i)]);
-    FOR_EACH (const Access, access, region->accesses)
+    FOR_EACH (const Access, access, object->accesses)
         if (!access->is_hoisted)
             list_append(map_get(&leader_at, place_key(access)), access);
     for (int i = 0; i < places.count; i++)
         if (groups[i].count > 0)
-            add_group(plan, region, &groups[i]);
+            add_group(plan, object, &groups[i]);
 }
 
 void find_groups(Plan *plan)
 {
-    FOR_EACH (Region, region, plan->nest->regions)
-        if (region->kind != REGION_LOCAL)
-            split_region(plan, region);
+    FOR_EACH (Object, object, plan->nest->objects)
+        if (object->kind != OBJECT_LOCAL)
+            split_object(plan, object);
 }
 
 /* Threads that store the same value in the same place do no harm. */

@@ -3,11 +3,11 @@
 #include <string.h>
 
 #include "analysis/plan/planner.h"
-#include "analysis/polyhedra/ranges.h"
-#include "analysis/symbolic/host_value.h"
 #include "ir/describe.h"
 #include "ir/walk.h"
 #include "support/arena.h"
+#include "symbolic/host_value.h"
+#include "symbolic/ranges.h"
 
 enum {
     NARROW_COUNT = 1 << 26,
@@ -15,19 +15,19 @@ enum {
     ENOUGH_THREADS = 512 /* for an inner level to be worth more than the marked one */
 };
 
-const Link *first_parallel_link(const Plan *plan)
+const ChainLoop *first_parallel_loop(const Plan *plan)
 {
-    FOR_EACH (const Link, link, plan->chain)
-        if (link->is_parallel)
-            return link;
+    FOR_EACH (const ChainLoop, chain_loop, plan->chain)
+        if (chain_loop->is_parallel)
+            return chain_loop;
     return NULL;
 }
 
-const Link *link_on_axis(const Plan *plan, int axis)
+const ChainLoop *loop_on_axis(const Plan *plan, int axis)
 {
-    FOR_EACH (const Link, link, plan->chain)
-        if (link->axis == axis)
-            return link;
+    FOR_EACH (const ChainLoop, chain_loop, plan->chain)
+        if (chain_loop->axis == axis)
+            return chain_loop;
     return NULL;
 }
 
@@ -99,22 +99,22 @@ bool step_only_counts(const Plan *plan, const Level *level)
 {
     FOR_EACH (const Access, access, plan->nest->accesses)
         if (access->is_write && access->time >= level->body.end && access->time < level->whole.end &&
-            !find_induction(level, access->region))
+            !find_induction(level, access->object))
             return false;
     return true;
 }
 
 static void find_chain(Plan *plan)
 {
-    for (const Stmt *loop = plan->nest->root; loop; loop = last_loop(loop->body)) {
+    for (const Stmt *loop = plan->nest->code.root; loop; loop = last_loop(loop->body)) {
         Level *level = level_of(plan->nest, loop);
         if (!level || !can_be_counted(level))
             return;
         const Range counts = range_of(level->count, level->entry_domain);
         if (!counts.has_high)
             return;
-        const Link link = {.level = level, .axis = -1, .extent = counts.high};
-        list_append(&plan->chain, arena_copy(&link, sizeof link));
+        const ChainLoop chain_loop = {.level = level, .axis = -1, .extent = counts.high};
+        list_append(&plan->chain, arena_copy(&chain_loop, sizeof chain_loop));
         /* What the step does besides would come after the inner loops, in every thread. */
         if (!step_only_counts(plan, level))
             return;
@@ -139,7 +139,7 @@ int coalescing_score(const Plan *plan, const Level *level)
 {
     int score = 0;
     FOR_EACH (const Access, access, plan->nest->accesses) {
-        if (access->region->kind == REGION_LOCAL || access->is_hoisted || !is_inside(access->level, level))
+        if (access->object->kind == OBJECT_LOCAL || access->is_hoisted || !is_inside(access->level, level))
             continue;
         const Polynomial stride = coefficient_of(access->offset, level->counter);
         const long element = access->path ? access->path->record->size : access->size;
@@ -150,29 +150,30 @@ int coalescing_score(const Plan *plan, const Level *level)
     return score;
 }
 
-bool is_tiny(const Link *link)
+bool is_tiny(const ChainLoop *chain_loop)
 {
-    return is_constant(link->extent) && constant_term(link->extent) <= TINY_COUNT;
+    return is_constant(chain_loop->extent) && constant_term(chain_loop->extent) <= TINY_COUNT;
 }
 
 static void assign_axes(Plan *plan)
 {
     List shared = {0};
-    FOR_EACH (Link, link, plan->chain)
-        if (link->is_parallel && (!is_tiny(link) || link == first_parallel_link(plan)))
-            list_append(&shared, link);
-    Link *fastest = list_at(&shared, 0);
-    FOR_EACH (Link, link, shared)
-        if (is_tiny(fastest) || coalescing_score(plan, link->level) >= coalescing_score(plan, fastest->level))
-            fastest = link;
+    FOR_EACH (ChainLoop, chain_loop, plan->chain)
+        if (chain_loop->is_parallel && (!is_tiny(chain_loop) || chain_loop == first_parallel_loop(plan)))
+            list_append(&shared, chain_loop);
+    ChainLoop *fastest = list_at(&shared, 0);
+    FOR_EACH (ChainLoop, chain_loop, shared)
+        if (is_tiny(fastest) ||
+            coalescing_score(plan, chain_loop->level) >= coalescing_score(plan, fastest->level))
+            fastest = chain_loop;
     fastest->axis = 0;
     List others = {0};
-    FOR_EACH (Link, link, shared)
-        if (link != fastest && others.count < AXIS_COUNT - 1)
-            list_append(&others, link);
-    FOR_EACH (Link, link, others)
-        link->axis = others.count - link_index;
-    while (((const Link *)list_last(&plan->chain))->axis < 0)
+    FOR_EACH (ChainLoop, chain_loop, shared)
+        if (chain_loop != fastest && others.count < AXIS_COUNT - 1)
+            list_append(&others, chain_loop);
+    FOR_EACH (ChainLoop, chain_loop, others)
+        chain_loop->axis = others.count - chain_loop_index;
+    while (((const ChainLoop *)list_last(&plan->chain))->axis < 0)
         plan->chain.count--;
 }
 
@@ -186,14 +187,14 @@ Plan *begin_plan(Nest *nest, const Directive *directive)
     return plan;
 }
 
-/* With 'is_hopeful', inner levels are parallel even if only some sizes allow it; the plan applies then. */
-static Plan *try_plan(Nest *nest, const Directive *directive, int first, bool is_hopeful)
+/* With 'is_optimistic', inner levels are parallel even if only some sizes allow it; the plan applies then. */
+static Plan *try_plan(Nest *nest, const Directive *directive, int first, bool is_optimistic)
 {
     Plan *plan = begin_plan(nest, directive);
-    plan->is_hopeful = is_hopeful;
+    plan->is_optimistic = is_optimistic;
     if (first >= plan->chain.count)
         return NULL;
-    Link *outermost = plan->chain.items[first];
+    ChainLoop *outermost = plan->chain.items[first];
     Conditions guarded_already = {always(), always()};
     if (!classify_groups(plan, outermost->level) ||
         !can_share_out(plan, (Question){root_level(plan), 0}, false, &guarded_already) ||
@@ -205,13 +206,14 @@ static Plan *try_plan(Nest *nest, const Directive *directive, int first, bool is
     Sources same = outermost->level->counter->sources;
     const int collapse = directive ? directive->collapse : 0;
     for (int i = first + 1; i < plan->chain.count && (collapse == 0 || i < collapse); i++) {
-        Link *link = plan->chain.items[i];
+        ChainLoop *chain_loop = plan->chain.items[i];
         Conditions conditions = {always(), always()};
-        link->is_parallel = can_share_out(plan, (Question){link->level, same}, i < collapse, &conditions) &&
-                            (is_hopeful || conditions.unusual == always());
-        if (!link->is_parallel)
+        chain_loop->is_parallel =
+            can_share_out(plan, (Question){chain_loop->level, same}, i < collapse, &conditions) &&
+            (is_optimistic || conditions.unusual == always());
+        if (!chain_loop->is_parallel)
             continue;
-        same |= link->level->counter->sources;
+        same |= chain_loop->level->counter->sources;
         plan->when = both(plan->when, conditions.unusual);
         add_guard(&plan->guards, host_condition(conditions.rows_fit),
                   "a subscript runs past the end of its row");
@@ -228,15 +230,15 @@ bool is_plainly_parallel(Plan *plan)
         if (group->assumption || (!group->cell_type && group->use != USE_SHARED &&
                                   !(group->use == USE_SCRATCH && group->scratch == SCRATCH_LOCAL)))
             return false;
-    FOR_EACH (const Region, region, plan->nest->regions)
-        if (region->declaration && region->declaration->length)
+    FOR_EACH (const Object, object, plan->nest->objects)
+        if (object->declaration && object->declaration->length)
             return false;
     Conditions conditions = {always(), always()};
     Sources same = 0;
-    FOR_EACH (const Link, link, plan->chain) {
-        if (!can_share_out(plan, (Question){link->level, same}, false, &conditions))
+    FOR_EACH (const ChainLoop, chain_loop, plan->chain) {
+        if (!can_share_out(plan, (Question){chain_loop->level, same}, false, &conditions))
             return false;
-        same |= link->level->counter->sources;
+        same |= chain_loop->level->counter->sources;
     }
     add_guard(&plan->guards, host_condition(both(conditions.rows_fit, conditions.unusual)),
               "a subscript runs past the end of its row");
@@ -248,12 +250,12 @@ static bool check_first_clause(Nest *nest, const Level *root)
     FOR_EACH (const Access, access, nest->accesses) {
         if (access->time >= root->whole.begin)
             break;
-        const Variable *variable = access->region->variable;
-        const bool is_plain = access->is_hoisted || access->region->kind == REGION_LOCAL ||
+        const Variable *variable = access->object->variable;
+        const bool is_plain = access->is_hoisted || access->object->kind == OBJECT_LOCAL ||
                               (variable && (is_scalar(variable->type) ||
                                             (!access->is_write && is_invariant(access->value->number))));
         if (is_plain && (!access->is_write || is_invariant(access->value->number) ||
-                         access->region->kind == REGION_LOCAL))
+                         access->object->kind == OBJECT_LOCAL))
             continue;
         if (refuse(&nest->refusal, "its first clause does more than set variables"))
             add_note(&nest->refusal, access->location, "move what concerns '%s' above the pragma",
@@ -265,7 +267,7 @@ static bool check_first_clause(Nest *nest, const Level *root)
 
 static bool check_root(Nest *nest)
 {
-    const Level *root = level_of(nest, nest->root);
+    const Level *root = level_of(nest, nest->code.root);
     Refusal *refusal = &nest->refusal;
     if (root->leaves_early) {
         refuse(refusal, "an iteration can end the whole loop");
@@ -275,9 +277,9 @@ static bool check_root(Nest *nest)
             refusal, root->early_exit->location,
             "let the loop run to its end: set a flag, or keep the least index, and act on it afterwards");
     } else if (!root->is_counted || !root->has_fixed_count) {
-        const Expr *condition = nest->root->condition;
+        const Expr *condition = nest->code.root->condition;
         refuse(refusal, "the number of its iterations is not known before it starts");
-        const Location location = condition ? condition->location : nest->root->location;
+        const Location location = condition ? condition->location : nest->code.root->location;
         add_note(refusal, location,
                  "the condition must compare a bound that the loop does not change with an integer or "
                  "pointer that each iteration moves by the same amount");
@@ -322,7 +324,7 @@ static Plan *plan_across(Nest *nest, const Directive *directive)
     for (int first = 1;; first++) {
         Plan *plan = try_plan(nest, directive, first, false);
         if (!plan ||
-            (!plan->refusal.reason && !has_stamps_or_assumption(plan) && !is_tiny(first_parallel_link(plan))))
+            (!plan->refusal.reason && !has_stamps_or_assumption(plan) && !is_tiny(first_parallel_loop(plan))))
             return plan;
     }
 }
@@ -341,7 +343,7 @@ List plan_nest(Nest *nest, const Directive *directive)
     }
     Plan *across = is_refused || uses_copies(plan) ? plan_across(nest, directive) : NULL;
     if (across && !is_refused)
-        across->when = not_negative(add_constant(first_parallel_link(across)->extent, -ENOUGH_THREADS));
+        across->when = not_negative(add_constant(first_parallel_loop(across)->extent, -ENOUGH_THREADS));
     if (across && across->when != never())
         list_append(&plans, across);
     if (!is_refused && (!across || across->when != always())) {

@@ -60,9 +60,9 @@ typedef struct {
     bool is_vouched;             /* by a clause, so only GP_VERIFY tests it */
 } Assumption;
 
-/* Accesses to one region that may overlap each other, with a write among them. */
+/* Accesses to one object that may overlap each other, with a write among them. */
 typedef struct {
-    Region *region;
+    Object *object;
     const char *name;
     List accesses, writes; /* of Access; without those of the root's first clause */
     bool is_set_first;     /* by that clause */
@@ -108,22 +108,22 @@ typedef struct {
     int axis;          /* -1 if each thread runs all of it */
     Polynomial extent; /* invariant; at least its count */
     /* In a wavefront: no dependence goes down in its counter plus these multiples of the same sums of the
-       links around it. */
+       chain loops around it. */
     int skews[AXIS_COUNT];
-} Link;
+} ChainLoop;
 
 typedef struct {
     Nest *nest;
     const Directive *directive; /* NULL for a loop inside a sequential marked one */
     const Condition *when;      /* invariant; else the next plan applies */
-    bool is_hopeful;            /* it may rest on sizes, since another plan can follow */
+    bool is_optimistic;         /* it may rest on sizes, since another plan can follow */
     bool needs_arrays_apart;    /* not even the very same array may come in twice */
     List groups;                /* of Group */
     List selections;            /* of Selection */
-    List chain;                 /* of Link, from the root inwards; the last is parallel */
+    List chain;                 /* of ChainLoop, from the root inwards; the last is parallel */
     List guards;                /* of Guard */
     Map group_of;               /* from Access */
-    bool is_wavefront;          /* then no link is parallel */
+    bool is_wavefront;          /* then no chain loop is parallel */
     List borders;               /* of Stmt: before the innermost loop of a wavefront, they set its arrays */
     List scans;                 /* of Scan; with any, the root alone is shared out, but is not parallel */
     List cuts;                  /* of Cut, inner ones first */
@@ -145,10 +145,10 @@ const char *index_name(const Level *level);
 /* The value that an assignment or an update stores. It shares nodes with that. */
 Expr *stored_value(const Expr *cause);
 
-/* The outermost link that is parallel. */
-const Link *first_parallel_link(const Plan *plan);
+/* The outermost chain loop that is parallel. */
+const ChainLoop *first_parallel_loop(const Plan *plan);
 /* NULL if that axis is unused. */
-const Link *link_on_axis(const Plan *plan, int axis);
+const ChainLoop *loop_on_axis(const Plan *plan, int axis);
 
 typedef enum {
     STRIDE_NONE,
@@ -171,7 +171,7 @@ const Condition *fits_narrow_counter(Polynomial count);
 bool is_assumed(const Group *group);
 bool has_independent_clause(const Plan *plan);
 bool has_block_clause(const Plan *plan);
-/* The clause of that kind which names the region, or NULL. CLAUSE_INOUT stands for any with a range. */
+/* The clause of that kind which names the object, or NULL. CLAUSE_INOUT stands for any with a range. */
 const Clause *find_clause(const Plan *plan, ClauseKind kind, const char *name);
 
 #endif

@@ -2,8 +2,8 @@
 #ifndef GPCC_ANALYSIS_PLAN_PLANNER_H
 #define GPCC_ANALYSIS_PLAN_PLANNER_H
 
+#include "analysis/dependence/dependence.h"
 #include "analysis/plan/plan.h"
-#include "analysis/polyhedra/dependence.h"
 
 /* The worst that any pair of a group's accesses came to. */
 typedef struct {
@@ -16,7 +16,7 @@ typedef struct {
 Plan *begin_plan(Nest *nest, const Directive *directive);
 /* The loop that ends the block, perhaps under an 'if'; or NULL. */
 const Stmt *last_loop(const Stmt *statement);
-bool is_tiny(const Link *link);
+bool is_tiny(const ChainLoop *chain_loop);
 /* Classifies the plan's groups. Returns whether threads can share out its whole chain, with nothing assumed,
    and with no arrays of their own in the device's memory. */
 bool is_plainly_parallel(Plan *plan);

@@ -38,8 +38,8 @@ static void read_statements(Syntax *syntax, const Stmt *body)
 Syntax read_syntax(const Nest *nest)
 {
     Syntax syntax = {0};
-    read_statements(&syntax, nest->root);
-    FOR_EACH (const Function, function, nest->functions)
+    read_statements(&syntax, nest->code.root);
+    FOR_EACH (const Function, function, nest->code.functions)
         read_statements(&syntax, function->body);
     FOR_EACH (const Access, access, nest->accesses) {
         if (!access->node)
@@ -114,7 +114,7 @@ static bool is_the_target(const Match *match, const Expr *expr)
 {
     const List *accesses = map_get(&match->syntax->accesses_at, expr);
     const Access *read = accesses ? accesses->items[0] : NULL;
-    return read && read->region == match->write->region && read->type == match->write->type &&
+    return read && read->object == match->write->object && read->type == match->write->type &&
            (same_expr(expr, match->write->node) ||
             (are_equal(read->offset, match->write->offset) && read->via == match->write->via));
 }
@@ -149,9 +149,9 @@ static bool has_effects(const Match *match, const Expr *expr)
             continue;
         const Interval call = interval_of(match->nest, node->function->body);
         FOR_EACH (const Access, access, match->nest->accesses)
-            if (access->is_write && access->region->kind != REGION_LOCAL && is_within(access->time, call))
+            if (access->is_write && access->object->kind != OBJECT_LOCAL && is_within(access->time, call))
                 return true;
-        FOR_EACH (const Interval, effect, match->nest->effects)
+        FOR_EACH (const Interval, effect, match->nest->effects.times)
             if (is_within(effect->begin, call))
                 return true;
     }

@@ -55,7 +55,7 @@ static bool match_plain_extreme(Plan *plan, const Syntax *syntax, Group *group)
 static Scan *match_variable(Plan *plan, const Syntax *syntax, Group *group)
 {
     const List all = group->accesses;
-    if (find_induction(root_level(plan), group->region) || !find_exposed_read(&all, root_level(plan), NULL))
+    if (find_induction(root_level(plan), group->object) || !find_exposed_read(&all, root_level(plan), NULL))
         return NULL;
     const List updates = accesses_of_updates(plan, syntax, group, false);
     const List with_tests = accesses_of_updates(plan, syntax, group, true);
@@ -92,13 +92,13 @@ static Scan *match_array(Plan *plan, const Syntax *syntax, Group *array)
     const Level *root = root_level(plan);
     const Access *store = array->writes.count == 1 ? array->writes.items[0] : NULL;
     if (!store || !store->node || !store->cause || store->domain != root->domain || store->level != root ||
-        array->region->kind == REGION_REACHED || !is_arithmetic(store->type) || store->is_ambiguous ||
+        array->object->kind == OBJECT_REACHED || !is_arithmetic(store->type) || store->is_ambiguous ||
         has_side_effects(store->node) || store->cause->is_postfix)
         return NULL;
     const Polynomial stride = coefficient_of(store->offset, root->counter);
     const Polynomial before = subtract(store->offset, stride);
     Group *cell = NEW(Group);
-    *cell = (Group){.region = array->region, .name = array->name, .cell_type = store->type};
+    *cell = (Group){.object = array->object, .name = array->name, .cell_type = store->type};
     cell->offset = substitute(before, root->counter, constant(0));
     if (!is_constant(stride) || is_zero(stride) || !is_invariant(cell->offset))
         return NULL;
@@ -169,7 +169,7 @@ static bool is_placed_by(const Scan *scan, const Group *group)
 
 static bool is_compacted(const Plan *plan, const Group *group)
 {
-    if (group->cell_type || group->region->kind == REGION_REACHED)
+    if (group->cell_type || group->object->kind == OBJECT_REACHED)
         return false;
     FOR_EACH (const Scan, scan, plan->scans) {
         const Type *type = scan->group->cell_type;
@@ -218,10 +218,10 @@ static bool multiplies(const Stmt *body)
 /* Whether gcc might fuse an update with a product that leads to its term, which is then never rounded. */
 static bool may_fuse_terms(const Nest *nest)
 {
-    bool has_product = multiplies(nest->root);
-    FOR_EACH (const Function, function, nest->functions)
+    bool has_product = multiplies(nest->code.root);
+    FOR_EACH (const Function, function, nest->code.functions)
         has_product |= multiplies(function->body);
-    return has_product && nest->function->unit->may_fuse;
+    return has_product && nest->code.function->unit->may_fuse;
 }
 
 static bool is_own_read(const Scan *scan, const Expr *expr)
@@ -254,7 +254,7 @@ static void choose_order(Plan *plan)
 {
     plan->has_exact_shares = true;
     FOR_EACH (const Scan, scan, plan->scans)
-        if (is_rounded(scan->group) && !plan->nest->function->unit->may_reassociate) {
+        if (is_rounded(scan->group) && !plan->nest->code.function->unit->may_reassociate) {
             plan->scans_in_order = true;
             plan->has_exact_shares &= has_exact_share(plan, scan);
         }
@@ -263,7 +263,7 @@ static void choose_order(Plan *plan)
 Plan *plan_scan(Nest *nest, const Directive *directive)
 {
     Plan *plan = begin_plan(nest, directive);
-    if (plan->chain.count == 0 || nest->effects.count > 0)
+    if (plan->chain.count == 0 || nest->effects.times.count > 0)
         return NULL;
     plan->chain.count = 1;
     const Syntax syntax = read_syntax(nest);
@@ -286,7 +286,7 @@ Plan *plan_scan(Nest *nest, const Directive *directive)
     if (plan->scans.count == 0 || has_long_free_loop(plan) || !is_plainly_parallel(plan))
         return NULL;
     list_extend(&plan->groups, &settled);
-    ((Link *)plan->chain.items[0])->axis = 0;
+    ((ChainLoop *)plan->chain.items[0])->axis = 0;
     choose_order(plan);
     return find_slice(plan, &syntax) ? plan : NULL;
 }

@@ -1,8 +1,8 @@
 /* Arrays and structs from outside the loop that each iteration uses as its own. */
 #include "analysis/liveness.h"
 #include "analysis/plan/planner.h"
-#include "analysis/polyhedra/ranges.h"
-#include "analysis/symbolic/host_value.h"
+#include "symbolic/host_value.h"
+#include "symbolic/ranges.h"
 
 enum {
     MAX_LOCAL_SIZE = 4096 /* bytes on a thread's stack */
@@ -146,7 +146,7 @@ static bool follows_all_writes(const Access *read, const List *writes, const Lev
 static bool check_reads(Plan *plan, Group *scratch, const Condition **guard)
 {
     const Level *root = root_level(plan);
-    const bool is_declared = find_clause(plan, CLAUSE_PRIVATE, scratch->region->name) != NULL;
+    const bool is_declared = find_clause(plan, CLAUSE_PRIVATE, scratch->object->name) != NULL;
     FOR_EACH (const Access, read, scratch->accesses) {
         if (read->is_write)
             continue;
@@ -178,10 +178,11 @@ static bool check_reads(Plan *plan, Group *scratch, const Condition **guard)
 static bool choose_kind(const Plan *plan, Group *scratch)
 {
     const Nest *nest = plan->nest;
-    const Region *region = scratch->region;
-    const bool is_variable = region->kind == REGION_VARIABLE;
-    scratch->is_live = !is_variable || is_live_after(region->variable, nest->original, nest->function);
-    const long size = is_variable ? region->variable->type->size : 0;
+    const Object *object = scratch->object;
+    const bool is_variable = object->kind == OBJECT_VARIABLE;
+    scratch->is_live =
+        !is_variable || is_live_after(object->variable, nest->code.original, nest->code.function);
+    const long size = is_variable ? object->variable->type->size : 0;
     if (!scratch->is_live)
         scratch->scratch =
             size > 0 && size <= MAX_LOCAL_SIZE && !scratch->is_copied_in ? SCRATCH_LOCAL : SCRATCH_DEAD;
@@ -194,11 +195,11 @@ static bool choose_kind(const Plan *plan, Group *scratch)
 
 bool try_scratch(Plan *plan, Group *group)
 {
-    Region *region = group->region;
-    if (region->kind == REGION_REACHED || region->escapes || region->children.count > 0)
+    Object *object = group->object;
+    if (object->kind == OBJECT_REACHED || object->escapes || object->children.count > 0)
         return false;
-    Group scratch = {.region = region, .name = region->name, .use = USE_SCRATCH};
-    FOR_EACH (const Access, access, region->accesses) {
+    Group scratch = {.object = object, .name = object->name, .use = USE_SCRATCH};
+    FOR_EACH (const Access, access, object->accesses) {
         if (access->is_hoisted)
             continue;
         if (access->time < root_level(plan)->whole.begin)
@@ -211,13 +212,13 @@ bool try_scratch(Plan *plan, Group *group)
     if (!check_reads(plan, &scratch, &guard) || !choose_kind(plan, &scratch))
         return false;
     add_guard(&plan->guards, host_condition(guard),
-              format("an iteration may read '%s' before it writes it", region->name));
+              format("an iteration may read '%s' before it writes it", object->name));
 
-    /* A copy is of the whole region, so it takes in the region's other groups. */
+    /* A copy is of the whole object, so it takes in the object's other groups. */
     *group = scratch;
     List others = {0};
     FOR_EACH (const Group, other, plan->groups)
-        if (other == group || other->region != region)
+        if (other == group || other->object != object)
             list_append(&others, other);
     plan->groups = others;
     FOR_EACH (const Access, access, scratch.accesses)

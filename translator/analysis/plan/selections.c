@@ -158,11 +158,11 @@ static bool read_body(Reading *reading)
     const Nest *nest = reading->plan->nest;
     const Interval body = interval_of(nest, reading->choice->body);
     const Condition *domain = NULL;
-    FOR_EACH (const Interval, effect, nest->effects)
+    FOR_EACH (const Interval, effect, nest->effects.times)
         if (is_within(effect->begin, body))
             return false;
     FOR_EACH (const Access, write, nest->accesses) {
-        if (!write->is_write || !is_within(write->time, body) || write->region->declared_at >= body.begin)
+        if (!write->is_write || !is_within(write->time, body) || write->object->declared_at >= body.begin)
             continue;
         Group *group = map_get(&reading->plan->group_of, write);
         if (!group || write->is_ambiguous)
@@ -274,11 +274,11 @@ static bool is_fixed_place(const Plan *plan, const Selection *selection, const A
 
 static bool can_be_whole(const Plan *plan, const Selection *selection, const Group *group)
 {
-    const Variable *variable = group->region->variable;
-    if (group->region->kind != REGION_VARIABLE || variable->type->size == 0 ||
+    const Variable *variable = group->object->variable;
+    if (group->object->kind != OBJECT_VARIABLE || variable->type->size == 0 ||
         variable->type->size > MAX_WHOLE_SIZE)
         return false;
-    FOR_EACH (const Access, access, group->region->accesses)
+    FOR_EACH (const Access, access, group->object->accesses)
         if (!access->is_hoisted &&
             (map_get(&plan->group_of, access) != group || !is_fixed_place(plan, selection, access)))
             return false;
@@ -315,7 +315,7 @@ bool match_selection(Plan *plan, const Syntax *syntax, Group *group)
             return false;
     FOR_EACH (Group, member, selection->groups) {
         if (!member->cell_type) {
-            member->cell_type = member->region->variable->type;
+            member->cell_type = member->object->variable->type;
             member->is_whole_variable = true;
         }
         member->use = USE_SELECTION;

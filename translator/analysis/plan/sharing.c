@@ -2,8 +2,8 @@
 #include "analysis/footprint.h"
 #include "analysis/liveness.h"
 #include "analysis/plan/planner.h"
-#include "analysis/polyhedra/ranges.h"
-#include "analysis/symbolic/host_value.h"
+#include "symbolic/host_value.h"
+#include "symbolic/ranges.h"
 
 enum {
     SHORT_LOOP = 8
@@ -11,7 +11,7 @@ enum {
 
 static const Slot *slot_of(const Group *group)
 {
-    FOR_EACH (const Slot, slot, group->region->slots)
+    FOR_EACH (const Slot, slot, group->object->slots)
         if (slot->type == group->cell_type && are_equal(constant(slot->offset), group->offset))
             return slot;
     return NULL;
@@ -38,12 +38,12 @@ bool stores_one_value(const Group *group)
 
 static bool keep_addresses(Plan *plan, const Group *group)
 {
-    FOR_EACH (Region, target, group->region->stored) {
+    FOR_EACH (Object, target, group->object->stored) {
         target->escapes = true;
-        if (target->kind != REGION_LOCAL)
+        if (target->kind != OBJECT_LOCAL)
             continue;
         if (refuse(&plan->refusal, "the address of '%s' outlives its iteration", target->name))
-            add_note(&plan->refusal, plan->nest->original->location,
+            add_note(&plan->refusal, plan->nest->code.original->location,
                      "'%s' keeps it; declare that inside the loop", group->name);
         return false;
     }
@@ -55,11 +55,11 @@ static bool make_private(Plan *plan, Group *group)
     const Nest *nest = plan->nest;
     const Slot *slot = slot_of(group);
     group->use = USE_PRIVATE;
-    group->is_live = group->region->kind != REGION_VARIABLE ||
-                     is_live_after(group->region->variable, nest->original, nest->function);
+    group->is_live = group->object->kind != OBJECT_VARIABLE ||
+                     is_live_after(group->object->variable, nest->code.original, nest->code.function);
     /* An induction that the first clause does not set carries its value into the next run of the loop. */
     group->is_live |= group->is_induction && !group->is_set_first;
-    group->last_value = slot ? map_get(&nest->last_values, slot) : NULL;
+    group->last_value = slot ? map_get(&nest->values.last, slot) : NULL;
     group->is_flag = stores_one_value(group);
     if (!group->is_live || group->last_value)
         return true;
@@ -100,10 +100,10 @@ static bool classify_cell(Plan *plan, const Syntax *syntax, Group *group)
 
 static bool fits_in_copies(const Plan *plan, const Group *group)
 {
-    const Region *region = group->region;
-    if (region->kind == REGION_REACHED || region->escapes || group->op == OP_AND || group->op == OP_OR)
+    const Object *object = group->object;
+    if (object->kind == OBJECT_REACHED || object->escapes || group->op == OP_AND || group->op == OP_OR)
         return false;
-    FOR_EACH (const Access, access, region->accesses) {
+    FOR_EACH (const Access, access, object->accesses) {
         if (access->is_hoisted)
             continue;
         const Group *other = map_get(&plan->group_of, access);
@@ -144,7 +144,7 @@ static bool is_member_of_reached(const Group *group)
     FOR_EACH (const Access, write, group->writes)
         if (!is_invariant(write->offset))
             return false;
-    return group->region->kind == REGION_REACHED;
+    return group->object->kind == OBJECT_REACHED;
 }
 
 static void accept_shared(Plan *plan, Group *group, Conflict conflict, const Level *level)
@@ -197,7 +197,7 @@ static bool needs_order(const Syntax *syntax, const Group *group, const Level *r
 /* 'a[8 * i + j] += x' is a reduction only if 'j' reaches 8. Otherwise nothing may be regrouped. */
 static void prefer_own_elements(Plan *plan, Group *group, Verdict verdict, const Level *level)
 {
-    if (!plan->is_hopeful || verdict.dependence != INDEPENDENT_IF || verdict.needs_distinct_pointers ||
+    if (!plan->is_optimistic || verdict.dependence != INDEPENDENT_IF || verdict.needs_distinct_pointers ||
         verdict.guard == never() || group->selection || !is_any_scattered(group, level))
         return;
     plan->when = both(plan->when, verdict.guard);
@@ -209,7 +209,7 @@ static void prefer_own_elements(Plan *plan, Group *group, Verdict verdict, const
 static bool classify_array(Plan *plan, const Syntax *syntax, Group *group, const Level *level)
 {
     const bool is_root = level == root_level(plan);
-    const bool is_declared = find_clause(plan, CLAUSE_PRIVATE, group->region->name) != NULL;
+    const bool is_declared = find_clause(plan, CLAUSE_PRIVATE, group->object->name) != NULL;
     if (is_declared && try_scratch(plan, group))
         return true;
     const Conflict conflict = test_group(group, (Question){level, 0});
@@ -243,7 +243,7 @@ static bool classify_array(Plan *plan, const Syntax *syntax, Group *group, const
 /* A kernel only queues its text, and cannot tell how many characters it makes. */
 static bool check_printing(Plan *plan, const Syntax *syntax)
 {
-    FOR_EACH (const Expr, call, plan->nest->print_calls) {
+    FOR_EACH (const Expr, call, plan->nest->effects.print_calls) {
         if (map_get(&syntax->is_discarded, call))
             continue;
         refuse(&plan->refusal, "it uses the value that '%s' returns", call->function->name);
@@ -263,7 +263,7 @@ bool classify_groups(Plan *plan, const Level *level)
         if (!group->selection && !find_clause(plan, CLAUSE_PRIVATE, group->name) &&
             group->accesses.count > group->writes.count)
             (void)match_selection(plan, &syntax, group);
-    /* Arrays come first, since one that turns out to be scratch takes in the cells of its region. */
+    /* Arrays come first, since one that turns out to be scratch takes in the cells of its object. */
     FOR_EACH (Group, group, groups)
         if (!group->cell_type && list_contains(&plan->groups, group) &&
             !classify_array(plan, &syntax, group, level))
@@ -305,7 +305,7 @@ static bool group_allows(const Plan *plan, Group *group, Question question, bool
             return true;
         const Condition *when = when_scratch_inside(plan, group, level);
         conditions->unusual = both(conditions->unusual, when);
-        return when == always() || (when != never() && plan->is_hopeful);
+        return when == always() || (when != never() && plan->is_optimistic);
     }
     /* Every thread of the level runs the statements around it. */
     FOR_EACH (const Access, write, group->writes)
@@ -324,15 +324,15 @@ static bool group_allows(const Plan *plan, Group *group, Question question, bool
     return true;
 }
 
-static bool local_allows(const Region *region, const Level *level)
+static bool local_allows(const Object *object, const Level *level)
 {
-    if (region->kind != REGION_LOCAL || region->declared_at >= level->whole.begin ||
-        !writes_within(&region->accesses, level->whole))
+    if (object->kind != OBJECT_LOCAL || object->declared_at >= level->whole.begin ||
+        !writes_within(&object->accesses, level->whole))
         return true;
-    const Induction *induction = find_induction(level, region);
+    const Induction *induction = find_induction(level, object);
     if (induction)
-        return induction->slot->type == region->variable->type;
-    return !find_exposed_read(&region->accesses, level, NULL);
+        return induction->slot->type == object->variable->type;
+    return !find_exposed_read(&object->accesses, level, NULL);
 }
 
 /* Each thread of the level would repeat a loop that comes before it. */
@@ -351,19 +351,19 @@ bool can_share_out(Plan *plan, Question question, bool may_assume, Conditions *c
 {
     const Level *level = question.level;
     const bool is_root = level == root_level(plan);
-    FOR_EACH (const Region, region, plan->nest->regions) {
-        if (local_allows(region, level))
+    FOR_EACH (const Object, object, plan->nest->objects) {
+        if (local_allows(object, level))
             continue;
         if (is_root) {
             const Group local = {
-                .region = (Region *)region, .name = region->name, .cell_type = region->variable->type};
+                .object = (Object *)object, .name = object->name, .cell_type = object->variable->type};
             const Access *write = NULL;
-            FOR_EACH (const Access, access, region->accesses)
+            FOR_EACH (const Access, access, object->accesses)
                 write = access->is_write ? access : write;
             refuse_conflict(plan, &local,
                             (Conflict){{DEPENDENT, never(), false},
                                        write,
-                                       find_exposed_read(&region->accesses, level, NULL)});
+                                       find_exposed_read(&object->accesses, level, NULL)});
         }
         return false;
     }
@@ -371,7 +371,7 @@ bool can_share_out(Plan *plan, Question question, bool may_assume, Conditions *c
         return true;
     if (question.same && follows_long_loop(plan->nest, level))
         return false;
-    FOR_EACH (const Interval, effect, plan->nest->effects)
+    FOR_EACH (const Interval, effect, plan->nest->effects.times)
         if (!is_within(effect->begin, level->whole))
             return false;
     FOR_EACH (Group, group, plan->groups)

@@ -46,7 +46,7 @@ static bool is_needed(const Slice *slice, const Access *write)
     const bool is_shared = group && !group->cell_type && group->use == USE_SHARED;
     FOR_EACH (const Access, read, slice->kept) {
         const bool may_follow = !is_shared || read->time > write->time || read->level->depth > 1;
-        if (!read->is_write && read->region == write->region && may_follow &&
+        if (!read->is_write && read->object == write->object && may_follow &&
             map_get(&slice->plan->group_of, read) == group)
             return true;
     }
@@ -154,7 +154,7 @@ static bool visit(Slice *slice, const Stmt *statement, bool is_loop_kept)
     return visit_compound(slice, statement, is_loop_kept);
 }
 
-static bool may_run_ahead(const Plan *plan, const Access *access)
+static bool may_join_region(const Plan *plan, const Access *access)
 {
     const Group *group = map_get(&plan->group_of, access);
     FOR_EACH (const Scan, scan, plan->scans)
@@ -177,12 +177,12 @@ bool find_slice(Plan *plan, const Syntax *syntax)
     for (int known = -1; known < size_of(&slice);) {
         known = size_of(&slice);
         plan->cuts = (List){0};
-        FOR_EACH (const Stmt, statement, plan->nest->root->body->children)
+        FOR_EACH (const Stmt, statement, plan->nest->code.root->body->children)
             (void)visit(&slice, statement, true);
     }
     FOR_EACH (const Access, access, slice.kept)
-        if (!may_run_ahead(plan, access))
+        if (!may_join_region(plan, access))
             return false;
     return !slice.has_obstacle && step_only_counts(plan, root_level(plan)) &&
-           !has_side_effects(plan->nest->root->condition);
+           !has_side_effects(plan->nest->code.root->condition);
 }

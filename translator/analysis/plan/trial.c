@@ -39,13 +39,13 @@ static void need(Trial *trial, const void *key)
 static const void *key_of(const Trial *trial, const Access *access)
 {
     const Group *group = map_get(&trial->plan->group_of, access);
-    return group && access->region->kind != REGION_LOCAL ? (const void *)group : access->region;
+    return group && access->object->kind != OBJECT_LOCAL ? (const void *)group : access->object;
 }
 
 bool needs_variable(const Trial *trial, const Variable *variable)
 {
-    const Region *region = map_get(&trial->plan->nest->region_of, variable);
-    return region && map_get(&trial->is_needed, region);
+    const Object *object = map_get(&trial->plan->nest->index.object_of, variable);
+    return object && map_get(&trial->is_needed, object);
 }
 
 static List accesses_at(const Trial *trial, const Expr *expr)
@@ -57,13 +57,13 @@ static List accesses_at(const Trial *trial, const Expr *expr)
 static void note_memory(Trial *trial, const Access *access)
 {
     const Group *group = map_get(&trial->plan->group_of, access);
-    if (access->region->kind == REGION_LOCAL || (group && group->cell_type))
+    if (access->object->kind == OBJECT_LOCAL || (group && group->cell_type))
         return;
     const bool is_own = group && (group->use == USE_SCRATCH || group->use == USE_COPIES);
     if (!access->is_write)
-        list_add_unique(&trial->reads, access->region);
+        list_add_unique(&trial->reads, access->object);
     else if (!is_own)
-        list_add_unique(&trial->writes, access->region);
+        list_add_unique(&trial->writes, access->object);
     trial->is_speculative |= !access->is_write && list_contains(&trial->marked, group);
 }
 
@@ -252,18 +252,18 @@ Trial *plan_trial(const Plan *plan, const List *marked, const List *checked)
         if (list_contains(marked, map_get(&plan->group_of, access)))
             list_append(&trial->seeds, access);
     }
-    file_accesses(trial, nest->root);
-    FOR_EACH (const Function, function, nest->functions)
+    file_accesses(trial, nest->code.root);
+    FOR_EACH (const Function, function, nest->code.functions)
         file_accesses(trial, function->body);
-    FOR_EACH (const Link, link, plan->chain) {
-        keep(trial, link->level->loop, KEPT_IN_PART);
-        FOR_EACH (const Induction, induction, link->level->inductions)
-            need(trial, induction->slot->region);
+    FOR_EACH (const ChainLoop, chain_loop, plan->chain) {
+        keep(trial, chain_loop->level->loop, KEPT_IN_PART);
+        FOR_EACH (const Induction, induction, chain_loop->level->inductions)
+            need(trial, induction->slot->object);
     }
     for (int known = -1; known < trial->size;) {
         known = trial->size;
-        visit_statement(trial, nest->root, (Context){.keeps_function = true});
-        FOR_EACH (const Function, function, nest->functions) {
+        visit_statement(trial, nest->code.root, (Context){.keeps_function = true});
+        FOR_EACH (const Function, function, nest->code.functions) {
             const Context context = {function, .keeps_function = how_kept(trial, function) != DROPPED};
             if (visit_statement(trial, function->body, context))
                 keep(trial, function, KEPT_IN_PART);

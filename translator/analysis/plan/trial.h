@@ -19,8 +19,8 @@ typedef struct {
     List seeds;          /* of Access: those that are marked, or whose range is in doubt */
     Map accesses_at;     /* from an lvalue, a pointer argument or the cause of a write to a List of Access */
     Map kept;            /* from Expr, Stmt and Function to Kept */
-    Map is_needed;       /* of Group, of a Region without one, and of a Function for its result */
-    List reads, writes;  /* of Region: those whose memory it touches */
+    Map is_needed;       /* of Group, of an Object without one, and of a Function for its result */
+    List reads, writes;  /* of Object: those whose memory it touches */
     bool is_speculative; /* it may read a value that an earlier iteration has yet to write */
     int size;            /* of the two maps, which only grow */
 } Trial;

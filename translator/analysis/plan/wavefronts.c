@@ -1,9 +1,9 @@
 /* Plans a nest in which every level carries a dependence. The inner levels are skewed until no dependence
    points backwards along any of them; tiles of the skewed nest then need only the tiles before them. */
 #include "analysis/plan/planner.h"
-#include "analysis/polyhedra/ranges.h"
-#include "analysis/symbolic/host_value.h"
 #include "support/arena.h"
+#include "symbolic/host_value.h"
+#include "symbolic/ranges.h"
 
 enum {
     MAX_SKEW = 4,
@@ -18,7 +18,7 @@ typedef struct {
     Sources marked;
 } Search;
 
-static Link *link_at(const Plan *plan, int position)
+static ChainLoop *chain_loop_at(const Plan *plan, int position)
 {
     return plan->chain.items[position];
 }
@@ -33,16 +33,16 @@ static bool is_usually_independent(const Plan *plan, const Group *group, Verdict
         if (!is_affine(access->offset))
             return false;
     const Condition *usual = both(unknown_condition(1), verdict.guard);
-    FOR_EACH (const Link, link, plan->chain)
-        if (!is_constant(link->extent))
-            usual = both(usual, not_negative(add_constant(link->extent, -LONG_LOOP)));
+    FOR_EACH (const ChainLoop, chain_loop, plan->chain)
+        if (!is_constant(chain_loop->extent))
+            usual = both(usual, not_negative(add_constant(chain_loop->extent, -LONG_LOOP)));
     return may_hold(usual) != never();
 }
 
 /* The access, whatever branches lead to it. One in a border goes with the first iteration of its row. */
 static Access placed(const Plan *plan, const Access *original)
 {
-    Level *innermost = link_at(plan, plan->chain.count - 1)->level;
+    Level *innermost = chain_loop_at(plan, plan->chain.count - 1)->level;
     Access access = *original;
     access.domain = access.level->domain;
     if (!is_inside(access.level, innermost)) {
@@ -54,7 +54,7 @@ static Access placed(const Plan *plan, const Access *original)
 
 static Polynomial past_mark(const Search *search, int position)
 {
-    return subtract(of_symbol(link_at(search->plan, position)->level->counter),
+    return subtract(of_symbol(chain_loop_at(search->plan, position)->level->counter),
                     of_symbol(search->marks[position]));
 }
 
@@ -63,19 +63,19 @@ static Polynomial distance_along(const Search *search, int position)
 {
     Polynomial distance = past_mark(search, position);
     for (int outer = 0; outer < position; outer++)
-        distance = add(distance,
-                       scale(distance_along(search, outer), link_at(search->plan, position)->skews[outer]));
+        distance = add(distance, scale(distance_along(search, outer),
+                                       chain_loop_at(search->plan, position)->skews[outer]));
     return distance;
 }
 
 /* Tests for a dependence that the level at 'carrier' carries, and that points backwards at 'position'. */
 static Verdict test_order(const Search *search, Access earlier, Access later, int carrier, int position)
 {
-    Question question = {link_at(search->plan, carrier)->level, search->marked};
+    Question question = {chain_loop_at(search->plan, carrier)->level, search->marked};
     for (int i = 0; i <= position; i++) {
         earlier.domain = both(earlier.domain, equals_zero(past_mark(search, i)));
         if (i < carrier)
-            question.same |= link_at(search->plan, i)->level->counter->sources;
+            question.same |= chain_loop_at(search->plan, i)->level->counter->sources;
     }
     const Condition *is_later = not_negative(add_constant(distance_along(search, carrier), -1));
     const Condition *is_behind = negation(not_negative(distance_along(search, position)));
@@ -87,7 +87,7 @@ static Verdict test_order(const Search *search, Access earlier, Access later, in
 static bool order_pair(const Search *search, Group *group, const Access *earlier, const Access *later,
                        int carrier, int position)
 {
-    for (int *skew = &link_at(search->plan, position)->skews[carrier]; *skew <= MAX_SKEW; ++*skew) {
+    for (int *skew = &chain_loop_at(search->plan, position)->skews[carrier]; *skew <= MAX_SKEW; ++*skew) {
         const Verdict verdict =
             test_order(search, placed(search->plan, earlier), placed(search->plan, later), carrier, position);
         if (verdict.dependence == DEPENDS_ON_DATA)
@@ -116,9 +116,9 @@ static bool order_groups(const Search *search, const List *groups, int carrier, 
 static bool find_skews(Plan *plan, const List *groups)
 {
     Search search = {.plan = plan};
-    FOR_EACH (const Link, link, plan->chain) {
-        search.marks[link_index] = new_counter(MARK_DEPTH + link_index);
-        search.marked |= search.marks[link_index]->sources;
+    FOR_EACH (const ChainLoop, chain_loop, plan->chain) {
+        search.marks[chain_loop_index] = new_counter(MARK_DEPTH + chain_loop_index);
+        search.marked |= search.marks[chain_loop_index]->sources;
     }
     for (int position = 1; position < plan->chain.count; position++)
         for (int carrier = position - 1; carrier >= 0; carrier--)
@@ -134,7 +134,7 @@ static bool sets_border(const Plan *plan, const Stmt *statement, const List *gro
     bool writes = false;
     FOR_EACH (const Access, access, plan->nest->accesses) {
         if (!access->is_write || !is_within(access->time, interval) ||
-            access->region->declared_at >= interval.begin)
+            access->object->declared_at >= interval.begin)
             continue;
         if (!list_contains(groups, map_get(&plan->group_of, access)))
             return false;
@@ -146,7 +146,7 @@ static bool sets_border(const Plan *plan, const Stmt *statement, const List *gro
 /* The statements around the innermost loop run again for each piece of a row, unless they set its border. */
 static bool find_borders(Plan *plan, const List *groups)
 {
-    const Level *innermost = link_at(plan, plan->chain.count - 1)->level;
+    const Level *innermost = chain_loop_at(plan, plan->chain.count - 1)->level;
     FOR_EACH (const Stmt, statement, innermost->parent->loop->body->children)
         if (statement->kind == STMT_EXPRESSION && sets_border(plan, statement, groups))
             list_append(&plan->borders, statement);
@@ -163,9 +163,9 @@ static bool find_borders(Plan *plan, const List *groups)
 
 static bool survives_repetition(const Plan *plan, const Group *group)
 {
-    const Level *innermost = link_at(plan, plan->chain.count - 1)->level;
-    FOR_EACH (const Link, link, plan->chain)
-        if (find_induction(link->level, group->region))
+    const Level *innermost = chain_loop_at(plan, plan->chain.count - 1)->level;
+    FOR_EACH (const ChainLoop, chain_loop, plan->chain)
+        if (find_induction(chain_loop->level, group->object))
             return true;
     FOR_EACH (const Access, write, group->writes)
         if (!is_within(write->time, innermost->body))
@@ -178,8 +178,8 @@ static bool moves_with_chain(const Plan *plan, const Group *group)
     Sources sources = 0;
     FOR_EACH (const Access, write, group->writes)
         sources |= sources_of(write->offset) | (write->via ? sources_of(write->via->offset) : 0);
-    FOR_EACH (const Link, link, plan->chain)
-        if (sources & link->level->counter->sources)
+    FOR_EACH (const ChainLoop, chain_loop, plan->chain)
+        if (sources & chain_loop->level->counter->sources)
             return true;
     return false;
 }
@@ -188,15 +188,15 @@ static bool moves_with_chain(const Plan *plan, const Group *group)
 static bool has_parallel_level(const Plan *plan, const List *groups)
 {
     Sources same = 0;
-    FOR_EACH (const Link, link, plan->chain) {
+    FOR_EACH (const ChainLoop, chain_loop, plan->chain) {
         bool is_parallel = true;
         FOR_EACH (const Group, group, *groups)
-            is_parallel =
-                is_parallel &&
-                is_usually_independent(plan, group, test_group(group, (Question){link->level, same}).verdict);
+            is_parallel = is_parallel &&
+                          is_usually_independent(
+                              plan, group, test_group(group, (Question){chain_loop->level, same}).verdict);
         if (is_parallel)
             return true;
-        same |= link->level->counter->sources;
+        same |= chain_loop->level->counter->sources;
     }
     return false;
 }
@@ -206,7 +206,7 @@ Plan *plan_wavefront(Nest *nest, const Directive *directive)
     Plan *plan = begin_plan(nest, directive);
     while (plan->chain.count > 0 && is_tiny(list_last(&plan->chain)))
         plan->chain.count--;
-    if (plan->chain.count < 2 || plan->chain.count > AXIS_COUNT || is_tiny(link_at(plan, 0)))
+    if (plan->chain.count < 2 || plan->chain.count > AXIS_COUNT || is_tiny(chain_loop_at(plan, 0)))
         return NULL;
     List ordered = {0};
     List others = {0};

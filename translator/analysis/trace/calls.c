@@ -1,13 +1,13 @@
 /* Traces calls: into the user's functions, and of those library functions that a kernel has. */
 #include <string.h>
 
-#include "analysis/symbolic/host_value.h"
 #include "analysis/trace/tracer.h"
 #include "ir/build.h"
 #include "ir/library.h"
 #include "ir/walk.h"
+#include "normalize/local_allocations.h"
 #include "support/arena.h"
-#include "transform/local_allocations.h"
+#include "symbolic/host_value.h"
 
 enum {
     LIBRARY_CALL_WEIGHT = 20
@@ -48,7 +48,7 @@ static const Value *trace_recursive_call(Tracer *tracer, const Function *functio
         if (!slot || !are_equal(value_in(tracer, &tracer->state, slot)->number, argument->number))
             store(tracer, place_of_variable(tracer, parameter), argument, NULL);
     }
-    forget_changed_slots(tracer, map_get(&tracer->nest->levels_by_key, function));
+    forget_changed_slots(tracer, map_get(&tracer->nest->index.levels_by_key, function));
     return result_of(tracer, function);
 }
 
@@ -66,7 +66,7 @@ static const Value *trace_body(Tracer *tracer, Function *function, const List *a
     tracer->function = function;
     list_append(&tracer->active, function);
     Level *level =
-        map_get(&tracer->nest->is_recursive, function) ? enter_level(tracer, function, NULL) : NULL;
+        map_get(&tracer->nest->code.is_recursive, function) ? enter_level(tracer, function, NULL) : NULL;
     tracer->is_in_subscript &= function->body->children.count == 1;
     trace_stmt(tracer, function->body);
     tracer->is_in_subscript = was_in_subscript;
@@ -137,10 +137,10 @@ static void trace_copy(Tracer *tracer, Expr *call, const List *arguments)
         store(tracer, argument_place(call, 0, list_at(arguments, 0), element), value, call);
         return;
     }
-    const List sources = regions_of(list_at(arguments, 1));
-    FOR_EACH (const Region, source, sources)
-        FOR_EACH (Region, region, source->stored)
-            region->escapes = true;
+    const List sources = objects_of(list_at(arguments, 1));
+    FOR_EACH (const Object, source, sources)
+        FOR_EACH (Object, object, source->stored)
+            object->escapes = true;
     touch_bytes(tracer, call, 1, list_at(arguments, 1), size, false);
     touch_bytes(tracer, call, 0, list_at(arguments, 0), size, true);
 }
@@ -149,7 +149,7 @@ static void note_effect(Tracer *tracer)
 {
     const Interval moment = {tracer->time, tracer->time + 1};
     tracer->time++;
-    list_append(&tracer->nest->effects, arena_copy(&moment, sizeof moment));
+    list_append(&tracer->nest->effects.times, arena_copy(&moment, sizeof moment));
 }
 
 static const Value *trace_library_call(Tracer *tracer, Expr *call, LibraryKind kind, const List *arguments)
@@ -173,12 +173,12 @@ static const Value *trace_library_call(Tracer *tracer, Expr *call, LibraryKind k
                     true);
         return list_at(arguments, 0);
     case LIBRARY_PRINT:
-        tracer->nest->prints = true;
-        list_add_unique(&tracer->nest->print_calls, call);
+        tracer->nest->effects.prints = true;
+        list_add_unique(&tracer->nest->effects.print_calls, call);
         note_effect(tracer);
         break;
     case LIBRARY_STOP:
-        tracer->nest->stops = true;
+        tracer->nest->effects.stops = true;
         tracer->last_stop = tracer->time;
         note_effect(tracer);
         tracer->state.domain = never();
@@ -191,12 +191,12 @@ static void trace_free(Tracer *tracer, const Expr *call, const Value *pointer)
 {
     bool is_foreign = pointer->is_wild;
     FOR_EACH (const Target, target, pointer->targets) {
-        Region *region = target->region;
-        is_foreign |= !is_allocation(region->declaration);
+        Object *object = target->object;
+        is_foreign |= !is_allocation(object->declaration);
         /* A pointer that an earlier iteration left has an unknown number. */
-        region->is_freed |= as_symbol(pointer->number) == region->base &&
-                            region->declared_in == tracer->level &&
-                            beyond(tracer->state.domain, region->declared_when) == always();
+        object->is_freed |= as_symbol(pointer->number) == object->base &&
+                            object->declared_in == tracer->level &&
+                            beyond(tracer->state.domain, object->declared_when) == always();
     }
     Refusal *refusal = &tracer->nest->refusal;
     if (is_foreign && is_reachable(tracer) &&
@@ -215,7 +215,7 @@ const Value *trace_call(Tracer *tracer, Expr *call)
         list_append(&arguments,
                     is_stream ? number_value(operand->type, constant(0)) : trace_expr(tracer, operand));
     }
-    if (tracer->nest->announces && map_get(tracer->nest->announces, function)) {
+    if (tracer->nest->code.is_instrumented && map_get(tracer->nest->code.is_instrumented, function)) {
         if (function->is_variadic)
             trace_variable_arguments(tracer, call, &arguments);
         return unknown_value(call->type, current_depth(tracer), ~(Sources)0);
@@ -228,7 +228,7 @@ const Value *trace_call(Tracer *tracer, Expr *call)
         return trace_body(tracer, function, &arguments);
 
     const bool is_plain = library && library->kind != LIBRARY_PRINT;
-    if (is_plain || (library && !tracer->nest->is_for_host))
+    if (is_plain || (library && !tracer->nest->code.is_for_host))
         return trace_library_call(tracer, call, library->kind, &arguments);
     const Value *result = trace_host_call(tracer, call, &arguments);
     if (result)

@@ -1,10 +1,10 @@
 /* Works out how often a loop runs, from its condition. */
 #include <limits.h>
 
-#include "analysis/polyhedra/ranges.h"
-#include "analysis/symbolic/host_value.h"
 #include "analysis/trace/tracer.h"
 #include "ir/build.h"
+#include "symbolic/host_value.h"
+#include "symbolic/ranges.h"
 
 /* The loop goes on while pace * counter < distance. */
 typedef struct {
@@ -235,7 +235,7 @@ static const Condition *trace_test(Tracer *tracer, Expr *test, bool *is_counted,
         return compare_values(tracer, op, convert_value(tracer, left.narrow, type),
                               convert_value(tracer, right.narrow, type));
     /* A kernel makes every test but the marked loop's own. */
-    if (type->kind == TYPE_POINTER && level->loop != tracer->nest->root)
+    if (type->kind == TYPE_POINTER && level->loop != tracer->nest->code.root)
         (void)compare_values(tracer, op, left.value, right.value);
     return within(level, *limit);
 }

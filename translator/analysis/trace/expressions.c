@@ -57,7 +57,7 @@ static Place trace_place(Tracer *tracer, Expr *expr)
         place = place_of_variable(tracer, expr->variable);
         break;
     case EXPR_STRING:
-        place.pointer = pointer_to(pointer_type(expr->type), literal_region(tracer, expr));
+        place.pointer = pointer_to(pointer_type(expr->type), literal_object(tracer, expr));
         break;
     case EXPR_DEREFERENCE:
         place.pointer = trace_expr(tracer, expr->operands[0]);

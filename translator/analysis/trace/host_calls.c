@@ -1,5 +1,5 @@
 /* Traces calls of library functions that only the host can make. */
-#include "analysis/residency/mpi_calls.h"
+#include "analysis/mpi_calls.h"
 #include "analysis/trace/tracer.h"
 #include "ir/effects.h"
 #include "ir/walk.h"
@@ -81,7 +81,7 @@ const Value *trace_host_call(Tracer *tracer, Expr *call, const List *arguments)
     const unsigned effects = effects_of(call->function);
     if (effects & EFFECT_OWNS_RESULT)
         result->is_wild = false;
-    tracer->nest->reads_clock |= (effects & EFFECT_READS_CLOCK) || uses_errno(call);
+    tracer->nest->effects.reads_clock |= (effects & EFFECT_READS_CLOCK) || uses_errno(call);
     Polynomial size = constant(1);
     FOR_EACH (const Value, argument, *arguments)
         if (argument_use(call, argument_index) == USE_SIZE)

@@ -12,17 +12,17 @@ static Value *vague_value(const Change *change, const Value *known, int depth)
     const Sources sources = change->sources | sources_of(known->number);
     Value *value = unknown_value(change->slot->type, depth, sources);
     value->is_wild = change->is_wild || known->is_wild;
-    List regions = regions_of(known);
-    FOR_EACH (const Region, region, change->regions)
-        list_add_unique(&regions, region);
-    add_vague_targets(value, &regions, depth, sources);
+    List objects = objects_of(known);
+    FOR_EACH (const Object, object, change->objects)
+        list_add_unique(&objects, object);
+    add_vague_targets(value, &objects, depth, sources);
     /* A walk along a list only ever holds pointers to the start of a node. */
-    if (!change->moves_within_region)
+    if (!change->moves_within_object)
         FOR_EACH (Target, target, value->targets)
             target->offset = constant(0);
     FOR_EACH (const Target, first, known->targets)
         FOR_EACH (Target, target, value->targets)
-            if (target->region == first->region && !is_zero(first->offset))
+            if (target->object == first->object && !is_zero(first->offset))
                 target->offset = of_symbol(new_unknown(depth, sources));
     return value;
 }
@@ -41,21 +41,21 @@ static const Value *stepped_value(const Tracer *tracer, const Value *first, Poly
         return moved_pointer(first, distance);
     Value *value = number_value(first->type, add(first->number, distance));
     value->wraps = first->wraps || !first->type->is_signed || first->type->size < (long)sizeof(int) ||
-                   tracer->nest->wraps;
+                   tracer->nest->rules.wraps;
     return value;
 }
 
 Level *enter_level(Tracer *tracer, const void *key, Stmt *loop)
 {
     Nest *nest = tracer->nest;
-    Level *level = map_get(&nest->levels_by_key, key);
+    Level *level = map_get(&nest->index.levels_by_key, key);
     if (!level) {
         level = NEW(Level);
         level->loop = loop;
         level->parent = tracer->level;
         level->depth = current_depth(tracer) + 1;
         level->counter = new_counter(level->depth);
-        map_put(&nest->levels_by_key, key, level);
+        map_put(&nest->index.levels_by_key, key, level);
     }
     list_append(&nest->levels, level);
     level->whole.begin = level->body.begin = tracer->time++;
@@ -295,9 +295,9 @@ void trace_loop(Tracer *tracer, Stmt *loop)
     FOR_EACH (Stmt, first, loop->children)
         trace_stmt(tracer, first);
     State before = copy_state(&tracer->state);
-    if (loop == tracer->nest->root)
+    if (loop == tracer->nest->code.root)
         FOR_EACH (const Slot, slot, tracer->slots)
-            map_put(&tracer->nest->entry_values, slot, content_of(&before, slot)->value);
+            map_put(&tracer->nest->values.entry, slot, content_of(&before, slot)->value);
     Level *level = enter_level(tracer, loop, loop);
     const Condition *goes_on = loop->condition ? trace_loop_condition(tracer, loop->condition) : always();
     State finished = copy_state(&tracer->state);

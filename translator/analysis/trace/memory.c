@@ -10,7 +10,7 @@ static Access *record(Tracer *tracer, const Place *place, const Target *target, 
     Access *access = NEW(Access);
     const Expr *written_as = place->node ? place->node : place->argument;
     *access = (Access){
-        .region = target->region,
+        .object = target->object,
         .offset = target->offset,
         .size = place->type->size,
         .type = place->type,
@@ -23,9 +23,9 @@ static Access *record(Tracer *tracer, const Place *place, const Target *target, 
         .time = tracer->time++,
         .node = place->node,
         .pointer = place->argument,
-        .location = written_as ? written_as->location : tracer->nest->original->location,
+        .location = written_as ? written_as->location : tracer->nest->code.original->location,
     };
-    list_append(&target->region->accesses, access);
+    list_append(&target->object->accesses, access);
     list_append(&tracer->nest->accesses, access);
     return access;
 }
@@ -47,7 +47,7 @@ static int defined_at(Tracer *tracer, const Access *read)
     const List members = scalar_members(read->type, read->path);
     int earliest = members.count > 0 ? read->time : 0;
     FOR_EACH (const Member, member, members) {
-        const Slot *slot = find_slot(tracer, read->region, add_constant(read->offset, member->offset),
+        const Slot *slot = find_slot(tracer, read->object, add_constant(read->offset, member->offset),
                                      member->type, member->path);
         const int time = slot ? content_of(&tracer->state, slot)->defined_at : 0;
         earliest = time < earliest ? time : earliest;
@@ -58,53 +58,53 @@ static int defined_at(Tracer *tracer, const Access *read)
 static Value *loaded_value(Tracer *tracer, Access *read, LoadKind kind)
 {
     const Polynomial via = read->via ? read->via->value->number : constant(0);
-    const bool is_placed = read->region->kind != REGION_REACHED || read->via;
+    const bool is_placed = read->object->kind != OBJECT_REACHED || read->via;
     Symbol *symbol = NULL;
     if (kind != LOAD_CHANGING && is_placed &&
-        (read->region->kind != REGION_LOCAL || read->region->declared_at == 0))
-        symbol = unknown_function(format("load %p %p", (void *)read->region, (const void *)read->type),
+        (read->object->kind != OBJECT_LOCAL || read->object->declared_at == 0))
+        symbol = unknown_function(format("load %p %p", (void *)read->object, (const void *)read->type),
                                   read->offset, via);
     else
         symbol = new_unknown(current_depth(tracer), sources_of(read->offset) | sources_of(via));
-    if (read->region->kind == REGION_LOCAL && read->region->declared_at > 0)
+    if (read->object->kind == OBJECT_LOCAL && read->object->declared_at > 0)
         symbol->sources = ~(Sources)0;
     limit_to_type(symbol, read->type);
     Value *value = number_value(read->type, of_symbol(symbol));
     if (read->type->kind != TYPE_POINTER)
         return value;
 
-    const List *stored = &read->region->stored;
-    const bool may_be_stored = kind == LOAD_CHANGING || read->region->kind == REGION_LOCAL;
-    if (read->region->kind != REGION_LOCAL) {
-        read->leads_to = reached_region(tracer, read);
+    const List *stored = &read->object->stored;
+    const bool may_be_stored = kind == LOAD_CHANGING || read->object->kind == OBJECT_LOCAL;
+    if (read->object->kind != OBJECT_LOCAL) {
+        read->leads_to = reached_object(tracer, read);
         const Condition *when =
             may_be_stored && stored->count > 0 ? unknown_condition(symbol->depth) : always();
-        const Target target = {.region = read->leads_to, .when = when, .via = read};
+        const Target target = {.object = read->leads_to, .when = when, .via = read};
         list_append(&value->targets, arena_copy(&target, sizeof target));
     }
     if (may_be_stored)
         add_vague_targets(value, stored, symbol->depth, symbol->sources);
-    value->is_wild = may_be_stored && read->region->holds_wild_pointers;
+    value->is_wild = may_be_stored && read->object->holds_wild_pointers;
     return value;
 }
 
 static const Value *read_scalar(Tracer *tracer, Access *read, LoadKind kind)
 {
-    const Slot *slot = find_slot(tracer, read->region, read->offset, read->type, read->path);
+    const Slot *slot = find_slot(tracer, read->object, read->offset, read->type, read->path);
     if (slot && kind != LOAD_STABLE) {
         const Content *content = content_of(&tracer->state, slot);
         read->defined_at = content->defined_at;
         /* The kernel would read a host address where the value is a device address. */
         const bool is_pointer_in_memory = read->type->kind == TYPE_POINTER &&
-                                          read->region->kind == REGION_VARIABLE && !read->is_hoisted &&
-                                          read->region->variable->type != read->type;
+                                          read->object->kind == OBJECT_VARIABLE && !read->is_hoisted &&
+                                          read->object->variable->type != read->type;
         const Value *value = value_in(tracer, &tracer->state, slot);
         if (is_pointer_in_memory)
             let_escape(value);
         return value;
     }
     if (read->is_hoisted)
-        return parameter_value(tracer, read->region, read->offset, read->type, read->path, read->node);
+        return parameter_value(tracer, read->object, read->offset, read->type, read->path, read->node);
     return loaded_value(tracer, read, kind);
 }
 
@@ -123,25 +123,25 @@ static const Value *read_aggregate(Tracer *tracer, Access *read, LoadKind kind)
         part->value = read_scalar(tracer, part, kind);
         list_append(&value->members, part->value);
         if (part->leads_to) {
-            list_append(&read->region->accesses, part);
+            list_append(&read->object->accesses, part);
             list_append(&tracer->nest->accesses, part);
         }
     }
     if (members.count == 0 && contains_pointer(read->type)) {
         value->is_wild = true;
-        FOR_EACH (Region, region, read->region->stored)
-            region->escapes = true;
+        FOR_EACH (Object, object, read->object->stored)
+            object->escapes = true;
     }
     return value;
 }
 
 static bool can_hoist(const Nest *nest, const Access *read, const Place *place)
 {
-    const RegionKind kind = read->region->kind;
-    if (nest->is_step && kind == REGION_POINTEE)
+    const ObjectKind kind = read->object->kind;
+    if (nest->rules.is_step && kind == OBJECT_POINTEE)
         return false;
     const bool has_value = is_scalar(read->type) || scalar_members(read->type, NULL).count > 0;
-    return (kind == REGION_VARIABLE || kind == REGION_POINTEE) && is_invariant(read->offset) && has_value &&
+    return (kind == OBJECT_VARIABLE || kind == OBJECT_POINTEE) && is_invariant(read->offset) && has_value &&
            !read->is_ambiguous && place->node && !place->bit_field;
 }
 
@@ -149,18 +149,19 @@ static bool can_hoist(const Nest *nest, const Access *read, const Place *place)
 static bool is_certain(const Tracer *tracer, const Access *read)
 {
     const Level *outermost = tracer->level;
-    return read->domain == always() || (!tracer->nest->is_for_host && outermost && outermost->depth == 1 &&
-                                        outermost->is_counted && read->domain == outermost->domain);
+    return read->domain == always() ||
+           (!tracer->nest->code.is_for_host && outermost && outermost->depth == 1 && outermost->is_counted &&
+            read->domain == outermost->domain);
 }
 
 /* As in 'list->items[list->count++] = item': host code reads it before anything changes. */
 static bool precedes_all_writes(const Tracer *tracer, const Access *read)
 {
-    if (!tracer->nest->is_for_host || tracer->level || read->region->kind != REGION_POINTEE ||
+    if (!tracer->nest->code.is_for_host || tracer->level || read->object->kind != OBJECT_POINTEE ||
         !is_integer(read->type))
         return false;
     FOR_EACH (const Access, access, tracer->nest->accesses)
-        if (access->is_write && access->region->kind != REGION_LOCAL)
+        if (access->is_write && access->object->kind != OBJECT_LOCAL)
             return false;
     return true;
 }
@@ -180,7 +181,7 @@ const Value *load(Tracer *tracer, Place place)
         read->value =
             is_scalar(place.type) ? read_scalar(tracer, read, kind) : read_aggregate(tracer, read, kind);
         if (read->is_hoisted && is_certain(tracer, read) && as_symbol(read->value->number))
-            map_put(&tracer->nest->is_certain, as_symbol(read->value->number), read);
+            map_put(&tracer->nest->values.is_certain, as_symbol(read->value->number), read);
         result = result ? chosen_value(target->when, read->value, result) : read->value;
     }
     if (!result) {
@@ -217,11 +218,11 @@ static const Value *overwritten_value(Tracer *tracer, const Access *write, const
     const Sources sources = sources_of(write->value->number) | sources_of(old->number);
     Value *value = unknown_value(slot->type, current_depth(tracer), sources);
     if (slot->type->kind == TYPE_POINTER) {
-        List regions = regions_of(old);
-        FOR_EACH (const Region, region, slot->region->stored)
-            list_add_unique(&regions, region);
-        add_vague_targets(value, &regions, current_depth(tracer), sources);
-        value->is_wild = old->is_wild || slot->region->holds_wild_pointers;
+        List objects = objects_of(old);
+        FOR_EACH (const Object, object, slot->object->stored)
+            list_add_unique(&objects, object);
+        add_vague_targets(value, &objects, current_depth(tracer), sources);
+        value->is_wild = old->is_wild || slot->object->holds_wild_pointers;
     }
     return value;
 }
@@ -229,13 +230,13 @@ static const Value *overwritten_value(Tracer *tracer, const Access *write, const
 static void update_slots(Tracer *tracer, const Access *write, const Condition *when)
 {
     const List members = scalar_members(write->type, write->path);
-    (void)find_slot(tracer, write->region, write->offset, write->type, write->path);
+    (void)find_slot(tracer, write->object, write->offset, write->type, write->path);
     if (write->type->kind == TYPE_RECORD)
         FOR_EACH (const Member, member, members)
-            (void)find_slot(tracer, write->region, add_constant(write->offset, member->offset), member->type,
+            (void)find_slot(tracer, write->object, add_constant(write->offset, member->offset), member->type,
                             member->path);
 
-    FOR_EACH (const Slot, slot, write->region->slots) {
+    FOR_EACH (const Slot, slot, write->object->slots) {
         const Access place = {.offset = constant(slot->offset), .size = slot->type->size, .path = slot->path};
         if (are_apart(write, &place))
             continue;
@@ -255,18 +256,18 @@ static void update_slots(Tracer *tracer, const Access *write, const Condition *w
 
 static void note_stored_pointers(Tracer *tracer, const Access *write)
 {
-    Region *region = write->region;
-    const List targets = regions_of(write->value);
-    FOR_EACH (const Region, target, targets)
-        tracer->has_learnt |= list_add_unique(&region->stored, target);
+    Object *object = write->object;
+    const List targets = objects_of(write->value);
+    FOR_EACH (const Object, target, targets)
+        tracer->has_learnt |= list_add_unique(&object->stored, target);
     bool is_wild = write->value->is_wild;
     FOR_EACH (const Value, member, write->value->members)
         is_wild |= member->is_wild;
-    tracer->has_learnt |= is_wild && !region->holds_wild_pointers;
-    region->holds_wild_pointers |= is_wild;
+    tracer->has_learnt |= is_wild && !object->holds_wild_pointers;
+    object->holds_wild_pointers |= is_wild;
     /* Whether a plain pointer variable is seen after the loop is decided later. */
-    const bool is_variable = region->variable && region->variable->type->kind == TYPE_POINTER;
-    if (region->kind != REGION_LOCAL && !is_variable)
+    const bool is_variable = object->variable && object->variable->type->kind == TYPE_POINTER;
+    if (object->kind != OBJECT_LOCAL && !is_variable)
         let_escape(write->value);
 }
 
@@ -292,11 +293,11 @@ void store(Tracer *tracer, Place place, const Value *value, Expr *cause)
 
 void declare(Tracer *tracer, Variable *variable, const Value *value)
 {
-    map_put(&tracer->nest->is_local, variable, variable);
-    Region *region = region_of_variable(tracer, variable);
-    region->declared_at = tracer->time++;
-    region->declared_when = tracer->state.domain;
-    FOR_EACH (const Slot, slot, region->slots)
+    map_put(&tracer->nest->code.is_local, variable, variable);
+    Object *object = object_of_variable(tracer, variable);
+    object->declared_at = tracer->time++;
+    object->declared_when = tracer->state.domain;
+    FOR_EACH (const Slot, slot, object->slots)
         *content_of(&tracer->state, slot) = (Content){0};
     if (value)
         store(tracer, place_of_variable(tracer, variable), value, NULL);

@@ -3,12 +3,12 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "analysis/polyhedra/ranges.h"
-#include "analysis/symbolic/host_value.h"
 #include "analysis/trace/tracer.h"
 #include "ir/build.h"
 #include "support/arena.h"
 #include "support/intern.h"
+#include "symbolic/host_value.h"
+#include "symbolic/ranges.h"
 
 enum {
     /* Larger multipliers suggest a hash, which is meant to wrap. */
@@ -278,7 +278,7 @@ const Value *binary_value(Tracer *tracer, Operator op, const Value *left, const 
 {
     if (!is_tracked(type) || !is_tracked(right->type))
         return opaque_operation(EXPR_BINARY, op, type, left, right);
-    const bool wraps = !type->is_signed || tracer->nest->wraps || left->wraps || right->wraps;
+    const bool wraps = !type->is_signed || tracer->nest->rules.wraps || left->wraps || right->wraps;
     const long amount = constant_term(right->number);
     const bool is_small_constant = is_constant(right->number) && amount >= 0 && amount < MAX_SHIFT;
     if (op == OP_ADD)
@@ -331,7 +331,7 @@ static const Condition *sign_test(Operator op, Polynomial difference)
 
 static bool is_function_address(const Target *target)
 {
-    return target && target->region->variable && target->region->variable->function &&
+    return target && target->object->variable && target->object->variable->function &&
            target->when == always();
 }
 
@@ -339,7 +339,7 @@ static const Condition *compare_pointers(Operator op, const Value *left, const V
 {
     const Target *first = only_target(left);
     const Target *second = only_target(right);
-    if (first && second && first->region == second->region && first->region->kind != REGION_REACHED &&
+    if (first && second && first->object == second->object && first->object->kind != OBJECT_REACHED &&
         first->when == always() && second->when == always())
         return sign_test(op, subtract(first->offset, second->offset));
     if (is_function_address(first) && is_function_address(second) && (op == OP_EQUAL || op == OP_NOT_EQUAL))
@@ -389,7 +389,7 @@ const Condition *is_true(Tracer *tracer, const Value *value)
 {
     if (value->type->kind == TYPE_POINTER) {
         const Target *target = only_target(value);
-        const bool is_object = target && target->region->variable && target->when == always();
+        const bool is_object = target && target->object->variable && target->when == always();
         return is_object ? always() : negation(equals_zero(value->number));
     }
     if (is_tracked(value->type))

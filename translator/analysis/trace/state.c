@@ -50,7 +50,7 @@ static void merge_slot(Tracer *tracer, State *other, const Slot *slot, const Con
     if (ours->value == theirs->value)
         return;
     /* A local that one path leaves unset may as well have the other's value. */
-    if (slot->region->kind == REGION_LOCAL && (!ours->value || !theirs->value))
+    if (slot->object->kind == OBJECT_LOCAL && (!ours->value || !theirs->value))
         ours->value = ours->value ? ours->value : theirs->value;
     else
         ours->value = chosen_value(comes_from_here, value_in(tracer, &tracer->state, slot),
@@ -75,12 +75,12 @@ void merge_state(Tracer *tracer, State *other)
 
 static void widen_change(Tracer *tracer, Change *change, const Value *value)
 {
-    const List regions = regions_of(value);
-    FOR_EACH (const Region, region, regions)
-        tracer->has_learnt |= list_add_unique(&change->regions, region);
+    const List objects = objects_of(value);
+    FOR_EACH (const Object, object, objects)
+        tracer->has_learnt |= list_add_unique(&change->objects, object);
     FOR_EACH (const Target, target, value->targets)
-        if (!is_zero(target->offset) && !change->moves_within_region)
-            tracer->has_learnt = change->moves_within_region = true;
+        if (!is_zero(target->offset) && !change->moves_within_object)
+            tracer->has_learnt = change->moves_within_object = true;
     const Sources sources = change->sources | sources_of(value->number);
     tracer->has_learnt |= sources != change->sources || (value->is_wild && !change->is_wild);
     change->sources = sources;
@@ -92,8 +92,8 @@ static void note_change(Tracer *tracer, const Slot *slot, const Value *value)
     for (Level *level = tracer->level; level; level = level->parent) {
         /* Each iteration has its own copy of a variable that is declared inside. */
         const bool is_recursion = !level->loop;
-        if (!is_recursion && slot->region->kind == REGION_LOCAL &&
-            slot->region->declared_at >= level->whole.begin)
+        if (!is_recursion && slot->object->kind == OBJECT_LOCAL &&
+            slot->object->declared_at >= level->whole.begin)
             continue;
         Change *change = map_get(&level->change_of, slot);
         if (!change) {
@@ -101,7 +101,7 @@ static void note_change(Tracer *tracer, const Slot *slot, const Value *value)
             change->slot = slot;
             list_append(&level->changes, change);
             map_put(&level->change_of, slot, change);
-            tracer->was_too_hopeful = true;
+            tracer->was_too_optimistic = true;
         }
         widen_change(tracer, change, value);
     }

@@ -2,16 +2,16 @@
 #include <limits.h>
 #include <string.h>
 
-#include "analysis/polyhedra/ranges.h"
-#include "analysis/symbolic/host_value.h"
 #include "analysis/trace/tracer.h"
 #include "ir/build.h"
 #include "ir/library.h"
 #include "ir/walk.h"
+#include "normalize/fatal_paths.h"
 #include "support/arena.h"
 #include "support/effort.h"
 #include "support/intern.h"
-#include "transform/fatal_paths.h"
+#include "symbolic/host_value.h"
+#include "symbolic/ranges.h"
 
 struct Switch {
     const Value *value;
@@ -85,12 +85,12 @@ static void trace_declaration(Tracer *tracer, Stmt *statement)
 {
     const Value *length = statement->length ? trace_expr(tracer, statement->length) : NULL;
     declare(tracer, statement->variable, NULL);
-    Region *region = region_of_variable(tracer, statement->variable);
-    region->declaration = statement;
-    region->declared_in = tracer->level;
-    region->is_freed = false;
+    Object *object = object_of_variable(tracer, statement->variable);
+    object->declaration = statement;
+    object->declared_in = tracer->level;
+    object->is_freed = false;
     if (length)
-        region->length = length->number;
+        object->length = length->number;
     if (statement->value)
         store(tracer, place_of_variable(tracer, statement->variable), trace_expr(tracer, statement->value),
               NULL);
@@ -127,7 +127,7 @@ static void trace_if(Tracer *tracer, Stmt *statement)
     const Condition *condition = trace_condition(tracer, statement->condition);
     if (statement->name)
         rule_out(tracer, statement, condition);
-    if (tracer->function && !tracer->nest->is_for_host && condition->is_invariant &&
+    if (tracer->function && !tracer->nest->code.is_for_host && condition->is_invariant &&
         first_call_flag(statement)) {
         add_guard(&tracer->nest->guards, host_condition(fails(condition)),
                   format("'%s' has yet to set itself up", tracer->function->name));
@@ -271,7 +271,7 @@ void trace_stmt(Tracer *tracer, Stmt *statement)
     if (effort_left() != EFFORT_SPENT)
         trace_kind(tracer, statement);
     interval->end = tracer->time;
-    map_put(&tracer->nest->intervals, statement, interval);
+    map_put(&tracer->nest->index.intervals, statement, interval);
 
     /* With one way in and one way out, the statement ends exactly when it begins. */
     const Jump *latest = list_last(&tracer->jumps);

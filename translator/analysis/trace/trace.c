@@ -2,8 +2,8 @@
 #include <stdint.h>
 
 #include "analysis/trace/tracer.h"
+#include "normalize/local_allocations.h"
 #include "support/effort.h"
-#include "transform/local_allocations.h"
 
 enum {
     MAX_PASSES = 60
@@ -12,12 +12,12 @@ enum {
 static LoadKind kind_of_load(const Access *read, const List *writes, bool has_varying_access)
 {
     FOR_EACH (const Access, write, *writes)
-        if (read->region->kind == REGION_REACHED ? !are_paths_apart(read->path, write->path)
+        if (read->object->kind == OBJECT_REACHED ? !are_paths_apart(read->path, write->path)
                                                  : !are_apart(read, write))
             return LOAD_CHANGING;
     /* Rows 'a[k]' and 'a[i]' can only be compared if both are found the same way. */
     if (read->type->kind == TYPE_POINTER && has_varying_access && is_invariant(read->offset))
-        FOR_EACH (const Access, other, read->region->accesses)
+        FOR_EACH (const Access, other, read->object->accesses)
             if (other->leads_to && !is_invariant(other->offset) && !are_apart(read, other))
                 return LOAD_STABLE;
     /* No address depends on a real, and the host would have to wait for an array that is on the device. */
@@ -25,16 +25,16 @@ static LoadKind kind_of_load(const Access *read, const List *writes, bool has_va
     return is_real && has_varying_access ? LOAD_STABLE : LOAD_INVARIANT;
 }
 
-static void review_loads(Tracer *tracer, const Region *region)
+static void review_loads(Tracer *tracer, const Object *object)
 {
     List writes = {0};
     bool has_varying_access = false;
-    FOR_EACH (const Access, access, region->accesses) {
+    FOR_EACH (const Access, access, object->accesses) {
         if (access->is_write)
             list_append(&writes, access);
         has_varying_access |= !is_invariant(access->offset);
     }
-    FOR_EACH (const Access, access, region->accesses) {
+    FOR_EACH (const Access, access, object->accesses) {
         const void *key = access->node ? access->node : access->pointer;
         if (access->is_write || !key || effort_left() == EFFORT_SPENT)
             continue;
@@ -44,16 +44,16 @@ static void review_loads(Tracer *tracer, const Region *region)
         if (found > known) {
             /* NOLINTNEXTLINE(performance-no-int-to-ptr) */
             map_put(&tracer->load_kinds, key, (void *)(intptr_t)found);
-            tracer->was_too_hopeful = true;
+            tracer->was_too_optimistic = true;
         }
     }
 }
 
 static void forget_pointers_and_steps(const Nest *nest)
 {
-    FOR_EACH (Region, region, nest->regions) {
-        region->stored = (List){0};
-        region->holds_wild_pointers = false;
+    FOR_EACH (Object, object, nest->objects) {
+        object->stored = (List){0};
+        object->holds_wild_pointers = false;
     }
     FOR_EACH (const Level, level, nest->levels)
         FOR_EACH (Change, change, level->changes)
@@ -63,35 +63,35 @@ static void forget_pointers_and_steps(const Nest *nest)
 static void begin_pass(Tracer *tracer)
 {
     Nest *nest = tracer->nest;
-    if (tracer->was_too_hopeful)
+    if (tracer->was_too_optimistic)
         forget_pointers_and_steps(nest);
-    FOR_EACH (Region, region, nest->regions) {
-        region->accesses = (List){0};
-        region->escapes = false;
+    FOR_EACH (Object, object, nest->objects) {
+        object->accesses = (List){0};
+        object->escapes = false;
     }
     FOR_EACH (Level, level, nest->levels)
         level->domain = NULL;
-    nest->levels = nest->accesses = nest->guards = nest->effects = (List){0};
-    nest->intervals = nest->is_certain = tracer->known_exact = (Map){0};
+    nest->levels = nest->accesses = nest->guards = nest->effects.times = (List){0};
+    nest->index.intervals = nest->values.is_certain = tracer->known_exact = (Map){0};
     nest->refusal = (Refusal){0};
     tracer->state = (State){.domain = always()};
     tracer->jumps = (List){0};
     tracer->time = 1;
     tracer->last_stop = 0;
     tracer->oldest_arrival = INT_MAX;
-    tracer->has_learnt = tracer->was_too_hopeful = false;
+    tracer->has_learnt = tracer->was_too_optimistic = false;
 }
 
 static void keep_last_values(Tracer *tracer)
 {
     FOR_EACH (const Slot, slot, tracer->slots) {
-        if (slot->region->kind != REGION_VARIABLE)
+        if (slot->object->kind != OBJECT_VARIABLE)
             continue;
         const Value *value = content_of(&tracer->state, slot)->value;
         if (value && is_invariant(value->number) && is_reachable(tracer))
-            map_put(&tracer->nest->last_values, slot, value);
-        if (slot->type == slot->region->variable->type)
-            slot->region->first_value = first_value(tracer, slot);
+            map_put(&tracer->nest->values.last, slot, value);
+        if (slot->type == slot->object->variable->type)
+            slot->object->first_value = first_value(tracer, slot);
     }
 }
 
@@ -99,7 +99,7 @@ static void refuse_jumps_out(const Tracer *tracer)
 {
     Nest *nest = tracer->nest;
     const Jump *jump = list_last(&tracer->jumps);
-    if (!jump || nest->is_for_host || !refuse(&nest->refusal, "an iteration can end the whole loop"))
+    if (!jump || nest->code.is_for_host || !refuse(&nest->refusal, "an iteration can end the whole loop"))
         return;
     add_note(&nest->refusal, jump->statement->location,
              "this leaves the loop, so later iterations depend on it");
@@ -110,12 +110,12 @@ static void refuse_jumps_out(const Tracer *tracer)
 /* A thread has one block for each call of 'malloc' in the text. */
 static void refuse_piled_allocations(Nest *nest)
 {
-    FOR_EACH (const Region, region, nest->regions) {
-        if (!is_allocation(region->declaration) || region->is_freed || region->declared_when == never() ||
-            (region->declared_in && region->declared_in->depth == 1))
+    FOR_EACH (const Object, object, nest->objects) {
+        if (!is_allocation(object->declaration) || object->is_freed || object->declared_when == never() ||
+            (object->declared_in && object->declared_in->depth == 1))
             continue;
         if (refuse(&nest->refusal, "an inner loop allocates memory and keeps it"))
-            add_note(&nest->refusal, region->declaration->location,
+            add_note(&nest->refusal, object->declaration->location,
                      "allocate one block for all of that loop's iterations, and point into it");
     }
 }
@@ -125,12 +125,12 @@ void trace(Nest *nest)
     Tracer tracer = {.nest = nest};
     for (int pass = 0; pass < MAX_PASSES; pass++) {
         begin_pass(&tracer);
-        trace_stmt(&tracer, nest->root);
-        FOR_EACH (const Region, region, nest->regions)
-            review_loads(&tracer, region);
+        trace_stmt(&tracer, nest->code.root);
+        FOR_EACH (const Object, object, nest->objects)
+            review_loads(&tracer, object);
         if (runs_out_of_effort(nest))
             return;
-        if (!tracer.has_learnt && !tracer.was_too_hopeful) {
+        if (!tracer.has_learnt && !tracer.was_too_optimistic) {
             keep_last_values(&tracer);
             refuse_jumps_out(&tracer);
             refuse_piled_allocations(nest);
@@ -138,5 +138,6 @@ void trace(Nest *nest)
         }
     }
     if (refuse(&nest->refusal, "its variables depend on each other in too many ways to follow"))
-        add_note(&nest->refusal, nest->original->location, "split the loop, or mark the loops inside it");
+        add_note(&nest->refusal, nest->code.original->location,
+                 "split the loop, or mark the loops inside it");
 }

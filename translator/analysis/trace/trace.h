@@ -4,11 +4,11 @@
 
 #include "analysis/nest.h"
 
-/* Fills in the regions, levels and accesses of an isolated nest, or its refusal. */
+/* Fills in the objects, levels and accesses of an isolated nest, or its refusal. */
 void trace(Nest *nest);
 
 /* The parameter that holds what is at this place before the nest. 'name' serves if it is new. */
-const Symbol *load_symbol(Region *region, Polynomial offset, const Type *type, const char *name);
+const Symbol *load_symbol(Object *object, Polynomial offset, const Type *type, const char *name);
 
 /* Whether a nest for the host may call this library function, which keeps none of its arguments. */
 bool has_known_effects(const Function *function);

@@ -30,9 +30,9 @@ typedef struct {
 /* What a level does to a slot. */
 typedef struct {
     const Slot *slot;
-    List regions; /* of Region: where a pointer may point */
+    List objects; /* of Object: where a pointer may point */
     bool is_wild;
-    bool moves_within_region; /* else a pointer is always at offset 0 */
+    bool moves_within_object; /* else a pointer is always at offset 0 */
     Sources sources;
     bool has_step;
     Polynomial step;
@@ -65,9 +65,9 @@ typedef struct {
     Map known_exact; /* keys of polynomials that are known not to wrap */
 
     Map load_kinds; /* from an lvalue to a LoadKind */
-    Map region_by_key, results;
+    Map object_by_key, results;
     bool has_learnt;
-    bool was_too_hopeful; /* so the pointers and steps that were found are void */
+    bool was_too_optimistic; /* so the pointers and steps that were found are void */
 } Tracer;
 
 /* Where an lvalue is. */
@@ -94,13 +94,13 @@ void arrive_at(Tracer *tracer, const void *target);
 /* values.c */
 Value *number_value(const Type *type, Polynomial number);
 Value *unknown_value(const Type *type, int depth, Sources sources);
-Value *pointer_to(const Type *type, Region *region);
-void add_vague_targets(Value *pointer, const List *regions, int depth, Sources sources);
+Value *pointer_to(const Type *type, Object *object);
+void add_vague_targets(Value *pointer, const List *objects, int depth, Sources sources);
 Value *moved_pointer(const Value *pointer, Polynomial bytes);
 const Value *chosen_value(const Condition *condition, const Value *then, const Value *otherwise);
 /* The one place that a pointer points to, or NULL. */
 const Target *only_target(const Value *pointer);
-List regions_of(const Value *value);
+List objects_of(const Value *value);
 void let_escape(const Value *value);
 
 /* numbers.c */
@@ -118,17 +118,17 @@ const Condition *compare_values(Tracer *tracer, Operator op, const Value *left, 
 const Condition *is_true(Tracer *tracer, const Value *value);
 
 /* regions.c */
-Region *region_of_variable(Tracer *tracer, Variable *variable);
-Region *literal_region(Tracer *tracer, const Expr *string);
+Object *object_of_variable(Tracer *tracer, Variable *variable);
+Object *literal_object(Tracer *tracer, const Expr *string);
 const Value *first_value(Tracer *tracer, const Slot *slot);
 Place place_of_variable(Tracer *tracer, Variable *variable);
 /* Where the pointers that this access loads lead. */
-Region *reached_region(Tracer *tracer, const Access *load);
+Object *reached_object(Tracer *tracer, const Access *load);
 /* The value that the host reads before the loop. */
-const Value *parameter_value(Tracer *tracer, Region *region, Polynomial offset, const Type *type,
+const Value *parameter_value(Tracer *tracer, Object *object, Polynomial offset, const Type *type,
                              const Path *path, const Expr *node);
 /* NULL if that place is not followed. */
-const Slot *find_slot(Tracer *tracer, Region *region, Polynomial offset, const Type *type, const Path *path);
+const Slot *find_slot(Tracer *tracer, Object *object, Polynomial offset, const Type *type, const Path *path);
 const Slot *slot_of_variable(Tracer *tracer, Variable *variable);
 
 /* memory.c */

@@ -4,7 +4,7 @@
 
 enum {
     MAX_MEMBERS = 64,
-    MAX_TARGETS = 8 /* beyond this, those in one region merge */
+    MAX_TARGETS = 8 /* beyond this, those in one object merge */
 };
 
 static bool collect_members(const Type *type, long offset, const Path *path, List *members)
@@ -61,20 +61,20 @@ static void add_target(Value *pointer, Target target)
     list_append(&pointer->targets, arena_copy(&target, sizeof target));
 }
 
-Value *pointer_to(const Type *type, Region *region)
+Value *pointer_to(const Type *type, Object *object)
 {
-    Value *pointer = number_value(type, of_symbol(region->base));
-    add_target(pointer, (Target){.region = region, .when = always()});
+    Value *pointer = number_value(type, of_symbol(object->base));
+    add_target(pointer, (Target){.object = object, .when = always()});
     return pointer;
 }
 
-void add_vague_targets(Value *pointer, const List *regions, int depth, Sources sources)
+void add_vague_targets(Value *pointer, const List *objects, int depth, Sources sources)
 {
-    const bool is_alone = regions->count + pointer->targets.count == 1;
-    FOR_EACH (Region, region, *regions) {
+    const bool is_alone = objects->count + pointer->targets.count == 1;
+    FOR_EACH (Object, object, *objects) {
         const Polynomial offset = of_symbol(new_unknown(depth, sources));
         add_target(pointer,
-                   (Target){region, offset, NULL, is_alone ? always() : unknown_condition(depth), NULL});
+                   (Target){object, offset, NULL, is_alone ? always() : unknown_condition(depth), NULL});
     }
 }
 
@@ -95,22 +95,22 @@ const Target *only_target(const Value *pointer)
     return pointer->targets.count == 1 && !pointer->is_wild ? pointer->targets.items[0] : NULL;
 }
 
-List regions_of(const Value *value)
+List objects_of(const Value *value)
 {
-    List regions = {0};
+    List objects = {0};
     FOR_EACH (const Target, target, value->targets)
-        list_add_unique(&regions, target->region);
+        list_add_unique(&objects, target->object);
     FOR_EACH (const Value, member, value->members)
         FOR_EACH (const Target, target, member->targets)
-            list_add_unique(&regions, target->region);
-    return regions;
+            list_add_unique(&objects, target->object);
+    return objects;
 }
 
 void let_escape(const Value *value)
 {
-    const List regions = regions_of(value);
-    FOR_EACH (Region, region, regions)
-        region->escapes = true;
+    const List objects = objects_of(value);
+    FOR_EACH (Object, object, objects)
+        object->escapes = true;
 }
 
 static void add_targets_when(Value *pointer, const Value *source, const Condition *condition)
@@ -128,7 +128,7 @@ static void choose_targets(Value *pointer, const Condition *condition, const Val
 {
     const Target *first = only_target(then);
     const Target *second = only_target(otherwise);
-    if (first && second && first->region == second->region && first->via == second->via &&
+    if (first && second && first->object == second->object && first->via == second->via &&
         first->when == second->when) {
         Target target = *first;
         target.offset = choice_of(condition, first->offset, second->offset);
@@ -138,10 +138,10 @@ static void choose_targets(Value *pointer, const Condition *condition, const Val
     }
     add_targets_when(pointer, then, condition);
     add_targets_when(pointer, otherwise, negation(condition));
-    const List regions = regions_of(pointer);
-    if (pointer->targets.count > MAX_TARGETS + regions.count) {
+    const List objects = objects_of(pointer);
+    if (pointer->targets.count > MAX_TARGETS + objects.count) {
         pointer->targets = (List){0};
-        add_vague_targets(pointer, &regions, depth_of(pointer->number), sources_of(pointer->number));
+        add_vague_targets(pointer, &objects, depth_of(pointer->number), sources_of(pointer->number));
     }
 }
 

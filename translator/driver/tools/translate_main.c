@@ -3,8 +3,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "analysis/program/excerpt.h"
-#include "analysis/program/parts.h"
 #include "driver/code_flags.h"
 #include "driver/files.h"
 #include "driver/link_data.h"
@@ -14,9 +12,11 @@
 #include "driver/words.h"
 #include "frontend/frontend.h"
 #include "ir/stored.h"
+#include "pipeline.h"
+#include "residency/program/excerpt.h"
+#include "residency/program/parts.h"
 #include "support/arena.h"
 #include "support/effort.h"
-#include "translate.h"
 
 /* Passes recurse over expressions, and a generated sum can have thousands of terms. */
 enum {

@@ -1,0 +1,52 @@
+#include "ir/linkage.h"
+
+#include <string.h>
+
+#include "ir/walk.h"
+#include "support/arena.h"
+
+enum {
+    IS_MARKED = 1,
+    SEES_ALL_LOOPS = 2,
+    SHARES_MEMORY = 4
+};
+
+unsigned facts_of(const Linkage *linkage, const Function *function)
+{
+    const unsigned *facts = map_get(&linkage->facts, function);
+    return facts ? *facts : 0;
+}
+
+void add_facts(Linkage *linkage, const Function *function, unsigned facts)
+{
+    facts |= facts_of(linkage, function);
+    map_put(&linkage->facts, function, arena_copy(&facts, sizeof facts));
+}
+
+/* A character for the unit, and one for each function that it names: '0' plus the bits. */
+const char *encode_linkage(const Linkage *linkage, const Unit *unit)
+{
+    Text word = {0};
+    text_print(&word, "%c",
+               '0' + linkage->is_marked * IS_MARKED + linkage->sees_all_loops * SEES_ALL_LOOPS +
+                   linkage->shares_memory * SHARES_MEMORY);
+    const List functions = functions_named_in(unit);
+    FOR_EACH (const Function, function, functions)
+        text_print(&word, "%c", '0' + (int)facts_of(linkage, function));
+    return text_string(&word);
+}
+
+Linkage decode_linkage(const char *word, const Unit *unit)
+{
+    const List functions = functions_named_in(unit);
+    if (strlen(word) != (size_t)functions.count + 1)
+        internal_error((Location){.file = unit->path}, "the link's plan does not fit this file");
+    const int bits = word[0] - '0';
+    Linkage linkage = {.is_linking = true,
+                       .is_marked = bits & IS_MARKED,
+                       .sees_all_loops = bits & SEES_ALL_LOOPS,
+                       .shares_memory = bits & SHARES_MEMORY};
+    FOR_EACH (const Function, function, functions)
+        add_facts(&linkage, function, (unsigned)(word[function_index + 1] - '0'));
+    return linkage;
+}

@@ -1,0 +1,16 @@
+/* What the command line and the link tell the passes. */
+#ifndef GPCC_IR_OPTIONS_H
+#define GPCC_IR_OPTIONS_H
+
+#include "ir/linkage.h"
+
+typedef struct {
+    bool fallback;     /* -fgp-fallback */
+    bool no_residency; /* -fno-gp-resident */
+    bool wraps;        /* -fwrapv */
+    bool debug_lines;  /* -g */
+    bool dump_ir;      /* --emit-ir: print each pass's IR on stdout */
+    Linkage linkage;
+} TranslateOptions;
+
+#endif

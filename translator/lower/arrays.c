@@ -1,0 +1,293 @@
+/* Describes the memory of a nest to the runtime. */
+#include "analysis/dependence/dependence.h"
+#include "ir/describe.h"
+#include "lower/lowering.h"
+#include "normalize/large_locals.h"
+#include "support/arena.h"
+#include "symbolic/ranges.h"
+
+static Array *array_for(Offload *offload, Object *object)
+{
+    Array *array = map_get(&offload->array_of, object);
+    if (array)
+        return array;
+    array = NEW(Array);
+    *array = (Array){.object = object, .number = offload->arrays.count};
+    array->flags = object->kind == OBJECT_REACHED ? GPCC_REACHED : 0;
+    list_append(&offload->arrays, array);
+    map_put(&offload->array_of, object, array);
+    if (object->base->variable)
+        map_put(&offload->array_of, object->base->variable, array);
+    return array;
+}
+
+static bool may_be_pointed_to(const Object *object)
+{
+    const Variable *variable = object->variable;
+    return !variable || variable->is_addressed || variable->storage == STORAGE_EXTERNAL ||
+           variable->type->kind == TYPE_ARRAY;
+}
+
+/* Whether anything is ever read or written through the pointers that lead there. */
+static bool is_used(const Object *object)
+{
+    return object && object->accesses.count > 0;
+}
+
+static void add_access(Offload *offload, const Access *access, Box box)
+{
+    Array *array = array_for(offload, access->object);
+    box.leads_to = is_used(access->leads_to) ? access->leads_to : NULL;
+    if (box.leads_to)
+        (void)array_for(offload, access->leads_to);
+    if (!array->element || access->is_write)
+        array->element = innermost_element(access->type);
+    array->is_written |= access->is_write;
+    array->is_unbounded |= (box.flags & GPCC_UNBOUNDED) != 0;
+    array->is_on_device |= !(box.flags & GPCC_ON_HOST);
+    add_box(&array->boxes, box);
+}
+
+/* What the array itself sees of the accesses to its copies. */
+static long flags_for_copies(const Group *group, const Access *access, long flags)
+{
+    const long extent = flags & GPCC_UNBOUNDED ? GPCC_UNBOUNDED : GPCC_AT_MOST;
+    if (group->use == USE_COPIES)
+        return GPCC_READ | GPCC_WRITE | (flags & (GPCC_AT_MOST | GPCC_UNBOUNDED));
+    const long initial = group->is_copied_in ? GPCC_READ : 0;
+    if (!group->is_live || !access->is_write)
+        return initial | extent;
+    return group->scratch == SCRATCH_LAST ? initial | flags : initial | GPCC_WRITE | extent;
+}
+
+/* A write to the same place that always comes before the access, or NULL. */
+static const Access *earlier_write(const Nest *nest, const Group *group, const Access *access)
+{
+    const Level *root = level_of(nest, nest->code.root);
+    FOR_EACH (const Access, write, group->writes)
+        if (write->time < access->time && are_equal(write->offset, access->offset) &&
+            write->size == access->size && !write->is_partial && write->via == access->via &&
+            is_inside(access->level, write->level) && is_inside(write->level, root) &&
+            beyond(write->domain, access->domain) == always())
+            return write;
+    return NULL;
+}
+
+/* As in 'b[i] = x; if (x < 0) b[i] = 0'. Listed, the second write would have 'b' copied in. */
+static bool only_overwrites(const Access *access, long flags, const Access *earlier, const Level *window)
+{
+    return flags == (GPCC_WRITE | GPCC_AT_MOST) && !access->leads_to &&
+           footprint(earlier, window).flags == GPCC_WRITE;
+}
+
+static void describe_access_to_runtime(Offload *offload, const Access *access, const Level *window)
+{
+    const Group *group = map_get(&offload->plan->group_of, access);
+    const bool has_copies = group && (group->use == USE_SCRATCH || group->use == USE_COPIES);
+    if (group && group->use == USE_SCRATCH && group->scratch == SCRATCH_LOCAL)
+        return;
+    if (access->is_hoisted || (group && group->cell_type)) {
+        if (!may_be_pointed_to(access->object) ||
+            (group && group->use == USE_PRIVATE && !group->is_live && !group->is_running))
+            return;
+        Box box = {.flags = GPCC_ON_HOST | (group ? GPCC_WRITE : GPCC_READ),
+                   .when = may_hold(access->domain)};
+        box.offset = group ? group->offset : access->offset;
+        box.size = group ? group->cell_type->size : access->size;
+        add_access(offload, access, box);
+        return;
+    }
+    Box box = footprint(access, has_copies ? NULL : window);
+    const Access *earlier = group && !has_copies ? earlier_write(offload->plan->nest, group, access) : NULL;
+    if (has_copies) {
+        Array *array = array_for(offload, access->object);
+        array->group = group;
+        array->flags |= GPCC_PER_THREAD |
+                        (group->use == USE_SCRATCH && group->scratch == SCRATCH_STAMPED ? GPCC_STAMPED : 0);
+        box.flags = flags_for_copies(group, access, box.flags);
+    } else if (earlier && !access->is_write) {
+        box.flags |= GPCC_AFTER_WRITE;
+    } else if (earlier && group->use == USE_SHARED && only_overwrites(access, box.flags, earlier, window)) {
+        return;
+    }
+    add_access(offload, access, box);
+    if (group && group->use == USE_ATOMIC)
+        array_for(offload, access->object)->flags |= GPCC_SUMMED;
+    if (group && group->needs_distinct_pointers && group->use == USE_SHARED &&
+        !has_independent_clause(offload->plan))
+        array_for(offload, access->object)->flags |= GPCC_DISTINCT;
+}
+
+static bool add_local_array(Offload *offload, Object *object)
+{
+    Nest *nest = offload->plan->nest;
+    const Range length = range_of(object->length, object->declared_when);
+    bool is_in_recursion = false;
+    FOR_EACH (const Level, level, nest->levels)
+        is_in_recursion |= !level->loop && is_within(object->declared_at, level->whole);
+    if (!length.has_high || is_in_recursion) {
+        refuse(&nest->refusal, "the size of '%s' is not known before the loop starts", object->name);
+        add_note(&nest->refusal, object->declaration->location,
+                 "give it a length that is the same in all iterations, such as the largest one needed");
+        return false;
+    }
+    Array *array = array_for(offload, object);
+    array->flags = GPCC_PER_THREAD | GPCC_LOCAL;
+    array->element = object->variable->type->element;
+    array->is_on_device = true;
+    Box box = {.when = always(), .size = array->element->size, .rank = 1};
+    box.counts[0] = maximum_of(length.high, constant(1));
+    box.strides[0] = constant(box.size);
+    add_box(&array->boxes, box);
+    return true;
+}
+
+static bool needs_map(const Array *array)
+{
+    return array && (array->flags & (GPCC_REACHED | GPCC_MAPPED));
+}
+
+/* One lvalue has one way to reach the device. Where that is the map, it is so for all its objects. */
+static void choose_mapped_arrays(Offload *offload)
+{
+    const Nest *nest = offload->plan->nest;
+    FOR_EACH (Array, array, offload->arrays)
+        if (array->object->escapes && array->is_on_device &&
+            !(array->flags & (GPCC_REACHED | GPCC_PER_THREAD)))
+            array->flags |= GPCC_MAPPED;
+    Map is_searched = {0};
+    for (bool has_grown = true; has_grown;) {
+        has_grown = false;
+        FOR_EACH (const Access, access, nest->accesses) {
+            Array *array = map_get(&offload->array_of, access->object);
+            const void *node = access->node ? access->node : access->pointer;
+            if (!access->is_ambiguous || !array || !node || (array->flags & GPCC_PER_THREAD))
+                continue;
+            const bool is_known = map_get(&is_searched, node) != NULL;
+            if (!is_known && (needs_map(array) || array->is_unbounded))
+                map_put(&is_searched, node, node);
+            else if (is_known && !needs_map(array))
+                array->flags |= GPCC_MAPPED;
+            else
+                continue;
+            has_grown = true;
+        }
+    }
+}
+
+static bool check_escapes(const Offload *offload)
+{
+    Nest *nest = offload->plan->nest;
+    FOR_EACH (const Object, object, nest->objects) {
+        const bool is_plain_pointer = object->variable && object->variable->type->kind == TYPE_POINTER;
+        const Array *array = map_get(&offload->array_of, object);
+        if (object->kind == OBJECT_LOCAL || is_plain_pointer || !array || array->group)
+            continue;
+        FOR_EACH (const Object, target, object->stored)
+            if (target->kind == OBJECT_LOCAL) {
+                refuse(&nest->refusal, "it stores the address of %s in '%s'",
+                       target->variable ? format("'%s'", target->name) : target->name, object->name);
+                add_note(&nest->refusal, nest->code.original->location,
+                         "that address is the device's own, and means nothing to the host; store an index "
+                         "instead");
+                return false;
+            }
+    }
+    return true;
+}
+
+static bool is_plainly_shared(const Offload *offload, const Array *array)
+{
+    if (!array->is_on_device || array->flags != 0 || array->is_unbounded)
+        return false;
+    FOR_EACH (const Access, access, array->object->accesses) {
+        const Group *group = map_get(&offload->plan->group_of, access);
+        if (access->is_hoisted || (group && (group->use != USE_SHARED || group->assumption)))
+            return false;
+    }
+    return true;
+}
+
+/* When the access touches nothing but what the write touches in the same iteration. */
+static const Condition *when_same_element(const Access *write, const Access *access)
+{
+    if (write->size != access->size || beyond(write->domain, access->domain) != always())
+        return never();
+    const Polynomial gap = subtract(write->offset, access->offset);
+    const Condition *same = equals_zero(invariant_part(gap));
+    const List symbols = varying_symbols(gap);
+    FOR_EACH (const Symbol, symbol, symbols) {
+        const Polynomial factor = coefficient_of(gap, symbol);
+        same = both(same, is_invariant(factor) ? equals_zero(factor) : never());
+    }
+    return same;
+}
+
+static const Condition *when_harmless(const Array *written, const Array *other)
+{
+    const Access *write = NULL;
+    FOR_EACH (const Access, access, written->object->accesses)
+        write = !write && access->is_write ? access : write;
+    List accesses = list_copy(&written->object->accesses);
+    list_extend(&accesses, &other->object->accesses);
+    const Condition *when = always();
+    if (!write)
+        return never();
+    FOR_EACH (const Access, access, accesses)
+        if (when != never())
+            when = both(when, beyond(when_same_element(write, access), when));
+    return when;
+}
+
+/* 'add(a, a, b)': each iteration meets only its own element. */
+static void find_aliases(Offload *offload)
+{
+    List earlier = {0};
+    FOR_EACH (Array, array, offload->arrays) {
+        if (!is_plainly_shared(offload, array))
+            continue;
+        FOR_EACH (Array, other, earlier) {
+            if ((array->object->variable && other->object->variable) ||
+                (!array->is_written && !other->is_written))
+                continue;
+            const Alias alias = {
+                other, array, array->is_written ? when_harmless(array, other) : when_harmless(other, array)};
+            if (alias.when == never())
+                continue;
+            list_append(&offload->aliases, arena_copy(&alias, sizeof alias));
+            array->may_alias = other->may_alias = true;
+        }
+        list_append(&earlier, array);
+    }
+}
+
+bool find_arrays(Offload *offload)
+{
+    const Plan *plan = offload->plan;
+    const ChainLoop *root = plan->chain.items[0];
+    FOR_EACH (const Access, access, plan->nest->accesses)
+        if (access->object->kind != OBJECT_LOCAL)
+            describe_access_to_runtime(offload, access, root->axis >= 0 ? root->level : NULL);
+    if (plan->scans.count == 0 && !plan->is_wavefront)
+        move_large_locals(plan->nest);
+    FOR_EACH (Object, object, plan->nest->objects)
+        if (object->declaration && object->declaration->length && !add_local_array(offload, object))
+            return false;
+    FOR_EACH (Array, array, offload->arrays)
+        if (array->is_unbounded && array->object->kind != OBJECT_REACHED)
+            array->range = find_clause(plan, CLAUSE_INOUT, array->object->name);
+    choose_mapped_arrays(offload);
+    if (plan->scans.count == 0 && !plan->needs_arrays_apart)
+        find_aliases(offload);
+    return check_escapes(offload);
+}
+
+void find_host_arrays(Offload *offload, const List *accesses, bool may_read_back)
+{
+    FOR_EACH (const Access, access, *accesses) {
+        Box box = footprint(access, NULL);
+        if (may_read_back && access->is_write)
+            box.flags |= GPCC_READ;
+        add_access(offload, access, box);
+    }
+}

@@ -1,0 +1,149 @@
+/* Updates of shared elements that several threads may make at once. */
+#include "ir/build.h"
+#include "ir/walk.h"
+#include "lower/lowering.h"
+
+Expr *new_atomic(Operator op, Expr *address, Expr *value)
+{
+    Expr *atomic =
+        new_expr(EXPR_INTRINSIC, void_type(), 2, address, new_convert(value, address->type->element));
+    atomic->intrinsic = INTRINSIC_ATOMIC;
+    atomic->op = op;
+    return atomic;
+}
+
+static Expr *address_of(Expr *lvalue)
+{
+    return lvalue->kind == EXPR_DEREFERENCE ? lvalue->operands[0] : new_address(lvalue);
+}
+
+Expr *block_expression(Stmt *statements)
+{
+    Expr *block = new_expr(EXPR_BLOCK, void_type(), 0);
+    block->statements = statements;
+    return block;
+}
+
+/* Other threads may be updating it. A complex number is read a part at a time. */
+static Variable *read_afresh(Stmt *block, Variable *pointer)
+{
+    const Type *type = pointer->type->element;
+    const Type *part = type->kind == TYPE_COMPLEX ? type->element : type;
+    Variable *value = new_variable("product", type);
+    append_stmt(block, new_declare(value, NULL));
+    for (long i = 0; i < type->size / part->size; i++) {
+        Expr *target =
+            part == type ? new_reference(value) : new_expr(EXPR_PART, part, 1, new_reference(value));
+        Expr *source =
+            new_dereference(new_offset(new_convert(new_reference(pointer), pointer_type(part)), new_long(i)));
+        if (part != type)
+            target->integer = i;
+        source->is_volatile = true;
+        append_assign(block, target, source);
+    }
+    return value;
+}
+
+/* Once out of range it stays so, and so the last thread to multiply it notices. */
+static Expr *multiply_and_test(Lowering *lowering, const Group *group, Expr *address, Expr *value)
+{
+    Stmt *steps = new_block();
+    Variable *element = declare_in(steps, "element", address);
+    append_stmt(steps, new_evaluate(new_atomic(group->op, new_reference(element), value)));
+    append_range_test(lowering, steps, group, new_reference(read_afresh(steps, element)));
+    return block_expression(steps);
+}
+
+static bool is_tested_product(const Lowering *lowering, const Group *group)
+{
+    return group->op == OP_MULTIPLY && may_overflow(lowering->plan, group);
+}
+
+static Expr *take_in(Lowering *lowering, const Group *group, Expr *address, Expr *value)
+{
+    if (is_tested_product(lowering, group))
+        return multiply_and_test(lowering, group, address, value);
+    const Histogram *histogram = map_get(&lowering->histograms.of_group, group);
+    return histogram ? update_histogram(lowering, group, histogram, address, value)
+                     : new_atomic(group->op, address, value);
+}
+
+/* The update works on a stand-in that starts as the identity, and the element then takes that in. */
+static Expr *update_by_part(Lowering *lowering, const Group *group, Expr *cause)
+{
+    Stmt *steps = new_block();
+    Variable *element = declare_in(steps, "element", address_of(detach(cause->operands[0])));
+    Variable *part = declare_in(steps, "part", identity_of(group->op, cause->operands[0]->type));
+    const Nodes nodes = nodes_of_expr(cause);
+    FOR_EACH (const Access, access, group->accesses) {
+        Expr *node = copy_of(lowering, access->node);
+        if (list_contains(&nodes.expressions, node))
+            *node = *new_reference(part);
+    }
+    append_stmt(steps, new_evaluate(cause));
+    if (group->op == OP_AND || group->op == OP_OR) {
+        Expr *decides = group->op == OP_OR ? new_reference(part) : new_unary(OP_NOT, new_reference(part));
+        append_assign(append_if(steps, decides), new_dereference(new_reference(element)),
+                      new_reference(part));
+    } else {
+        append_stmt(steps,
+                    new_evaluate(take_in(lowering, group, new_reference(element), new_reference(part))));
+    }
+    return block_expression(steps);
+}
+
+/* The test above it still reads the element, which is harmless: the element only ever improves. */
+static Expr *improve(const Lowering *lowering, const Group *group, Expr *cause)
+{
+    Stmt *steps = new_block();
+    Variable *candidate = declare_in(steps, "candidate", cause->operands[1]);
+    append_stmt(
+        steps, new_evaluate(new_atomic(group->op, address_of(cause->operands[0]), new_reference(candidate))));
+    if (lowering->offload->doubt && candidate->type->kind == TYPE_REAL) {
+        Stmt *is_nan =
+            append_if(steps, new_binary(OP_NOT_EQUAL, new_reference(candidate), new_reference(candidate)));
+        append_assign(is_nan, new_reference(map_get(&lowering->thread.own, lowering->offload->doubt)),
+                      new_integer(int_type(), 1));
+    }
+    return block_expression(steps);
+}
+
+static Expr *atomic_update(Lowering *lowering, const Group *group, Expr *cause)
+{
+    if (group->selection)
+        return improve(lowering, group, cause);
+    if (cause->kind != EXPR_UPDATE || cause->op == OP_DIVIDE ||
+        cause->operands[1]->type != cause->computation)
+        return update_by_part(lowering, group, cause);
+    Expr *value = cause->op == OP_SUBTRACT ? new_unary(OP_NEGATE, cause->operands[1]) : cause->operands[1];
+    return take_in(lowering, group, address_of(cause->operands[0]), value);
+}
+
+void lower_atomics(Lowering *lowering)
+{
+    FOR_EACH (const Group, group, lowering->plan->groups)
+        if (group->use == USE_ATOMIC && !is_tested_product(lowering, group))
+            map_put(&lowering->histograms.of_group, group, declare_histogram(lowering, group));
+    Map is_done = {0};
+    FOR_EACH (const Group, group, lowering->plan->groups)
+        FOR_EACH (const Access, write, group->writes) {
+            if (group->use != USE_ATOMIC || map_get(&is_done, write->cause))
+                continue;
+            map_put(&is_done, write->cause, write);
+            Expr *cause = copy_of(lowering, write->cause);
+            const Type *type = cause->type;
+            Expr *update = atomic_update(lowering, group, detach(cause));
+            /* Its value is not used, but an operator around it may need its type. */
+            *cause = *new_comma(update, new_convert(new_integer(int_type(), 0), type));
+        }
+    const List bodies = bodies_of(lowering);
+    FOR_EACH (const Stmt, body, bodies) {
+        const Nodes nodes = nodes_of_stmt(body);
+        FOR_EACH (Stmt, statement, nodes.statements) {
+            const Expr *value = statement->kind == STMT_EXPRESSION ? statement->value : NULL;
+            if (value && value->kind == EXPR_COMMA &&
+                without_conversions(value->operands[1])->kind == EXPR_INTEGER)
+                statement->value = value->operands[0];
+        }
+    }
+}

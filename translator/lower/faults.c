@@ -1,0 +1,146 @@
+/* Faults: where a thread gives up, so that the runtime undoes the run and leaves the loop to the host. */
+#include <string.h>
+
+#include "ir/build.h"
+#include "ir/library.h"
+#include "ir/walk.h"
+#include "lower/lowering.h"
+
+enum {
+    /* A GPU reserves stack for every thread that it can hold. */
+    DEVICE_RECURSION_BYTES = 12 << 10,
+    HOST_RECURSION_BYTES = 256 << 10,
+    UNSEEN_FRAME_BYTES = 4 << 10, /* for spilled registers and the library's calls */
+    MOST_SPECULATIVE_TURNS = 1 << 24
+};
+
+static Expr *new_fault(Lowering *lowering, int kind)
+{
+    List operands = {0};
+    list_append(&operands, argument_reference(lowering, ARGUMENT_STATUS, NULL));
+    list_append(&operands, new_int(kind));
+    lowering->flags |= GPCC_MAY_FAULT;
+    return new_intrinsic(INTRINSIC_FAULT, void_type(), &operands);
+}
+
+void append_fault_if(Lowering *lowering, Stmt *block, Expr *condition, int kind)
+{
+    append_stmt(append_if(block, condition), new_evaluate(new_fault(lowering, kind)));
+}
+
+void append_stop_after_fault(Lowering *lowering, Stmt *block)
+{
+    List operands = {0};
+    list_append(&operands, argument_reference(lowering, ARGUMENT_STATUS, NULL));
+    append_fault_if(lowering, block, new_intrinsic(INTRINSIC_HAS_FAULTED, int_type(), &operands),
+                    GPCC_FAULT_STALE);
+}
+
+static Expr *stack_position(Stmt *block, const char *name)
+{
+    Variable *marker = new_variable(name, integer_type(1, true));
+    marker->is_addressed = true;
+    append_stmt(block, new_declare(marker, NULL));
+    return new_convert(new_address(new_reference(marker)), long_type());
+}
+
+static long bytes_of_variables(const Lowering *lowering)
+{
+    long bytes = 0;
+    FOR_EACH (const Object, object, lowering->nest->objects) {
+        const Group *group =
+            object->accesses.count > 0 ? map_get(&lowering->plan->group_of, object->accesses.items[0]) : NULL;
+        const bool is_own = object->kind == OBJECT_LOCAL ||
+                            (group && group->use == USE_SCRATCH && group->scratch == SCRATCH_LOCAL);
+        if (is_own && object->variable && object->variable->type->size > 0)
+            bytes += object->variable->type->size;
+    }
+    return bytes;
+}
+
+/* Stacks grow downwards. A frame may be made before its test, so the stack has room for two more. */
+static void limit_recursion(Lowering *lowering)
+{
+    const long limit = lowering->is_for_host ? HOST_RECURSION_BYTES : DEVICE_RECURSION_BYTES;
+    Variable *top = declare_own(lowering, NULL, "stack_top", long_type(),
+                                stack_position(lowering->code.prologue, "first_frame"));
+    FOR_EACH (const Function, function, lowering->nest->code.functions) {
+        if (!map_get(&lowering->nest->code.is_recursive, function))
+            continue;
+        Stmt *test = new_block();
+        Expr *depth = new_binary(OP_SUBTRACT, new_reference(top), stack_position(test, "frame"));
+        append_fault_if(lowering, test, new_binary(OP_GREATER, depth, new_long(limit)), GPCC_FAULT_DEPTH);
+        prepend_stmts(((Function *)copy_of(lowering, function))->body, &test->children);
+    }
+    lowering->code.stack_bytes = limit + UNSEEN_FRAME_BYTES + 3 * bytes_of_variables(lowering);
+}
+
+void lower_stops(Lowering *lowering)
+{
+    const List bodies = bodies_of(lowering);
+    FOR_EACH (const Stmt, body, bodies) {
+        const Nodes nodes = nodes_of_stmt(body);
+        FOR_EACH (Expr, node, nodes.expressions) {
+            const LibraryFunction *library =
+                node->kind == EXPR_CALL ? find_library_function(node->function) : NULL;
+            if (library && library->kind == LIBRARY_STOP) {
+                const bool is_call = strcmp(library->name, UNKNOWN_CALLEE) == 0;
+                *node = *new_fault(lowering, is_call ? GPCC_FAULT_CALLEE : GPCC_FAULT_STOP);
+                lowering->flags |= GPCC_STOPS;
+            }
+        }
+    }
+    const bool is_speculative = lowering->trial.plan && lowering->trial.plan->is_speculative;
+    if ((lowering->flags & GPCC_RECURSES) && (!lowering->is_for_host || is_speculative))
+        limit_recursion(lowering);
+}
+
+static void guard_divisor(Lowering *lowering, Expr *divisor)
+{
+    Stmt *steps = new_block();
+    Variable *value = declare_in(steps, "divisor", detach(divisor));
+    append_fault_if(lowering, steps, new_unary(OP_NOT, new_reference(value)), GPCC_FAULT_STALE);
+    *divisor = *new_expr(EXPR_BLOCK, value->type, 1, new_reference(value));
+    divisor->statements = steps;
+}
+
+static Stmt *count_turn(Lowering *lowering, Variable *turns)
+{
+    Stmt *block = new_block();
+    Expr *count = new_update(OP_ADD, new_reference(turns), new_int(1));
+    append_fault_if(lowering, block, new_binary(OP_GREATER, count, new_int(MOST_SPECULATIVE_TURNS)),
+                    GPCC_FAULT_STALE);
+    return block;
+}
+
+void guard_speculation(Lowering *lowering)
+{
+    Variable *turns = declare_own(lowering, NULL, "turns", int_type(), new_int(0));
+    const List bodies = bodies_of(lowering);
+    FOR_EACH (const Stmt, body, bodies) {
+        const Nodes nodes = nodes_of_stmt(body);
+        FOR_EACH (const Expr, node, nodes.expressions)
+            if (lowering->is_for_host && (node->op == OP_DIVIDE || node->op == OP_REMAINDER) &&
+                is_integer(node->operands[1]->type) && node->operands[1]->kind != EXPR_INTEGER)
+                guard_divisor(lowering, node->operands[1]);
+        FOR_EACH (Stmt, statement, nodes.statements)
+            if (statement->kind == STMT_GOTO) {
+                Stmt *block = count_turn(lowering, turns);
+                Stmt *jump = new_stmt(STMT_GOTO, statement->location);
+                jump->name = statement->name;
+                append_stmt(block, jump);
+                *statement = *block;
+            }
+    }
+    FOR_EACH (const Level, level, lowering->nest->levels) {
+        const Stmt *loop = level->loop ? copy_of(lowering, level->loop) : NULL;
+        if (loop && !level->has_fixed_count && level->depth > 1)
+            prepend_stmts(loop->body, &count_turn(lowering, turns)->children);
+    }
+
+    const ChainLoop *last = list_last(&lowering->plan->chain);
+    Stmt *start = new_block();
+    append_stop_after_fault(lowering, start);
+    append_assign(start, new_reference(turns), new_int(0));
+    prepend_stmts(((Stmt *)copy_of(lowering, last->level->loop))->body, &start->children);
+}

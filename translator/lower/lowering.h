@@ -1,0 +1,262 @@
+/* What the parts of lowering share. */
+#ifndef GPCC_LOWER_LOWERING_H
+#define GPCC_LOWER_LOWERING_H
+
+#include "analysis/plan/trial.h"
+#include "lower/offload.h"
+#include "schedule/mapping/lanes.h"
+#include "schedule/mapping/tiles.h"
+
+/* The members of the result record that belong to a group or a selection. Any may be NULL. */
+typedef struct {
+    const Field *value;
+    const Field *stamp; /* 0 until it is written; then larger for later iterations, or just 1 */
+    const Field *keys[2];
+    const Field *overtakes; /* the candidate would also beat its own rounded value */
+} Fields;
+
+/* The iterations of a level that one thread runs. */
+typedef struct {
+    Expr *first, *end, *stride;
+} Share;
+
+typedef struct Waves Waves;
+
+/* The procedure's own copy of the nest, and what is built around it. */
+typedef struct {
+    Map copies; /* from the nest's nodes, variables and functions to this procedure's */
+    Stmt *root;
+    List functions; /* of Function: the callees */
+    Stmt *prologue; /* before the root's first clause */
+    Stmt *start;    /* after it */
+    Stmt *epilogue;
+    List arguments; /* of Argument, as they are asked for */
+    List variables; /* of Variable: those of the prologue, which callees may use */
+    long stack_bytes;
+} ProcedureCode;
+
+/* The variables that each thread has. */
+typedef struct {
+    Map own;              /* from a Group, Object or Field to the thread's Variable for it */
+    Variable *now;        /* the stamp of the iteration at hand; NULL if nothing needs one */
+    Variable *math_error; /* the thread's latest note; NULL if it makes none */
+} ThreadState;
+
+/* What a trial needs to mark memory, and later stores to consult the marks. */
+typedef struct {
+    const Trial *plan;   /* NULL in the procedures that do the work */
+    Variable *iteration; /* its number for marks; NULL if there are none */
+    List marked_loops;   /* of ChainLoop: those that the number tells apart */
+} Marking;
+
+/* The parameters of a task for host threads. */
+typedef struct {
+    Variable *first_iteration, *end_iteration, *thread; /* of a task */
+} TaskRange;
+
+/* Where several threads share one iteration. */
+typedef struct {
+    const Lanes *plan; /* NULL if an iteration has one thread */
+    Variable *lane;
+    Share share;           /* of the loop at hand, without an end */
+    Polynomial slab_bytes; /* the shared memory of one iteration's lanes */
+} LaneState;
+
+/* Atomic updates that go to a table near at hand first. */
+typedef struct {
+    Map of_group; /* from a Group to its Histogram, if it has one */
+    int count;    /* of histograms */
+} Histograms;
+
+/* How iterations are handed to threads. */
+typedef struct {
+    Expr *is_last;    /* that the levels lowered so far are in their last iteration */
+    bool is_narrow;   /* loops are counted in ints */
+    int strip_height; /* neighbouring iterations along y that go to one thread; 0 without strips */
+    bool wants_few_threads;
+    List shared_loops; /* of Stmt: for each chain loop, the loop over a thread's share */
+    Waves *waves;      /* of a wavefront */
+    Polynomial wave_count;
+    const Share *piece; /* of a scan */
+    /* Where a block of a fixed size, or a host thread, takes a tile or a piece at a time. */
+    Polynomial units;
+    int unit_threads;
+} Mapping;
+
+/* One procedure in the making. */
+typedef struct {
+    Offload *offload;
+    Plan *plan;
+    Nest *nest;
+    bool is_for_host;
+    long flags;
+    ProcedureCode code;
+    ThreadState thread;
+    Marking trial;
+    Mapping mapping;
+    TaskRange task;
+    LaneState lanes;
+    Histograms histograms;
+    bool shares_writes; /* the threads of a block pass values through the arrays that they write */
+    List techniques;    /* of phrases, for a remark */
+} Lowering;
+
+/* builders.c */
+void *copy_of(const Lowering *lowering, const void *original);
+/* Of Stmt: the root, and the bodies of its callees. */
+List bodies_of(const Lowering *lowering);
+Expr *argument_reference(Lowering *lowering, ArgumentKind kind, const Array *array);
+/* A long that the host works out. */
+Expr *host_number(Lowering *lowering, Polynomial number, const char *name);
+Variable *declare_own(Lowering *lowering, const void *key, const char *name, const Type *type, Expr *value);
+Expr *new_intrinsic(Intrinsic intrinsic, const Type *type, const List *operands);
+Expr *axis_intrinsic(Intrinsic intrinsic, int axis);
+Expr *combined(const Group *group, Expr *left, Expr *right);
+
+/* blocks.c */
+Expr *rank_in_block(void);
+Expr *threads_in_block(void);
+void append_barrier(Stmt *block);
+/* A counting loop from 0, in an int. */
+Stmt *append_unrolled_loop(Stmt *block, const char *name, int count);
+Variable *declare_shared_array(const Lowering *lowering, const char *name, const Type *element, long length);
+/* A loop over the units of work that go to this block of 'threads', or to this host thread. */
+Stmt *append_loop_over_units(Lowering *lowering, Stmt *block, const char *name, Polynomial count,
+                             int threads);
+/* Lets a counting loop from 'first' run that iteration alone, unless it is negative. */
+void limit_to_iteration(Stmt *loop, Expr *first);
+Polynomial divided_up(Polynomial count, int divisor);
+
+/* arrays.c */
+bool find_arrays(Offload *offload);
+
+/* memory.c */
+void lower_memory(Lowering *lowering);
+
+/* results.c */
+void define_result(Offload *offload);
+void declare_cells(Lowering *lowering);
+/* Returns the thread's record, which the epilogue has filled in; or NULL. */
+Variable *lower_results(Lowering *lowering);
+
+/* earlier_results.c */
+void lower_earlier_results(Lowering *lowering);
+
+/* atomics.c */
+void lower_atomics(Lowering *lowering);
+Expr *new_atomic(Operator op, Expr *address, Expr *value);
+Expr *block_expression(Stmt *statements);
+
+/* histograms.c */
+typedef struct Histogram Histogram;
+/* NULL if the group's updates must go straight to its array. */
+const Histogram *declare_histogram(Lowering *lowering, const Group *group);
+Expr *update_histogram(const Lowering *lowering, const Group *group, const Histogram *histogram,
+                       Expr *address, Expr *value);
+
+/* checks.c */
+/* For kernels; after lower_lanes, and before lower_levels. */
+void defer_checks(Lowering *lowering);
+
+/* faults.c */
+void append_fault_if(Lowering *lowering, Stmt *block, Expr *condition, int kind);
+/* Before lower_memory: calls that end the program become faults, and recursion gets a limit. */
+void lower_stops(Lowering *lowering);
+/* Ends the thread if another has faulted. */
+void append_stop_after_fault(Lowering *lowering, Stmt *block);
+/* Makes a speculative trial stop before a stale value can hang it or crash it. After lower_memory. */
+void guard_speculation(Lowering *lowering);
+
+/* math_errors.c */
+/* For kernels; after all else that looks for calls of the library, and before lower_levels. */
+void note_math_errors(Lowering *lowering);
+
+/* marks.c */
+/* Of Group: those that a trial marks. Only the host's has those that a clause vouches for. */
+List marked_groups(const Plan *plan, bool is_for_host);
+/* Of Access: those whose arrays the runtime may have to cut short, or may take for others. */
+List accesses_of_unsure_extent(const Offload *offload);
+/* Gives the marked arrays their flags and granules. */
+void flag_marked_arrays(const Offload *offload);
+/* The largest number that marks give an iteration. */
+Polynomial count_marked_iterations(const Plan *plan);
+/* Both come after lower_memory. */
+void mark_accesses(Lowering *lowering);
+/* Where the trial has found several iterations that store to one place, only the last does. */
+void guard_last_stores(Lowering *lowering);
+
+/* trials.c */
+/* Cuts the procedure's copy of the nest down to its trial. */
+void cut_to_trial(Lowering *lowering);
+/* Once the rest is lowered: fewer arguments make a verdict hold longer. */
+void drop_unused_variables(Lowering *lowering);
+
+/* doubts.c */
+/* Defines offload->is_doubtful, if a result can be. */
+void define_doubts(Offload *offload);
+/* Whether regrouping can take the group out of range where the original order would not. */
+bool may_overflow(const Plan *plan, const Group *group);
+/* Makes it a fault if that may have happened to this element of the group. */
+void append_range_test(Lowering *lowering, Stmt *block, const Group *group, const Expr *element);
+
+/* copies.c */
+void declare_copies(Lowering *lowering);
+void stamp_scratch_writes(Lowering *lowering);
+/* At the top of the body of each chain loop in turn: the last iteration of all uses the array itself. */
+void choose_scratch(Lowering *lowering, const ChainLoop *chain_loop, Stmt *block, Variable *counter,
+                    const Expr *count);
+/* Fills the prologue with the code that folds the copies. Returns false if there is nothing to fold. */
+bool finish_copies(Lowering *lowering);
+
+/* levels.c */
+void lower_levels(Lowering *lowering);
+/* Turns the level's loop into a block around a loop over one lane's share. Returns that loop. */
+Stmt *share_among_lanes(Lowering *lowering, Level *level, Expr *first, Expr *stride);
+
+/* scans.c */
+void define_totals(Offload *offload);
+/* In place of lower_levels, for one of the two passes. */
+void lower_scan(Lowering *lowering, bool is_first);
+
+/* lanes.c */
+Expr *lane_index(const Lowering *lowering);
+Expr *lane_count(const Lowering *lowering);
+void lower_lanes(Lowering *lowering);
+const char *describe_lanes(const Lanes *lanes);
+
+/* common_arrays.c */
+/* Comes first. Returns false if one of the lanes' arrays has no place. */
+bool place_common_arrays(Lowering *lowering);
+
+/* tiles.c */
+/* That they pay, and that each operand is in an array of its own, at a fixed place on the device. */
+const Condition *when_tiles_apply(const Offload *offload, const Tiles *tiles);
+/* In place of lower_levels. */
+void lower_tiles(Lowering *lowering, const Tiles *tiles);
+void shape_tiled_kernel(Procedure *kernel, const Tiles *tiles);
+
+/* wavefronts.c */
+/* In place of lower_levels. */
+void lower_wavefront(Lowering *lowering);
+Share share_of_tile(const Lowering *lowering, int position, Expr *count);
+
+/* unroll.c */
+/* Whether the body is short, and has no loop or range check that loads could not move up past. */
+bool is_light(const Lowering *lowering, const Level *level);
+/* Appends a copy of the loop's body, for the iteration 'value'. */
+void append_iteration(Stmt *block, const Stmt *loop, Expr *value, Map *renamed);
+/* After lower_levels; does nothing where it would not pay. */
+void unroll_along_x(Lowering *lowering);
+const Condition *when_strips_pay(const Lowering *lowering);
+/* After lower_levels. Returns false if the loops do not allow it. */
+bool lower_strips(const Lowering *lowering);
+
+/* wide_loads.c */
+/* Runs what it can of the grid's loop along x, and moves that loop's variable past it. */
+void append_wide_loop(Lowering *lowering, Stmt *block, const Stmt *loop, Variable *stride);
+
+/* lift.c */
+/* Passes the procedure's variables (of Variable) on to the callees that use them. */
+void lift_variables(Lowering *lowering, Stmt *body, const List *values, const List *variables);
+
+#endif

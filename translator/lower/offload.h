@@ -1,0 +1,132 @@
+/* A plan turned into code: kernels, the same work for host threads, and all that the runtime is told. */
+#ifndef GPCC_LOWER_OFFLOAD_H
+#define GPCC_LOWER_OFFLOAD_H
+
+#include "analysis/footprint.h"
+#include "analysis/plan/plan.h"
+
+/* As struct gpcc_array. */
+typedef struct {
+    Object *object;
+    int number;
+    long flags;
+    const Type *element;
+    List boxes; /* of Box */
+    bool is_on_device, is_written, is_unbounded;
+    bool may_alias;      /* it may have the very same base as another */
+    const Group *group;  /* with GPCC_PER_THREAD, unless it is a local */
+    long granule;        /* with GPCC_MARKED */
+    const Clause *range; /* stands in for its unbounded boxes */
+} Array;
+
+typedef struct {
+    const Array *first, *second;
+    const Condition *when; /* invariant */
+} Alias;
+
+typedef enum {
+    ARGUMENT_VALUE,
+    ARGUMENT_DEVICE,
+    ARGUMENT_BOUNDS,
+    ARGUMENT_COPIES,
+    ARGUMENT_MAP,
+    ARGUMENT_MARKS,
+    ARGUMENT_STATUS,
+    ARGUMENT_WINDOW_BEGIN,
+    ARGUMENT_WINDOW_END,
+    ARGUMENT_TOTALS,
+    ARGUMENT_EARLIER,
+} ArgumentKind;
+
+typedef struct {
+    ArgumentKind kind;
+    Variable *parameter;
+    Expr *value; /* over the analysis's parameters */
+    const Array *array;
+} Argument;
+
+/* As struct gpcc_kernel or struct gpcc_task. */
+typedef struct {
+    Function *function;
+    List arguments; /* of Argument */
+    long flags;
+    Polynomial extents[3]; /* a task's count is the first */
+    int window_axis;
+    Polynomial waves; /* with GPCC_IN_WAVES */
+    /* Of a variant: it takes the place of the first kernel when this holds. */
+    const Condition *when;
+    int block[3];    /* the only shape that it works with, or zeros */
+    List techniques; /* of phrases, for a remark */
+    long stack_bytes;
+    Polynomial fewest_lanes, most_lanes, slab_bytes; /* as in struct gpcc_lanes */
+} Procedure;
+
+/* As struct gpcc_trial. */
+typedef struct {
+    Procedure *procedure; /* NULL if there is no trial */
+    List reads, writes;   /* of Object */
+    Polynomial iterations;
+    Expr *marks; /* a double */
+} TrialProcedure;
+
+/* What the host stores once the loop has run. */
+typedef struct {
+    const Group *group;
+    Expr *when; /* NULL for always */
+    Expr *value;
+} Outcome;
+
+typedef enum {
+    VARIANT_NONE,
+    VARIANT_TILES,
+    VARIANT_LANES,
+    VARIANT_LINES,
+    VARIANT_STRIPS,
+} Variant;
+
+typedef struct {
+    Plan *plan;
+    const char *name;
+    List arrays, aliases;
+    Map array_of;        /* from an Object, and from the Variable of its base */
+    List kernels, tasks; /* of Procedure; a variant of the first kernel may come last */
+    TrialProcedure device_trial, host_trial;
+    Variant variant;
+    Polynomial iterations;
+    Expr *work;           /* a double */
+    bool needs_own_shape; /* so block() does not apply */
+
+    const Type *totals; /* of a scan: the record that each piece leaves for the later ones */
+    long totals_size;   /* of all of them */
+    Expr *serial_task_work, *serial_kernel_work; /* 'serial_work' in runtime.h; NULL for none */
+
+    /* The record of reductions and last values; NULL if there is nothing in it. */
+    Variable *result;
+    Expr *identity;
+    Function *combine;
+    Map fields;            /* from a Group or a Selection to its Fields */
+    List outcomes;         /* of Outcome, over 'result' */
+    const Field *doubt;    /* set if a NaN made the order of a selection matter; or NULL */
+    Function *is_doubtful; /* as in struct gpcc_result; or NULL */
+} Offload;
+
+/* Returns NULL after filling in the nest's refusal. */
+Offload *lower_plan(Plan *plan, const char *name);
+/* The same with no procedures: its arrays, its work and what it leaves. */
+Offload *begin_offload(Plan *plan, const char *name);
+/* The same with no tasks, for a plan that is neither a scan nor a wavefront. */
+Offload *lower_for_device(Plan *plan, const char *name);
+/* What a later kernel finds in a reduced variable, given its value before and the place of the record among
+   the earlier results. NULL if only the host can work that out. */
+Expr *value_on_device(const Offload *offload, const Variable *variable, Expr *before, long slot);
+/* Makes its kernels do nothing if that earlier result is doubtful, so that the host can start again there. */
+void skip_after_doubt(const Offload *offload, const Offload *earlier, long slot);
+
+void remark_on_copies(const Offload *offload);
+void remark_on_techniques(const Offload *offload);
+void remark_on_launches(const Offload *offload, bool is_in_time_loop);
+
+/* The arrays of the host's accesses (of Access). With 'may_read_back', no write gives up old values. */
+void find_host_arrays(Offload *offload, const List *accesses, bool may_read_back);
+
+#endif

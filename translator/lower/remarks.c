@@ -1,0 +1,67 @@
+/* Says under -fgp-info how the kernels work, and what moves between host and device. */
+#include "lower/offload.h"
+#include "support/intern.h"
+
+void remark_on_techniques(const Offload *offload)
+{
+    List said = {0};
+    FOR_EACH (const Procedure, kernel, offload->kernels) {
+        List news = {0};
+        FOR_EACH (const char, technique, kernel->techniques)
+            if (list_add_unique(&said, intern(technique)))
+                list_append(&news, technique);
+        if (news.count > 0)
+            remark(offload->plan->nest->code.original->location, "%s%s",
+                   kernel->when ? "where its sizes allow, " : "", join(&news, "; "));
+    }
+}
+
+static const char *extent_of(const Array *array)
+{
+    if (array->flags & GPCC_REACHED)
+        return " (through the pointers that lead there)";
+    if (array->range)
+        return " (as far as its clause says, range-checked)";
+    return array->is_unbounded ? " (its whole object, range-checked)" : "";
+}
+
+void remark_on_copies(const Offload *offload)
+{
+    static const char *const directions[] = {
+        [GPCC_READ] = "in", [GPCC_WRITE] = "out", [GPCC_READ | GPCC_WRITE] = "in and out"};
+    FOR_EACH (const Array, array, offload->arrays) {
+        long moves = 0;
+        FOR_EACH (const Box, box, array->boxes)
+            if (!(box->flags & (GPCC_ON_HOST | GPCC_AFTER_WRITE)))
+                moves |= box->flags & (GPCC_READ | GPCC_WRITE);
+        if (moves)
+            remark(offload->plan->nest->code.original->location, "'%s' is copied %s%s", array->object->name,
+                   directions[moves], extent_of(array));
+    }
+}
+
+/* The runtime has the last word, since it knows the sizes. */
+static bool can_run_in_chunks(const Offload *offload, const Procedure *kernel)
+{
+    bool has_chunks = false;
+    FOR_EACH (const Array, array, offload->arrays)
+        FOR_EACH (const Box, box, array->boxes) {
+            const bool is_written = (box->flags & (GPCC_WRITE | GPCC_ON_HOST)) == GPCC_WRITE;
+            if (box->leads_to || (is_written && (!box->follows_window || (box->flags & GPCC_AT_MOST))))
+                return false;
+            has_chunks |= box->follows_window;
+        }
+    return has_chunks && kernel->window_axis >= 0 && !(kernel->flags & GPCC_USES_COPIES);
+}
+
+void remark_on_launches(const Offload *offload, bool is_in_time_loop)
+{
+    const Location location = offload->plan->nest->code.original->location;
+    const Procedure *kernel = offload->kernels.items[0];
+    if (kernel->flags & (GPCC_PRINTS | GPCC_IN_WAVES))
+        return;
+    if (is_in_time_loop && !offload->result)
+        remark(location, "launches that are brief, and repeat with no wait between them, go as a CUDA graph");
+    else if (!is_in_time_loop && can_run_in_chunks(offload, kernel))
+        remark(location, "large arrays travel in chunks, while the kernel works on other chunks");
+}

@@ -1,0 +1,412 @@
+/* Decides whether a loop gets a schedule. The plans that keep its loops as they are come first: they take
+   less time to compile, and can stream data that is too large for the device. A cheap look at them says
+   whether to search at all, and then both are costed in the same way. */
+#include <math.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "analysis/plan/planner.h"
+#include "ir/walk.h"
+#include "lower/schedules/schedule.h"
+#include "schedule/mapping/lanes.h"
+#include "schedule/mapping/tiles.h"
+#include "support/arena.h"
+#include "symbolic/host_value.h"
+
+enum {
+    LEAST_SPEEDUP = 6,            /* over one thread */
+    LEAST_GAIN = 4,               /* over the other plans */
+    FULL_DEVICE = 1 << 16,        /* threads */
+    LANES = 32,                   /* that share out an inner loop, as a rule */
+    ENOUGH_SUMS = 2048,           /* to keep memory busy, with a thread for each */
+    VISIT_COST = 8 * LAUNCH_COST, /* of a wait and two small copies */
+    FEWEST_FOR_COPIES = 512,      /* threads, below which a copy of an array for each of many threads wins */
+};
+
+static const double WORTHWHILE_SHARE = 0.97;
+
+/* A loop that is offloaded without a schedule: the marked one, or one inside it. */
+typedef struct {
+    Marked *marked;
+    const Plan *plan;
+    const Lanes *lanes;
+    isl_set *misfits; /* the parameters for which its threads meet; NULL if that is not known to happen */
+} Rival;
+
+/* GPCC_SCHEDULE=always or never overrides the choice, to test or measure either side. */
+static bool is_set_to(const char *word)
+{
+    const char *setting = getenv("GPCC_SCHEDULE");
+    return setting && strcmp(setting, word) == 0;
+}
+
+static const ChainLoop *chain_loop_of(const Rival *rival, const Level *level)
+{
+    FOR_EACH (const ChainLoop, chain_loop, rival->plan->chain)
+        if (chain_loop->level == level)
+            return chain_loop;
+    return NULL;
+}
+
+/* How many threads share out a long level of the rival's nest. */
+static double threads_along(const Rival *rival, const Level *level)
+{
+    const ChainLoop *chain_loop = chain_loop_of(rival, level);
+    if (chain_loop && rival->plan->is_wavefront)
+        return level->depth > 1 ? LONG_LENGTH : 1;
+    if (chain_loop && (chain_loop->axis >= 0 || rival->plan->scans.count > 0))
+        return LONG_LENGTH;
+    for (int i = 0; rival->lanes && i < rival->lanes->phases.count; i++)
+        for (const LaneLoop *loop = ((const Phase *)rival->lanes->phases.items[i])->loop; loop;
+             loop = loop->inner)
+            if (loop->level == level)
+                return LANES;
+    return 1;
+}
+
+static bool is_long(const Level *level)
+{
+    return level->loop && level->is_counted &&
+           !(is_constant(level->count) && constant_term(level->count) <= SHORT_LENGTH);
+}
+
+static bool has_few_threads(const Rival *rival)
+{
+    FOR_EACH (const Level, level, rival->plan->nest->levels) {
+        double threads = 1;
+        for (const Level *around = level; around; around = around->parent)
+            threads *= is_long(around) ? threads_along(rival, around) : 1;
+        if (is_long(level) && threads_along(rival, level) == 1 && threads < (double)LONG_LENGTH * LONG_LENGTH)
+            return true;
+    }
+    return false;
+}
+
+static bool has_loop_off_chain(const Rival *rival)
+{
+    FOR_EACH (const Level, level, rival->plan->nest->levels)
+        if (is_long(level) && !chain_loop_of(rival, level))
+            return true;
+    return false;
+}
+
+static bool has_copies_of(const Plan *plan, const Object *object)
+{
+    FOR_EACH (const Group, group, plan->groups)
+        if (group->use == USE_COPIES && (!object || group->object == object))
+            return true;
+    return false;
+}
+
+/* Whether its threads are only independent for some sizes. */
+static bool rests_on_sizes(const Plan *plan)
+{
+    const ChainLoop *chain_loop = plan->scans.count > 0 ? NULL : first_parallel_loop(plan);
+    FOR_EACH (const Group, group, plan->groups)
+        if (chain_loop && group->use == USE_SHARED &&
+            test_group(group, (Question){chain_loop->level, 0}).verdict.dependence == INDEPENDENT_IF)
+            return true;
+    return false;
+}
+
+/* The rival's level for one of the whole nest, or NULL if that is not inside the rival. */
+static const Level *level_in(const Rival *rival, const Nest *whole, const Level *level)
+{
+    const Nest *nest = rival->plan->nest;
+    const Nodes nodes = nodes_of_stmt(nest->code.original);
+    FOR_EACH (const Stmt, original, nodes.statements)
+        if (level->loop && map_get(&whole->code.copies, original) == level->loop)
+            return level_of(nest, map_get(&nest->code.copies, original));
+    return NULL;
+}
+
+static bool leaves_loop_to_host(const Nest *nest, const List *rivals)
+{
+    FOR_EACH (const Level, level, nest->levels) {
+        bool is_served = !is_long(level);
+        FOR_EACH (const Rival, rival, *rivals) {
+            const Level *root = level_of(nest, map_get(&nest->code.copies, rival->marked->loop));
+            is_served |= root && (is_inside(level, root) || is_inside(root, level));
+        }
+        if (!is_served)
+            return true;
+    }
+    return rivals->count == 0;
+}
+
+/* Whether the rivals leave the device short of work, even if all their tests at run time pass. */
+static bool leave_room(const Marked *marked, const List *rivals)
+{
+    FOR_EACH (const Rival, rival, *rivals) {
+        const Plan *plan = rival->plan;
+        if (rival->marked == marked && plan->is_wavefront)
+            return has_loop_off_chain(rival);
+        if (rival->marked == marked)
+            return plan->scans.count == 0 && (has_copies_of(plan, NULL) || has_few_threads(rival));
+        if (plan->is_wavefront || has_few_threads(rival))
+            return true;
+    }
+    return leaves_loop_to_host(marked->nest, rivals);
+}
+
+/* The parameters for which the two references meet from different iterations of the level at 'position', in
+   one iteration of the first 'outside' loops. */
+static __isl_give isl_set *when_they_meet(const Reference *first, const Reference *second, int outside,
+                                          int position)
+{
+    isl_map *pairs = meetings(first, second);
+    for (int i = 0; i < outside; i++)
+        pairs = isl_map_equate(pairs, isl_dim_in, i, isl_dim_out, i);
+    isl_map *same = isl_map_equate(isl_map_copy(pairs), isl_dim_in, position, isl_dim_out, position);
+    return isl_map_params(isl_map_subtract(pairs, same));
+}
+
+static bool has_updates_that_commute(const Plan *plan)
+{
+    FOR_EACH (const Group, group, plan->groups)
+        if (!group->cell_type && group->use != USE_SHARED)
+            return true;
+    return false;
+}
+
+/* Leaves out the sizes for which a subscript leaves its row. NULL if there are no others. */
+static __isl_give isl_set *find_misfits(const Model *model, const Rival *rival)
+{
+    const Loop *shared = NULL;
+    if (!rests_on_sizes(rival->plan) || has_updates_that_commute(rival->plan))
+        return NULL;
+    const Level *first = first_parallel_loop(rival->plan)->level;
+    FOR_EACH (const Loop, loop, model->loops)
+        shared = level_in(rival, model->nest, loop->level) == first ? loop : shared;
+    if (!shared)
+        return NULL;
+    List references = {0};
+    FOR_EACH (const Statement, statement, model->statements)
+        FOR_EACH (const Reference, reference, statement->references)
+            if (reference->subscripts.count > 0 && reference->buffer->kind == BUFFER_ARRAY &&
+                is_inside(statement->loop->level, shared->level))
+                list_append(&references, reference);
+    isl_set *failing = isl_set_empty(isl_set_get_space(model->overruns));
+    FOR_EACH (const Reference, write, references)
+        FOR_EACH (const Reference, other, references)
+            if (write->is_write && write->buffer == other->buffer)
+                failing =
+                    isl_set_union(failing, when_they_meet(write, other, shared->level->depth - first->depth,
+                                                          shared->level->depth - 1));
+    failing = isl_set_subtract(failing, isl_set_copy(model->overruns));
+    return isl_set_is_disjoint(failing, model->usual) == isl_bool_false ? failing : isl_set_free(failing);
+}
+
+/* Whether the rival's test at run time fails for all sizes that matter. */
+static bool is_void(const Model *model, const Rival *rival)
+{
+    isl_set *failing =
+        rival->misfits ? isl_set_union(isl_set_copy(rival->misfits), isl_set_copy(model->overruns)) : NULL;
+    const bool fails = failing && isl_set_is_subset(model->usual, failing) == isl_bool_true;
+    isl_set_free(failing);
+    return fails;
+}
+
+/* Each thread fills and folds its own copy. */
+static double cost_of_copies(const Statement *statement, const Plan *plan)
+{
+    double cost = 0;
+    FOR_EACH (const Reference, reference, statement->references)
+        if (reference->is_write && has_copies_of(plan, reference->buffer->object)) {
+            isl_set *elements = isl_map_range(isl_map_copy(reference->elements));
+            cost += volume_of(elements) * SHORT_LENGTH;
+            isl_set_free(elements);
+        }
+    return cost;
+}
+
+static bool touches_array(const Statement *statement)
+{
+    FOR_EACH (const Reference, reference, statement->references)
+        if (reference->buffer->kind == BUFFER_ARRAY)
+            return true;
+    return false;
+}
+
+/* Whether some thread of the rivals runs a loop of that length by itself. */
+static bool runs_in_order(const Model *model, const List *rivals, Polynomial count)
+{
+    FOR_EACH (const Loop, loop, model->loops)
+        FOR_EACH (const Rival, rival, *rivals) {
+            const Level *level = level_in(rival, model->nest, loop->level);
+            if (level && threads_along(rival, level) < LONG_LENGTH && are_equal(loop->level->count, count))
+                return true;
+        }
+    return false;
+}
+
+/* Costs take all long loops for equal, but one that the rivals share out may be by far the longest. */
+static bool takes_threads_from(const Model *model, const List *rivals, const List *nodes)
+{
+    FOR_EACH (const Node, node, *nodes) {
+        if (takes_threads_from(model, rivals, &node->children))
+            return true;
+        FOR_EACH (const Part, part, node->parts)
+            for (const Loop *loop = part->statement->loop; loop; loop = loop->parent)
+                FOR_EACH (const Rival, rival, *rivals) {
+                    const Level *level = level_in(rival, model->nest, loop->level);
+                    if (level && threads_along(rival, level) == LONG_LENGTH &&
+                        varies_with(part->domain, part->placement, loop->level->depth - 1) &&
+                        !runs_in_order(model, rivals, loop->level->count))
+                        return true;
+                }
+    }
+    return false;
+}
+
+static double cost_with(const Model *model, const List *rivals)
+{
+    double cost = 0;
+    FOR_EACH (const Statement, statement, model->statements) {
+        double rounds = 1;
+        double each = 1;
+        const Rival *own = NULL;
+        for (const Loop *loop = statement->loop; loop; loop = loop->parent) {
+            const double length = length_of_dimension(statement->domain, loop->level->depth - 1);
+            const Level *level = NULL;
+            FOR_EACH (const Rival, rival, *rivals)
+                if (!level && (level = level_in(rival, model->nest, loop->level)))
+                    own = rival;
+            if (level && !(own->plan->is_wavefront && level->depth == 1))
+                each *= ceil(length / threads_along(own, level));
+            else
+                rounds *= length;
+        }
+        cost += rounds * (own ? each + cost_of_copies(statement, own->plan) : each);
+        cost += own ? rounds * LAUNCH_COST / model->statements.count : 0;
+        if (!own && rivals->count > 0 && touches_array(statement))
+            cost += rounds * (statement->loop->parent ? 1 : VISIT_COST);
+    }
+    return cost;
+}
+
+static bool is_product_without_temporaries(const Schedule *schedule)
+{
+    FOR_EACH (const Step, step, schedule->steps)
+        if (step->offload->variant == VARIANT_TILES)
+            return schedule->temporaries.count == 0;
+    return false;
+}
+
+/* Sizes that the search took for long may be short, and the other way round. Where the loop's own plan
+   fills the device, a schedule only adds passes over memory, unless it brings tiles or spares copies. */
+static bool leave_sizes_to_plan(Schedule *schedule, const Rival *rival, bool regroups)
+{
+    List *guards = &schedule->whole->plan->guards;
+    const bool has_copies = has_copies_of(rival->plan, NULL);
+    schedule->fewest_threads = has_copies ? FEWEST_FOR_COPIES : 1;
+    if (has_copies || (!regroups && is_product_without_temporaries(schedule)))
+        return true;
+    Polynomial threads = constant(1);
+    FOR_EACH (const ChainLoop, chain_loop, rival->plan->chain)
+        if (chain_loop->axis >= 0)
+            threads = product_of(threads, chain_loop->extent);
+    const Condition *are_few =
+        not_negative(subtract(constant(regroups ? ENOUGH_SUMS : FULL_DEVICE), threads));
+    add_guard(guards, host_condition(are_few), "its own loops fill the device");
+    return are_few != never();
+}
+
+/* The schedule steps in for the sizes at which the plan's test fails. */
+static void stand_by(Schedule *schedule, const Rival *rival)
+{
+    schedule->fewest_threads = 1;
+    add_guard(&schedule->whole->plan->guards,
+              over_parameters(schedule->model, test_for_parameters(isl_set_copy(rival->misfits))),
+              "its own loops are parallel");
+}
+
+static bool fixes_mapping(const Stmt *loop)
+{
+    const Nodes nodes = nodes_of_stmt(loop);
+    FOR_EACH (const Stmt, statement, nodes.statements) {
+        const Directive *directive = statement->directive;
+        if (directive && (directive->block[0] || directive->grid || directive->collapse == 1))
+            return true;
+    }
+    return false;
+}
+
+static void add_rival(List *rivals, Marked *marked)
+{
+    Rival *rival = NEW(Rival);
+    *rival = (Rival){.marked = marked, .plan = marked->plans.items[0]};
+    if (!rival->plan->is_wavefront && rival->plan->scans.count == 0 && !walks_down_columns(rival->plan))
+        rival->lanes = plan_lanes(rival->plan);
+    list_append(rivals, rival);
+}
+
+static bool beats(const Model *model, const List *nodes, const Marked *marked, const List *rivals)
+{
+    const double cost = cost_of(nodes);
+    if (nodes->count == 0 || cost * LEAST_SPEEDUP > cost_with(model, &(List){0}))
+        return false;
+    if (marked->plans.count > 0)
+        return cost * LEAST_GAIN <= cost_with(model, rivals);
+    /* With nothing to fall back on at run time, it need not gain much, but must not lose. */
+    return cost <= WORTHWHILE_SHARE * cost_with(model, rivals) && !takes_threads_from(model, rivals, nodes);
+}
+
+static Model *model_if_worthwhile(const Marked *marked, const List *rivals)
+{
+    const bool has_room = is_set_to("always") || leave_room(marked, rivals);
+    bool is_in_doubt = false;
+    FOR_EACH (const Rival, rival, *rivals)
+        is_in_doubt = is_in_doubt || rests_on_sizes(rival->plan);
+    Model *model = has_room || is_in_doubt ? build_model(marked->nest) : NULL;
+    if (!model)
+        return NULL;
+    bool has_misfits = false;
+    FOR_EACH (Rival, rival, *rivals) {
+        rival->misfits = find_misfits(model, rival);
+        has_misfits |= rival->misfits != NULL;
+    }
+    return has_room || has_misfits ? model : NULL;
+}
+
+Schedule *schedule_loop(Marked *marked, List *inside, const char *name, bool dumps)
+{
+    const bool is_forced = is_set_to("always");
+    if (!marked->is_traced || is_set_to("never") || fixes_mapping(marked->loop))
+        return NULL;
+    List rivals = {0};
+    if (marked->plans.count > 0)
+        add_rival(&rivals, marked);
+    FOR_EACH (Marked, inner, *inside)
+        add_rival(&rivals, inner);
+    Model *model = model_if_worthwhile(marked, &rivals);
+    if (!model)
+        return NULL;
+
+    const Rival *own = NULL;
+    List sound = {0};
+    FOR_EACH (const Rival, rival, rivals) {
+        rival->marked->is_void = is_void(model, rival);
+        if (is_forced || rival->marked->is_void)
+            continue;
+        own = rival->marked == marked ? rival : NULL;
+        if (!own || !own->misfits)
+            list_append(&sound, rival);
+    }
+    /* A schedule that keeps every bit comes first. */
+    List nodes = find_schedule(model, false);
+    const bool regroups = !is_forced && !beats(model, &nodes, marked, &sound);
+    if (regroups && has_sum(model) && !(own && plan_tiles(own->plan, TILES_FOR_REUSE)))
+        nodes = find_schedule(model, true);
+    if (dumps)
+        (void)fputs(dump_schedule(model, &nodes), stdout);
+    if (nodes.count == 0 || (regroups && !beats(model, &nodes, marked, &sound)))
+        return NULL;
+    Schedule *schedule = lower_schedule(model, &nodes, marked->directive, name);
+    if (schedule && own && own->misfits)
+        stand_by(schedule, own);
+    else if (schedule && own && !leave_sizes_to_plan(schedule, own, regroups))
+        return NULL;
+    return schedule;
+}

@@ -1,0 +1,13 @@
+/* Gives a nest its own copy of its statement, and of every function that the statement calls. */
+#ifndef GPCC_NORMALIZE_ISOLATE_H
+#define GPCC_NORMALIZE_ISOLATE_H
+
+#include "analysis/nest.h"
+
+/* 'program' (of Unit) holds the other files that may define a callee. Refuses what a kernel cannot do. */
+void isolate(Nest *nest, const List *program);
+
+/* The function with a body that a call of this one runs, or NULL. */
+Function *find_definition(const Function *function, const List *program);
+
+#endif

@@ -1,0 +1,166 @@
+#include "residency/callbacks.h"
+
+#include <string.h>
+
+#include "ir/build.h"
+#include "ir/effects.h"
+#include "ir/walk.h"
+#include "support/text.h"
+
+static bool has_handler_type(const Function *function)
+{
+    const Variable *first = function->parameters.count > 0 ? function->parameters.items[0] : NULL;
+    return function->result->kind == TYPE_VOID && first && first->type == int_type();
+}
+
+bool may_handle_signals(const Function *function)
+{
+    if (!has_handler_type(function))
+        return false;
+    const Nodes nodes = nodes_of_stmt(function->body);
+    FOR_EACH (const Expr, expr, nodes.expressions)
+        if (expr->is_volatile)
+            return true;
+    return function->is_addressed;
+}
+
+/* Adds all that the functions call in the unit, and returns the expressions of them all. */
+static List add_callees(List *functions)
+{
+    List expressions = {0};
+    FOR_EACH (const Function, function, *functions) {
+        const Nodes nodes = nodes_of_stmt(function->body);
+        list_extend(&expressions, &nodes.expressions);
+        FOR_EACH (const Expr, expr, nodes.expressions)
+            if (expr->kind == EXPR_CALL && expr->function->body)
+                list_add_unique(functions, expr->function);
+    }
+    return expressions;
+}
+
+static List expressions_run_by(const Function *function)
+{
+    List functions = {0};
+    list_append(&functions, function);
+    return add_callees(&functions);
+}
+
+/* Streams, names and constant tables are what handlers commonly use, and what loops do not write. */
+static bool may_lead_to_array(const Expr *expr)
+{
+    const Type *type = expr->type;
+    if (!is_lvalue(expr) || (type->kind != TYPE_POINTER && type->kind != TYPE_ARRAY))
+        return false;
+    const Variable *variable = variable_of(expr);
+    if (!variable || variable->storage == STORAGE_AUTOMATIC || variable->initializer)
+        return false;
+    return type->element->kind != TYPE_RECORD || !type->element->name || !strstr(type->element->name, "FILE");
+}
+
+static bool may_touch_arrays(const Function *handler)
+{
+    const List expressions = expressions_run_by(handler);
+    Map is_message = {0};
+    FOR_EACH (const Expr, expr, expressions) {
+        if (expr->kind == EXPR_CALL && !expr->function->body && !expr->function->is_system)
+            return true;
+        const bool is_listed = expr->kind == EXPR_CALL && has_listed_effects(expr->function);
+        for (int i = 0; is_listed && i < expr->operand_count; i++)
+            if (argument_use(expr, i) == USE_TEXT)
+                map_put(&is_message, without_conversions(expr->operands[i]), expr);
+        if (may_lead_to_array(expr) && !map_get(&is_message, expr))
+            return true;
+    }
+    return false;
+}
+
+static bool calls_one_of(const List *expressions, const char *names)
+{
+    FOR_EACH (const Expr, expr, *expressions)
+        if (expr->kind == EXPR_CALL && is_one_of(expr->function, names))
+            return true;
+    return false;
+}
+
+static const char installers[] = "signal sigaction sigset bsd_signal sysv_signal __sysv_signal ";
+
+static void add_named_functions(List *functions, const List *expressions)
+{
+    FOR_EACH (const Expr, expr, *expressions)
+        if (expr->kind == EXPR_VARIABLE && expr->variable->function && expr->variable->function->body)
+            list_add_unique(functions, expr->variable->function);
+}
+
+/* The IR does not show its initializer. */
+static bool is_static_action(const Expr *expr)
+{
+    const Type *type = innermost_element(expr->type);
+    return expr->kind == EXPR_VARIABLE && expr->variable->storage != STORAGE_AUTOMATIC &&
+           type->kind == TYPE_RECORD && type->name && strstr(type->name, "sigaction");
+}
+
+/* Of Function: those that are passed to what may install them, or named beside a call of sigaction. */
+static List installed_functions(const Unit *unit, const List *expressions)
+{
+    List functions = {0}, addressed = {0};
+    FOR_EACH (const Function, function, unit->functions)
+        if (function->is_addressed)
+            list_append(&addressed, function);
+    FOR_EACH (const Expr, call, *expressions) {
+        if (call->kind != EXPR_CALL)
+            continue;
+        const Nodes own = nodes_of_expr(call);
+        List named = {0};
+        add_named_functions(&named, &own.expressions);
+        const List run =
+            named.count > 0 && call->function->body ? expressions_run_by(call->function) : (List){0};
+        if (is_one_of(call->function, installers) || calls_one_of(&run, installers))
+            list_extend(&functions, &named);
+    }
+    FOR_EACH (const Function, function, unit->functions) {
+        const Nodes nodes = nodes_of_stmt(function->body);
+        if (!calls_one_of(&nodes.expressions, "sigaction "))
+            continue;
+        add_named_functions(&functions, &nodes.expressions);
+        FOR_EACH (const Expr, expr, nodes.expressions)
+            if (is_static_action(expr))
+                list_extend(&functions, &addressed);
+    }
+    return functions;
+}
+
+const Function *find_reading_handler(const Unit *unit)
+{
+    List functions = list_copy(&unit->functions);
+    const List expressions = add_callees(&functions);
+    if (!calls_one_of(&expressions, installers))
+        return NULL;
+    const List installed = installed_functions(unit, &expressions);
+    FOR_EACH (const Function, function, installed)
+        if (has_handler_type(function) && may_touch_arrays(function))
+            return function;
+    return NULL;
+}
+
+bool starts_observers(const Unit *unit)
+{
+    List functions = list_copy(&unit->functions);
+    const List expressions = add_callees(&functions);
+    return calls_one_of(&expressions, "pthread_create thrd_create pthread_cancel ") ||
+           find_reading_handler(unit);
+}
+
+List allocator_functions(const Unit *unit)
+{
+    static const char wrapped[] = "__wrap_";
+    static const char names[] =
+        " malloc calloc realloc reallocarray free aligned_alloc posix_memalign memalign ";
+    List functions = {0};
+    FOR_EACH (const Function, function, unit->functions) {
+        const size_t skipped = strncmp(function->name, wrapped, strlen(wrapped)) == 0 ? strlen(wrapped) : 0;
+        if (!function->is_static && strstr(names, format(" %s ", function->name + skipped)))
+            list_append(&functions, function);
+    }
+    (void)add_callees(&functions);
+    return functions;
+}
