@@ -130,6 +130,7 @@ void gpcc_lay_out_copies(const Job *job, char *memory, long count);
 void gpcc_set_copy_count(const Job *job, long count);
 
 /* pipeline.c: uploads, kernels and downloads at once. The arrays have been placed. */
+/* At least one. */
 long gpcc_count_chunks(const Job *job);
 void gpcc_run_pipeline(Job *job, long chunks);
 

@@ -81,7 +81,8 @@ long gpcc_count_chunks(const Job *job)
     double busy = gpcc_busy_seconds(job->call, (double)bytes);
     while (download == 0 && chunks > 1 && busy / (double)(chunks * (chunks - 1)) < CHUNK_SECONDS)
         chunks--;
-    return chunks < job->call->iterations ? chunks : job->call->iterations;
+    chunks = chunks < job->call->iterations ? chunks : job->call->iterations;
+    return chunks > 1 ? chunks : 1;
 }
 
 static DeviceStatus download_chunk(DeviceStream *stream, const Chunk *chunk)
