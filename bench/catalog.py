@@ -40,6 +40,8 @@ WORKLOADS = (
     Workload("histogram", (10_000, 2), (2**23, 20), (2**28, 20), tolerance=0),
     Workload("small-steps", (500, 500), (5000, 10_000), (20_000, 50_000)),
     Workload("sparse-product", (12, 10), (48, 50), (128, 100), in_mean=False),
+    Workload("triangular-product", (64, 1), (768, 1), (4096, 1), in_mean=False),
+    Workload("lu-factorisation", (64, 1), (768, 1), (4096, 1), in_mean=False),
 )
 
 # Measurements that are not workloads, but that --only can name.

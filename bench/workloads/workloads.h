@@ -13,6 +13,7 @@ extern "C" {
 #define BODY_TIME_STEP 0.01f
 #define BODY_SOFTENING 0.01f
 #define HISTOGRAM_BINS 256
+#define FADING 0.75
 
 typedef struct {
     int rows;
@@ -37,6 +38,8 @@ void mandelbrot(int n, unsigned char *image);
 double heat_2d(int n, int steps, double *plate); /* returns the last step's largest change */
 void heat_3d(int n, int steps, double *cube);
 void matrix_product(int n, const float *a, const float *b, float *c);
+void triangular_product(int n, const double *traits, double *likeness);
+void lu_factorisation(int n, double *a);
 void conjugate_gradients(const SparseMatrix *a, int iterations, const double *b, double *x);
 double power_iteration(int n, int iterations, const double *a, double *x); /* returns the eigenvalue */
 void n_body(int n, int steps, Body *bodies, Velocity *velocities);

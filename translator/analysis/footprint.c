@@ -1,7 +1,9 @@
 #include "analysis/footprint.h"
 
+#include <limits.h>
 #include <stdlib.h>
 
+#include "analysis/dependence/dependence.h"
 #include "support/arena.h"
 #include "symbolic/ranges.h"
 #include "symbolic/subscripts.h"
@@ -150,6 +152,18 @@ Box footprint(const Access *access, const Level *window)
     if (!comes_from_data(access) && box_by_rows(access, window, &box))
         return box;
     return unbounded_box(access, blank);
+}
+
+/* Asks whether a read of the whole box after the nest could see anything older. */
+const Condition *when_filled(const Box *box, const List *writes)
+{
+    Access read = {.offset = box->offset, .size = box->size, .domain = box->when, .time = INT_MAX};
+    for (int i = 0; i < box->rank; i++) {
+        const Polynomial counter = of_symbol(new_counter(i + 1));
+        read.offset = add(read.offset, product_of(counter, box->strides[i]));
+        read.domain = both(read.domain, not_negative(add_constant(subtract(box->counts[i], counter), -1)));
+    }
+    return both(box->when, fails(when_exposed(&read, writes, NULL)));
 }
 
 static bool have_same_shape(const Box *left, const Box *right)

@@ -22,6 +22,8 @@ typedef struct {
 Box footprint(const Access *access, const Level *window);
 /* Whether the access touches all of its box, wherever its pointer leads. */
 bool fills_its_box(const Access *access);
+/* An invariant condition under which the writes (of Access) leave no byte of the box as it was. */
+const Condition *when_filled(const Box *box, const List *writes);
 /* Appends the box to the list (of Box), unless one there covers it or can grow to do so. */
 void add_box(List *boxes, Box box);
 

@@ -4,7 +4,12 @@
 #include "lower/lowering.h"
 #include "normalize/large_locals.h"
 #include "support/arena.h"
+#include "support/effort.h"
 #include "symbolic/ranges.h"
+
+enum {
+    MOST_JOINED_WRITES = 4
+};
 
 static Array *array_for(Offload *offload, Object *object)
 {
@@ -116,6 +121,36 @@ static void describe_access_to_runtime(Offload *offload, const Access *access, c
     if (group && group->needs_distinct_pointers && group->use == USE_SHARED &&
         !has_independent_clause(offload->plan))
         array_for(offload, access->object)->flags |= GPCC_DISTINCT;
+}
+
+/* Two triangles make a square. Where such writes fill their boxes together, nothing need be copied in. */
+static void join_partial_writes(const Offload *offload, Array *array)
+{
+    const List *writes = &array->object->accesses;
+    bool can_stream = true;
+    FOR_EACH (const Box, box, array->boxes) {
+        if (box->flags != (GPCC_WRITE | GPCC_AT_MOST))
+            return;
+        can_stream &= box->follows_window;
+    }
+    FOR_EACH (const Access, write, *writes)
+        if (!write->is_write || write->is_partial || write->is_ambiguous ||
+            ((const Group *)map_get(&offload->plan->group_of, write))->use != USE_SHARED)
+            return;
+    if (can_stream || array->flags != 0 || writes->count < 2 || writes->count > MOST_JOINED_WRITES ||
+        effort_left() != EFFORT_FULL)
+        return;
+    const List boxes = list_copy(&array->boxes);
+    FOR_EACH (Box, box, boxes) {
+        Box filled = *box;
+        filled.flags = GPCC_WRITE;
+        filled.follows_window = false;
+        filled.when = when_filled(box, writes);
+        if (filled.when == never() || !filled.when->is_invariant)
+            continue;
+        box->when = both(box->when, fails(filled.when));
+        add_box(&array->boxes, filled);
+    }
 }
 
 static bool add_local_array(Offload *offload, Object *object)
@@ -276,6 +311,9 @@ bool find_arrays(Offload *offload)
     FOR_EACH (Array, array, offload->arrays)
         if (array->is_unbounded && array->object->kind != OBJECT_REACHED)
             array->range = find_clause(plan, CLAUSE_INOUT, array->object->name);
+    FOR_EACH (Array, array, offload->arrays)
+        if (!plan->nest->rules.is_step)
+            join_partial_writes(offload, array);
     choose_mapped_arrays(offload);
     if (plan->scans.count == 0 && !plan->needs_arrays_apart)
         find_aliases(offload);

@@ -13,6 +13,8 @@ enum {
     GUESSED_COUNT = 32, /* of a loop whose count depends on the data */
     FINISHING_THREADS = 1 << 16,
     STRIP_HEIGHT = 8,
+    PATCH_WIDTH = 8,
+    PATCH_HEIGHT = 32,
     /* Where each block ends with work of its own, more threads than fill any card are a burden. */
     ENOUGH_THREADS = 1 << 18,
     MOST_ITERATIONS_EACH = 256
@@ -392,13 +394,41 @@ static Procedure *kernel_with_strips(Offload *offload)
     return kernel;
 }
 
+/* As in a transpose: an array that lies along the axis y. NULL if there is none. */
+static const Access *find_crosswise(const Plan *plan)
+{
+    const ChainLoop *row = loop_on_axis(plan, 1);
+    if (!row || has_block_clause(plan) ||
+        (is_constant(row->extent) && constant_term(row->extent) < PATCH_HEIGHT))
+        return NULL;
+    FOR_EACH (const Access, access, plan->nest->accesses)
+        if (access->object->kind != OBJECT_LOCAL && stride_along(access, row->level) == STRIDE_NEAR &&
+            stride_along(access, loop_on_axis(plan, 0)->level) == STRIDE_FAR)
+            return access;
+    return NULL;
+}
+
+/* A warp takes a patch, and so uses whole sectors of memory either way. */
+static Procedure *kernel_with_patches(Offload *offload)
+{
+    Procedure *kernel = offload->kernels.items[0];
+    const Access *crosswise = find_crosswise(offload->plan);
+    if (!crosswise || (kernel->flags & GPCC_USES_COPIES))
+        return NULL;
+    kernel->block[0] = PATCH_WIDTH;
+    kernel->block[1] = PATCH_HEIGHT;
+    kernel->when = always();
+    list_append(&kernel->techniques, format("blocks are %d by %d, since '%s' lies across the rows",
+                                            PATCH_WIDTH, PATCH_HEIGHT, crosswise->object->name));
+    return kernel;
+}
+
 /* At most one, since each kernel adds to the time that a build takes. */
 static void add_variant(Offload *offload)
 {
     static Procedure *(*const builders[])(Offload *) = {
-        [VARIANT_TILES] = kernel_with_reuse,
-        [VARIANT_LANES] = kernel_with_lanes,
-        [VARIANT_LINES] = kernel_with_lines,
+        [VARIANT_TILES] = kernel_with_reuse,   [VARIANT_LANES] = kernel_with_lanes,
+        [VARIANT_LINES] = kernel_with_lines,   [VARIANT_PATCHES] = kernel_with_patches,
         [VARIANT_STRIPS] = kernel_with_strips,
     };
     Procedure *variant = NULL;

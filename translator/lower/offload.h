@@ -81,6 +81,7 @@ typedef enum {
     VARIANT_TILES,
     VARIANT_LANES,
     VARIANT_LINES,
+    VARIANT_PATCHES,
     VARIANT_STRIPS,
 } Variant;
 

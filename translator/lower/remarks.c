@@ -1,6 +1,45 @@
 /* Says under -fgp-info how the kernels work, and what moves between host and device. */
+#include "analysis/plan/planner.h"
 #include "lower/offload.h"
 #include "support/intern.h"
+
+enum {
+    FEW_THREADS = 1024
+};
+
+static void remark_on_few_threads(const Plan *plan)
+{
+    Polynomial threads = constant(1);
+    FOR_EACH (const ChainLoop, chain_loop, plan->chain)
+        if (chain_loop->axis >= 0)
+            threads = product_of(threads, chain_loop->extent);
+    const Level *last = ((const ChainLoop *)list_last(&plan->chain))->level;
+    FOR_EACH (const Level, level, plan->nest->levels)
+        if (level->parent == last && level->loop && is_constant(threads) &&
+            constant_term(threads) < FEW_THREADS &&
+            !(level->is_counted && is_constant(level->count) && constant_term(level->count) < FEW_THREADS)) {
+            remark(level->loop->location, "at most %ld thread%s work, since each must run this loop in order",
+                   constant_term(threads), constant_term(threads) == 1 ? " has" : "s have");
+            return;
+        }
+}
+
+static void remark_on_strides(const Plan *plan)
+{
+    const Level *along_x = loop_on_axis(plan, 0)->level;
+    List said = {0};
+    FOR_EACH (const Access, access, plan->nest->accesses) {
+        const Group *group = map_get(&plan->group_of, access);
+        if (access->object->kind != OBJECT_LOCAL && (!group || group->use == USE_SHARED) &&
+            !is_zero(coefficient_of(access->offset, along_x->counter)) && access->level != along_x &&
+            stride_along(access, along_x) == STRIDE_FAR &&
+            stride_along(access, access->level) == STRIDE_NEAR && list_add_unique(&said, access->object))
+            remark(access->location,
+                   "'%s' is uncoalesced, and so slow: neighbouring threads differ in %s, but neighbouring "
+                   "elements in %s, which each runs in order",
+                   describe_access(access), index_name(along_x), index_name(access->level));
+    }
+}
 
 void remark_on_techniques(const Offload *offload)
 {
@@ -13,6 +52,11 @@ void remark_on_techniques(const Offload *offload)
         if (news.count > 0)
             remark(offload->plan->nest->code.original->location, "%s%s",
                    kernel->when ? "where its sizes allow, " : "", join(&news, "; "));
+    }
+    const Plan *plan = offload->plan;
+    if (offload->variant == VARIANT_NONE && !plan->is_wavefront && plan->scans.count == 0) {
+        remark_on_few_threads(plan);
+        remark_on_strides(plan);
     }
 }
 

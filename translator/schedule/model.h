@@ -85,14 +85,15 @@ typedef struct {
 typedef struct {
     Nest *nest;
     isl_ctx *ctx;
-    Map loop_of;                         /* from Level */
-    List loops;                          /* of Loop: those that are taken apart */
-    List statements;                     /* of Statement, in the order of the text */
-    List inputs;                         /* of Input */
-    Map input_of;                        /* from a Symbol or an Object, and from its own Variable */
-    List carried;                        /* of Buffer */
-    Map accesses_at;                     /* from a node to a List of Access */
-    List glued;                          /* of Interval: each must lie within one statement */
+    Map loop_of;     /* from Level */
+    List loops;      /* of Loop: those that are taken apart */
+    List statements; /* of Statement, in the order of the text */
+    List inputs;     /* of Input */
+    Map input_of;    /* from a Symbol or an Object, and from its own Variable */
+    List carried;    /* of Buffer */
+    Buffer *doubt;   /* carried too: it is set if a regrouped sum is not finite. NULL until needed. */
+    Map accesses_at; /* from a node to a List of Access */
+    List glued;      /* of Interval: each must lie within one statement */
     Variable *iterators[MAX_HOST_LOOPS]; /* of the loops that a schedule puts on the host */
     isl_set *usual;                      /* the parameters for which every loop is long */
     isl_set *overruns; /* those for which a subscript leaves its row, so that the model is wrong */

@@ -96,15 +96,45 @@ static Node *step_of_lanes(const Part *part, const Reference *sum, Buffer *parti
     return step;
 }
 
+static Expr *total_in(Model *model, Statement *statement, Buffer *buffer, const Type *type, int first,
+                      bool is_write)
+{
+    Expr *node = refer_to(statement, buffer, first, is_write);
+    const Reference *reference = list_last(&statement->references);
+    if (buffer->kind == BUFFER_ARRAY)
+        *node = *array_element(model, buffer, type, &reference->subscripts);
+    return node;
+}
+
+/* In its own order the sum might have stayed in range, so the original loop must run. */
+static Part *test_of_range(Model *model, const Statement *totals, const Reference *total,
+                           __isl_keep isl_set *threads)
+{
+    if (!model->doubt) {
+        Object *flag = NEW(Object);
+        *flag =
+            (Object){.kind = OBJECT_LOCAL, .name = "doubt", .variable = new_variable("doubt", int_type())};
+        model->doubt = new_buffer(model, BUFFER_CARRIED, flag, int_type(), 0);
+    }
+    isl_set *elements = isl_set_apply(isl_set_copy(threads), isl_map_copy(total->elements));
+    Statement *test = new_statement(elements, INT_MAX, totals->location, NULL);
+    const Type *type = total->node->type;
+    Expr *gap = new_binary(OP_SUBTRACT, total_in(model, test, total->buffer, type, 0, false),
+                           total_in(model, test, total->buffer, type, 0, false));
+    append_assign(append_if(test->body, new_binary(OP_NOT_EQUAL, gap, new_convert(new_int(0), type))),
+                  refer_to(test, model->doubt, 0, true), new_int(1));
+    Part *part = placed_part(test, elements, isl_set_identity(isl_set_copy(elements)));
+    isl_set_free(elements);
+    return part;
+}
+
 static Node *step_of_totals(Model *model, const Part *part, const Reference *sum, Buffer *partials,
                             __isl_keep isl_set *threads)
 {
     const char *purpose = format("adds up the parts of '%s'", sum->buffer->object->name);
     Statement *statement = new_statement(threads, 0, part->statement->location, purpose);
-    Expr *total = refer_to(statement, sum->buffer, 1, true);
+    Expr *total = total_in(model, statement, sum->buffer, sum->access->type, 1, true);
     const Reference *write = statement->references.items[0];
-    if (sum->buffer->kind == BUFFER_ARRAY)
-        *total = *array_element(model, sum->buffer, sum->access->type, &write->subscripts);
     append_stmt(statement->body,
                 new_evaluate(new_update(OP_ADD, total, refer_to(statement, partials, 0, false))));
     Node *step = NEW(Node);
@@ -112,6 +142,8 @@ static Node *step_of_totals(Model *model, const Part *part, const Reference *sum
     Part *totals = placed_part(statement, threads, isl_map_copy(write->elements));
     totals->points_per_thread = SUM_LANES;
     list_append(&step->parts, totals);
+    if (!is_integer(total->type) && !model->nest->code.function->unit->may_reassociate)
+        list_append(&step->parts, test_of_range(model, statement, write, threads));
     return step;
 }
 

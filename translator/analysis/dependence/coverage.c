@@ -13,7 +13,7 @@ typedef struct {
     Formula formula;
     View reader;
     const Access *read;
-    const Level *level;
+    const Level *level; /* NULL for the whole nest */
 } Coverage;
 
 static const Level *common_level(const Level *left, const Level *right)
@@ -57,11 +57,12 @@ static const char *claim_same_byte(Coverage *coverage, View *writer, const Acces
 static const char *claim_write(Coverage *coverage, const Access *write)
 {
     Formula *formula = &coverage->formula;
-    View writer = {formula, 'w', coverage->level->depth, 0, false};
+    View writer = {formula, 'w', coverage->reader.shared_depth, 0, false};
     const char *same_byte = claim_same_byte(coverage, &writer, write);
     if (!same_byte)
         return NULL;
-    const char *domain = claim_text(&writer, beyond(write->domain, coverage->level->domain));
+    const char *domain =
+        claim_text(&writer, beyond(write->domain, coverage->level ? coverage->level->domain : always()));
     const char *order = claim_order(coverage, &writer, write);
     return writer.is_inexact ? NULL : format("%s and %s and %s", same_byte, domain, order);
 }
@@ -86,7 +87,7 @@ static bool can_cover(const Access *write, const Access *read, const Level *leve
 static const char *begin_coverage(Coverage *coverage, const Access *read, const Level *level)
 {
     *coverage = (Coverage){.read = read, .level = level};
-    coverage->reader = (View){&coverage->formula, 'r', level->depth, 0, false};
+    coverage->reader = (View){&coverage->formula, 'r', level ? level->depth : 0, 0, false};
     (void)term_text(&coverage->reader, read->offset);
     return format("0 <= byte < %ld and %s", read->size, claim_text(&coverage->reader, read->domain));
 }
@@ -135,6 +136,18 @@ static bool is_usual(const Condition *condition, const Access *read)
     return may_hold(both(both(usual, unknown_condition(1)), fails(condition))) == never();
 }
 
+const Condition *when_exposed(const Access *read, const List *writes, const Level *level)
+{
+    begin_question();
+    const List common = common_dimensions(read, writes, level);
+    isl_set *exposed = covered_reads(read, NULL, level, &common);
+    FOR_EACH (const Access, write, *writes)
+        exposed = isl_set_subtract(exposed, covered_reads(read, write, level, &common));
+    const Condition *is_exposed = condition_of_set(isl_set_params(exposed), always());
+    (void)end_question();
+    return is_exposed;
+}
+
 const Condition *when_covered(const Access *read, const List *writes, const Level *level)
 {
     if (read->defined_at >= level->body.begin)
@@ -149,14 +162,7 @@ const Condition *when_covered(const Access *read, const List *writes, const Leve
     }
     if (candidates.count == 0 || effort_left() != EFFORT_FULL)
         return never();
-
-    begin_question();
-    const List common = common_dimensions(read, &candidates, level);
-    isl_set *exposed = covered_reads(read, NULL, level, &common);
-    FOR_EACH (const Access, write, candidates)
-        exposed = isl_set_subtract(exposed, covered_reads(read, write, level, &common));
-    const Condition *is_exposed = condition_of_set(isl_set_params(exposed), always());
-    (void)end_question();
+    const Condition *is_exposed = when_exposed(read, &candidates, level);
     if (is_exposed == never())
         return always();
     /* It is no cover that the read does not happen. */

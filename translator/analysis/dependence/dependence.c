@@ -430,7 +430,8 @@ static Verdict judge_by_rows(const Access *first, const Access *second, Question
     if (here == first && there == second)
         return known;
     const Verdict rows = ask(here, there, question, PITCHES_AS_WRITTEN, (List){0});
-    if (known.dependence == DEPENDENT && rows.dependence <= INDEPENDENT_IF_ROWS_FIT)
+    if (known.dependence == DEPENDENT &&
+        (rows.dependence <= INDEPENDENT_IF_ROWS_FIT || rows.dependence == DEPENDS_ON_DATA))
         return (Verdict){DEPENDS_ON_DATA, rows.guard, false};
     return rows.dependence == DEPENDENT && here == first && fills_row(first, level) ? rows : known;
 }

@@ -34,5 +34,7 @@ bool is_scattered(const Access *access, const Level *level);
 /* An invariant condition under which 'writes' (of Access) have written all that the read reads, earlier
    in the same iteration of the level. */
 const Condition *when_covered(const Access *read, const List *writes, const Level *level);
+/* One under which they may not have, as isl finds it. With no level, it is asked of the whole nest. */
+const Condition *when_exposed(const Access *read, const List *writes, const Level *level);
 
 #endif

@@ -11,7 +11,8 @@ typedef struct {
     Glue *glue;
     const Schedule *schedule;
     const char *name, *site;
-    List inputs; /* of Input: those that the program takes, in order */
+    const char *is_doubtful; /* the name of that function, or NULL */
+    List inputs;             /* of Input: those that the program takes, in order */
 } Context;
 
 static const Input *input_of(const Context *context, const Variable *variable)
@@ -201,6 +202,8 @@ static void write_whole(const Context *context, Writer *writer, const Directive 
         text_line(body, "gpcc_call.result.record = &%s;", record);
         text_line(body, "gpcc_call.result.size = sizeof %s;", record);
     }
+    if (context->is_doubtful)
+        text_line(body, "gpcc_call.result.is_doubtful = (int (*)(void *))%s;", context->is_doubtful);
     FOR_EACH (const Guard, guard, whole->plan->guards)
         write_obstacle(writer, value_text(writer, guard->holds), guard->failure);
     if (directive)
@@ -218,6 +221,7 @@ void write_schedule(Glue *glue, const char *name, const Directive *directive, co
     FOR_EACH (const Step, step, schedule->steps)
         write_step(&context, step);
     write_program(&context);
+    context.is_doubtful = print_procedures(glue, schedule->whole).is_doubtful;
 
     forget_host_names(glue->printer);
     const Interface interface = find_interface(nest->code.original, directive);

@@ -49,12 +49,25 @@ static const ChainLoop *chain_loop_of(const Rival *rival, const Level *level)
     return NULL;
 }
 
+/* A wavefront's tiles suit neighbours, and not the pivot's row or the like. */
+static bool reaches_far(const Plan *plan)
+{
+    FOR_EACH (const Group, group, plan->groups)
+        FOR_EACH (const Access, access, group->accesses) {
+            const Access *write = list_last(&group->writes);
+            if (write && access->level == write->level &&
+                !is_invariant(subtract(access->offset, write->offset)))
+                return true;
+        }
+    return false;
+}
+
 /* How many threads share out a long level of the rival's nest. */
 static double threads_along(const Rival *rival, const Level *level)
 {
     const ChainLoop *chain_loop = chain_loop_of(rival, level);
     if (chain_loop && rival->plan->is_wavefront)
-        return level->depth > 1 ? LONG_LENGTH : 1;
+        return level->depth == 1 ? 1 : reaches_far(rival->plan) ? LANES : LONG_LENGTH;
     if (chain_loop && (chain_loop->axis >= 0 || rival->plan->scans.count > 0))
         return LONG_LENGTH;
     for (int i = 0; rival->lanes && i < rival->lanes->phases.count; i++)
@@ -141,7 +154,7 @@ static bool leave_room(const Marked *marked, const List *rivals)
     FOR_EACH (const Rival, rival, *rivals) {
         const Plan *plan = rival->plan;
         if (rival->marked == marked && plan->is_wavefront)
-            return has_loop_off_chain(rival);
+            return has_loop_off_chain(rival) || reaches_far(plan);
         if (rival->marked == marked)
             return plan->scans.count == 0 && (has_copies_of(plan, NULL) || has_few_threads(rival));
         if (plan->is_wavefront || has_few_threads(rival))

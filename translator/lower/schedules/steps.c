@@ -5,6 +5,7 @@
 #include "analysis/trace/trace.h"
 #include "ir/build.h"
 #include "ir/describe.h"
+#include "ir/directive.h"
 #include "ir/walk.h"
 #include "lower/lowering.h"
 #include "lower/schedules/schedule.h"
@@ -123,8 +124,11 @@ static bool settle_groups(const Model *model, const Plan *plan)
         group->use = USE_PRIVATE;
         group->is_live = is_read_first(group->object) ||
                          is_live_after(group->object->variable, nest->code.original, nest->code.function);
-        FOR_EACH (const Buffer, buffer, model->carried)
+        FOR_EACH (const Buffer, buffer, model->carried) {
+            if (buffer->object == group->object && discards(nest->code.original, group->object->variable))
+                return false;
             group->is_live &= buffer->object != group->object;
+        }
         group->last_value = slot ? map_get(&nest->values.last, slot) : NULL;
         if (group->is_live && !group->last_value)
             return false;

@@ -1,6 +1,7 @@
 /* Lays out the arrays that only a schedule has. Each is the box around the subscripts that its steps use. */
 #include "ir/build.h"
 #include "ir/walk.h"
+#include "lower/lowering.h"
 #include "lower/schedules/schedule.h"
 #include "support/arena.h"
 
@@ -76,37 +77,57 @@ static void add_temporary(Schedule *schedule, const Buffer *buffer, __isl_take i
     list_append(&schedule->temporaries, temporary);
 }
 
+static bool is_referred_to(const Schedule *schedule, const Buffer *buffer)
+{
+    FOR_EACH (const Step, step, schedule->steps)
+        FOR_EACH (const Part, part, step->node->parts)
+            FOR_EACH (const Reference, reference, part->statement->references)
+                if (reference->buffer == buffer)
+                    return true;
+    return false;
+}
+
+static void hand_back(Offload *whole, const Buffer *buffer, const Field *field)
+{
+    Outcome outcome = {.value = new_member(new_reference(whole->result), field)};
+    FOR_EACH (const Group, group, whole->plan->groups)
+        outcome.group = group->object == buffer->object ? group : outcome.group;
+    list_append(&whole->outcomes, arena_copy(&outcome, sizeof outcome));
+}
+
 /* The whole loop's result starts as their first values, and is copied to the start of the room and back. */
-static void add_carried_record(Schedule *schedule)
+static void add_carried_record(Schedule *schedule, const List *buffers)
 {
     Offload *whole = schedule->whole;
     Type *record = new_record_type(format("%s_carried", whole->name));
+    whole->result = new_variable("carried", record);
     List values = {0};
-    FOR_EACH (const Buffer, buffer, schedule->model->carried) {
+    FOR_EACH (const Buffer, buffer, *buffers) {
         const Variable *variable = buffer->object->variable;
         const Field *field = add_field(record, format("%s_%d", variable->name, buffer_index), variable->type);
         const Temporary temporary = {
             .buffer = buffer, .offset = new_size(schedule->model, buffer, "offset", new_long(field->offset))};
         list_append(&schedule->temporaries, arena_copy(&temporary, sizeof temporary));
-        list_append(&values, initial_value(buffer->object));
+        const bool is_doubt = buffer == schedule->model->doubt;
+        list_append(&values, is_doubt ? new_integer(int_type(), 0) : initial_value(buffer->object));
+        if (is_doubt)
+            whole->doubt = field;
+        else
+            hand_back(whole, buffer, field);
     }
-    whole->result = new_variable("carried", record);
     whole->identity = new_expr_from_list(EXPR_AGGREGATE, record, &values);
-    FOR_EACH (const Buffer, buffer, schedule->model->carried) {
-        Outcome outcome = {.value =
-                               new_member(new_reference(whole->result), record->fields.items[buffer_index])};
-        FOR_EACH (const Group, group, whole->plan->groups)
-            outcome.group = group->object == buffer->object ? group : outcome.group;
-        list_append(&whole->outcomes, arena_copy(&outcome, sizeof outcome));
-    }
+    define_doubts(whole);
     schedule->room = new_long((record->size + ALIGNMENT - 1) / ALIGNMENT * ALIGNMENT);
 }
 
 void find_temporaries(Schedule *schedule)
 {
     schedule->room = new_long(0);
-    if (schedule->model->carried.count > 0)
-        add_carried_record(schedule);
+    List carried = list_copy(&schedule->model->carried);
+    if (is_referred_to(schedule, schedule->model->doubt))
+        list_append(&carried, schedule->model->doubt);
+    if (carried.count > 0)
+        add_carried_record(schedule, &carried);
     const List inputs = list_copy(&schedule->model->inputs);
     FOR_EACH (const Input, input, inputs) {
         const Buffer *buffer = input->buffer;

@@ -1,0 +1,31 @@
+// A mapping that will be slow says so, and why.
+// RUN: %gpcc -fgp-info -fsyntax-only %s 2>&1 | FileCheck %s
+void settle(double (*level)[5000], double *limit)
+{
+#pragma gp offload
+    for (int well = 0; well < 12; well++)
+        // CHECK: :[[@LINE+1]]:9: remark: at most 12 threads have work, since each must run this loop in order
+        for (int day = 1; level[well][day - 1] < limit[well]; day++)
+            // CHECK: remark: 'level[well][day - 1]' is uncoalesced, and so slow: neighbouring threads differ in 'well'
+            limit[well] -= level[well][day];
+}
+
+void transpose(int n, const double *a, double *b)
+{
+#pragma gp offload
+    // CHECK: :[[@LINE+1]]:5: remark: blocks are 8 by 32, since 'a' lies across the rows
+    for (int i = 0; i < n; i++)
+        for (int j = 0; j < n; j++)
+            b[i * n + j] = a[j * n + i];
+}
+
+void solve(int n, double (*l)[n], double *x)
+{
+#pragma gp offload
+    for (int i = 0; i < n; i++) {
+        for (int j = 0; j < i; j++)
+            x[i] -= l[i][j] * x[j];
+        // CHECK: :[[@LINE+1]]:{{.*}}: remark: that is a launch for each element
+        x[i] /= l[i][i];
+    }
+}
