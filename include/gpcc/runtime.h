@@ -79,9 +79,10 @@ enum {
     GPCC_FAULT_CONFLICT = 2, /* likewise */
     GPCC_FAULT_STOP = 3,     /* an iteration would end the program */
     GPCC_FAULT_DEPTH = 4,    /* a recursion would overflow the stack */
-    GPCC_FAULT_STALE = 5,    /* a speculative trial has most likely read a value too early */
+    GPCC_FAULT_STALE = 5,    /* speculative code has met a value that it cannot work with */
     GPCC_FAULT_ORDER = 6,    /* a regrouped element has left the range of its type */
-    GPCC_FAULT_CALLEE = 7    /* a pointer leads to a function that the kernel does not have */
+    GPCC_FAULT_CALLEE = 7,   /* a pointer leads to a function that the kernel does not have */
+    GPCC_FAULT_ENDLESS = 8   /* an inner loop of speculative code may never end */
 };
 
 /* The first thread to stop fills this in. */
@@ -191,7 +192,8 @@ enum {
     /* The trial marks its accesses: on every run if it is also GPCC_ASSUMED, for its rows' sake if it is
        GPCC_DISTINCT, and under GP_VERIFY. */
     GPCC_MARKED = 128,
-    GPCC_ASSUMED = 256
+    GPCC_ASSUMED = 256,
+    GPCC_RANGED = 512 /* a clause gives the range of its computed subscripts */
 };
 
 enum {
@@ -273,7 +275,8 @@ enum {
     GPCC_IN_WAVES = 128,  /* it runs once for each wave, in order, with the wave's number in 'window_begin' */
     GPCC_SCANS = 256,     /* it is one of two passes, of which the first leaves 'totals' for the second */
     GPCC_SETS_ERRNO = 512, /* it notes the errors of its math calls */
-    GPCC_REGROUPS = 1024   /* with GPCC_MAY_FAULT: it tests the arrays that it reduces into */
+    GPCC_REGROUPS = 1024,  /* with GPCC_MAY_FAULT: it tests the arrays that it reduces into */
+    GPCC_SPECULATES = 2048 /* it may meet values that the original loop would not, so a crash is a fault */
 };
 
 enum {

@@ -12,6 +12,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/resource.h>
 #include <unistd.h>
 
 enum {
@@ -86,6 +87,13 @@ static bool has_free_descriptor(void)
     return descriptor >= 0 && close(descriptor) == 0;
 }
 
+/* CUDA reserves several times as much. */
+static bool has_address_space(void)
+{
+    struct rlimit limit;
+    return getrlimit(RLIMIT_AS, &limit) != 0 || limit.rlim_cur >= 1UL << 32;
+}
+
 static bool reach_device(Job *job)
 {
     static atomic_bool has_warned;
@@ -94,6 +102,14 @@ static bool reach_device(Job *job)
         return true;
     if (!has_free_descriptor()) {
         job->reason = "no file descriptor is free to open the device with";
+        return false;
+    }
+    if (!has_address_space()) {
+        job->reason = "the limit on address space leaves no room for the device's driver";
+        if (is_forced() && !atomic_exchange(&has_warned, true))
+            gpcc_warn(job->call->site, "this loop runs on the host, since %s" NOTE "raise 'ulimit -v'",
+                      job->reason);
+        job->loop->is_refused = true;
         return false;
     }
     if (is_forced())

@@ -82,6 +82,10 @@ Outcome gpcc_judge_fault(Job *job, struct gpcc_fault fault)
         gpcc_fail_check(job,
                         "a reduction has met a NaN or a value out of range, and so depends on the order");
         return RUN_UNDONE;
+    case GPCC_FAULT_ENDLESS:
+        gpcc_fail_check(
+            job, "an inner loop ran for millions of turns in an iteration that the program may never reach");
+        return RUN_UNDONE;
     case GPCC_FAULT_RANGE:
         job->loop->needs_extent |= job->footprint->is_narrowed;
         gpcc_fail_check(job,

@@ -58,10 +58,29 @@ bool gpcc_repays_threads(double savings)
     return savings >= FEW_CORES * THREAD_START_SECONDS;
 }
 
-double gpcc_trial_seconds(const struct gpcc_call *call, bool is_speculative, int threads)
+bool gpcc_may_decline(void)
 {
-    return (call->host.trial->marks * MARK_SECONDS + (is_speculative ? call->work * OPERATION_SECONDS : 0)) /
-           threads;
+    return gpcc_settings.device == WANT_AUTO && !gpcc_settings.verifies && !gpcc_resident;
+}
+
+double gpcc_work_seconds(const struct gpcc_call *call, int threads)
+{
+    return call->work * OPERATION_SECONDS / threads;
+}
+
+double gpcc_mark_seconds(const struct gpcc_call *call, int threads)
+{
+    return call->host.trial->marks * MARK_SECONDS / threads;
+}
+
+double gpcc_pass_seconds(size_t bytes, int threads)
+{
+    return (double)bytes / smaller(threads * CORE_BYTES_PER_SECOND, HOST_BYTES_PER_SECOND);
+}
+
+bool gpcc_threads_repay(const struct gpcc_call *call, int threads, double seconds)
+{
+    return !gpcc_may_decline() || seconds + gpcc_work_seconds(call, threads) < gpcc_work_seconds(call, 1);
 }
 
 /* Those that the loop loads directly. More may lie behind them. */

@@ -24,7 +24,13 @@ double gpcc_busy_seconds(const struct gpcc_call *call, double bytes);
 /* In seconds, on a machine with a few cores. */
 double gpcc_threads_would_save(const struct gpcc_call *call);
 bool gpcc_repays_threads(double savings);
-/* How long the host's trial would take. */
-double gpcc_trial_seconds(const struct gpcc_call *call, bool is_speculative, int threads);
+/* Whether the original loop may run in place of checks that cost too much. */
+bool gpcc_may_decline(void);
+/* How long host threads take for the loop, for its trial's marks, and to go through this much memory. */
+double gpcc_work_seconds(const struct gpcc_call *call, int threads);
+double gpcc_mark_seconds(const struct gpcc_call *call, int threads);
+double gpcc_pass_seconds(size_t bytes, int threads);
+/* Whether they are to run it, if that takes these further seconds. */
+bool gpcc_threads_repay(const struct gpcc_call *call, int threads, double seconds);
 
 #endif

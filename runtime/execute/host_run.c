@@ -59,7 +59,7 @@ bool gpcc_set_up_tasks(Job *job, int threads, HostSetup *setup)
 static void run_until_fault(void **parameters, long begin, long end, long thread, void *result)
 {
     if (!gpcc_has_faulted(parameters[1]))
-        gpcc_run_piece(parameters[0], begin, end, thread, result);
+        gpcc_run_piece(parameters[0], parameters[1], begin, end, thread, result);
 }
 
 void gpcc_run_task(const Job *job, const struct gpcc_task *task, int threads)
@@ -67,10 +67,14 @@ void gpcc_run_task(const Job *job, const struct gpcc_task *task, int threads)
     const struct gpcc_call *call = job->call;
     void *parameters[] = {(void *)task, &call->launch->status};
     const struct gpcc_task guarded = {run_until_fault, task->flags, task->count, parameters};
+    if (task->flags & GPCC_SPECULATES)
+        gpcc_catch_crashes();
     long waves = task->flags & GPCC_IN_WAVES ? call->host.waves : 1;
     for (call->launch->window_begin = 0; call->launch->window_begin < waves; call->launch->window_begin++)
         gpcc_check(job->context, gpcc_host_operations.run_task(task->flags & GPCC_MAY_FAULT ? &guarded : task,
                                                                call, job->identity, threads));
+    if (task->flags & GPCC_SPECULATES)
+        gpcc_stop_catching_crashes();
 }
 
 /* Fails if one reaches over a whole stack or mapping, where other things change too. */
@@ -113,6 +117,11 @@ bool gpcc_back_up_on_host(Job *job, Undo undo, int threads)
         return true;
     const bool is_known = list_outputs(job->footprint, undo, &backup->set);
     gpcc_ranges_normalize(&backup->set);
+    if (is_known && !gpcc_threads_repay(job->call, threads,
+                                        gpcc_pass_seconds(gpcc_ranges_bytes(&backup->set), threads))) {
+        job->reason = "saving what it writes, for an undo, would take longer than threads save";
+        return false;
+    }
     if (is_known && gpcc_save(backup, threads))
         return true;
     gpcc_fail_check(job, "its run may have to be undone, and %s",

@@ -348,8 +348,7 @@ static void test_claims(const Job *job, struct gpcc_fault fault)
     if (fault.kind != GPCC_FAULT_CONFLICT && fault.kind != GPCC_FAULT_RANGE)
         return;
     const struct gpcc_array *array = &job->call->data.arrays[fault.value];
-    if (fault.kind == GPCC_FAULT_RANGE && !(array->flags & (GPCC_REACHED | GPCC_MAPPED)) &&
-        !is_unbounded(job->footprint, fault.value))
+    if (fault.kind == GPCC_FAULT_RANGE && (array->flags & GPCC_RANGED))
         gpcc_fatal(job->call->site,
                    "GP_VERIFY: an index of '%s' lies outside the range that its clause gives", array->name);
     if (fault.kind == GPCC_FAULT_CONFLICT && !is_in_doubt(job, fault.value))
@@ -362,9 +361,13 @@ static void test_claims(const Job *job, struct gpcc_fault fault)
 /* Under 'auto', the host runs a trial once running without threads has cost as much. */
 static bool is_trial_repaid(Job *job, int threads)
 {
-    if (gpcc_settings.device != WANT_AUTO || gpcc_settings.verifies || gpcc_resident)
+    if (!gpcc_may_decline())
         return true;
-    const double cost = gpcc_trial_seconds(job->call, writes(job, job->call->host.trial), threads);
+    size_t shadowed = 0;
+    for (long i = 0; i < job->call->data.array_count; i++)
+        shadowed += is_shadowed(job, i, false) ? range_size(job->footprint->hulls.items[i].copied) : 0;
+    const double cost = gpcc_mark_seconds(job->call, threads) + gpcc_pass_seconds(shadowed, 1) +
+                        (writes(job, job->call->host.trial) ? gpcc_work_seconds(job->call, threads) : 0);
     const double credit = job->loop->trial_credit + gpcc_threads_would_save(job->call);
     job->loop->trial_credit = credit < cost ? credit : credit - cost;
     if (credit < cost)
@@ -430,7 +433,14 @@ Outcome gpcc_try_on_host(Job *job, int threads)
     if (footprint->reach)
         gpcc_plan_reach(footprint->reach);
     const Outcome outcome = find_verdict(job, threads);
-    if (outcome == RUN_DONE)
-        job->loop->proven_extents = footprint->guessed_extents;
-    return outcome;
+    if (outcome != RUN_DONE)
+        return outcome;
+    job->loop->proven_extents = footprint->guessed_extents;
+    if (job->call->launch->marks.count == 0 ||
+        gpcc_threads_repay(job->call, threads, gpcc_mark_seconds(job->call, threads)))
+        return RUN_DONE;
+    job->has_begun = true;
+    gpcc_fail_check(
+        job, "several iterations store to one element, and keeping their order costs more than threads save");
+    return RUN_UNDONE;
 }

@@ -50,7 +50,8 @@ static void run_piece(const Runner *runner, const struct gpcc_task *task, long p
     long begin = (long)((__int128)count * piece / pieces);
     long end = (long)((__int128)count * (piece + 1) / pieces);
     memcpy(runner->part, runner->job->identity, runner->race_check->result_size);
-    gpcc_run_piece(task, begin, end, task->flags & GPCC_USES_COPIES ? piece : 0, runner->part);
+    gpcc_run_piece(task, &runner->job->call->launch->status, begin, end,
+                   task->flags & GPCC_USES_COPIES ? piece : 0, runner->part);
 }
 
 /* Returns whether it ran to its end. */

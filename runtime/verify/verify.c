@@ -84,7 +84,7 @@ static void destroy(ThreadContext *thread)
     gpcc_verifying = 0;
 }
 
-#define CURE NOTE "its iterations depend on each other; remove the clause that says otherwise"
+#define CURE NOTE "if the loop has a clause, that is not true of it; remove it"
 
 bool gpcc_begin_verification(Job *job)
 {

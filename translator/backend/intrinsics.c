@@ -34,6 +34,8 @@ static const char *operation_name(const Expr *expr)
         return "plus";
     case OP_MULTIPLY:
         return "times";
+    case OP_DIVIDE:
+        return "divided_by";
     case OP_BIT_AND:
         return "bit_and";
     case OP_BIT_OR:

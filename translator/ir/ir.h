@@ -97,7 +97,7 @@ typedef enum {
     INTRINSIC_FIND,          /* (pointer, map, array number, status): where a host address is on the
                                 device; a thread's own variables stay as they are; else a fault */
     INTRINSIC_ATOMIC,        /* (pointer, value): void; *pointer = *pointer op value, for any arithmetic
-                                type, with 'op' one of + * & | ^ minimum maximum */
+                                type, with 'op' one of + * / & | ^ minimum maximum */
     INTRINSIC_REDUCE,        /* (address of a record, status): void; every thread calls it, once, last.
                                 Folds all threads' records in a fixed order with 'function', a
                                 void (T *into, T *from), and leaves the total in status.result */

@@ -45,11 +45,12 @@ static Variable *read_afresh(Stmt *block, Variable *pointer)
 }
 
 /* Once out of range it stays so, and so the last thread to multiply it notices. */
-static Expr *multiply_and_test(Lowering *lowering, const Group *group, Expr *address, Expr *value)
+static Expr *multiply_and_test(Lowering *lowering, const Group *group, Operator op, Expr *address,
+                               Expr *value)
 {
     Stmt *steps = new_block();
     Variable *element = declare_in(steps, "element", address);
-    append_stmt(steps, new_evaluate(new_atomic(group->op, new_reference(element), value)));
+    append_stmt(steps, new_evaluate(new_atomic(op, new_reference(element), value)));
     append_range_test(lowering, steps, group, new_reference(read_afresh(steps, element)));
     return block_expression(steps);
 }
@@ -62,7 +63,7 @@ static bool is_tested_product(const Lowering *lowering, const Group *group)
 static Expr *take_in(Lowering *lowering, const Group *group, Expr *address, Expr *value)
 {
     if (is_tested_product(lowering, group))
-        return multiply_and_test(lowering, group, address, value);
+        return multiply_and_test(lowering, group, OP_MULTIPLY, address, value);
     const Histogram *histogram = map_get(&lowering->histograms.of_group, group);
     return histogram ? update_histogram(lowering, group, histogram, address, value)
                      : new_atomic(group->op, address, value);
@@ -108,10 +109,25 @@ static Expr *improve(const Lowering *lowering, const Group *group, Expr *cause)
     return block_expression(steps);
 }
 
+/* Of 'x /= d' or 'x = x / d'; otherwise NULL. */
+static Expr *divisor_of(const Expr *cause)
+{
+    const Type *type = cause->operands[0]->type;
+    const Expr *value = cause->operands[1];
+    if (cause->kind == EXPR_UPDATE)
+        return cause->op == OP_DIVIDE && cause->computation == type ? cause->operands[1] : NULL;
+    const bool is_quotient = value->kind == EXPR_BINARY && value->op == OP_DIVIDE && value->type == type;
+    return is_quotient && same_expr(value->operands[0], cause->operands[0]) ? value->operands[1] : NULL;
+}
+
 static Expr *atomic_update(Lowering *lowering, const Group *group, Expr *cause)
 {
     if (group->selection)
         return improve(lowering, group, cause);
+    /* A product with the reciprocal would round twice, even where no two iterations meet. */
+    if (is_tested_product(lowering, group) && cause->type->kind == TYPE_REAL && divisor_of(cause))
+        return multiply_and_test(lowering, group, OP_DIVIDE, address_of(cause->operands[0]),
+                                 divisor_of(cause));
     if (cause->kind != EXPR_UPDATE || cause->op == OP_DIVIDE ||
         cause->operands[1]->type != cause->computation)
         return update_by_part(lowering, group, cause);

@@ -5,13 +5,15 @@
 #include "ir/library.h"
 #include "ir/walk.h"
 #include "lower/lowering.h"
+#include "support/arena.h"
 
 enum {
     /* A GPU reserves stack for every thread that it can hold. */
     DEVICE_RECURSION_BYTES = 12 << 10,
     HOST_RECURSION_BYTES = 256 << 10,
     UNSEEN_FRAME_BYTES = 4 << 10, /* for spilled registers and the library's calls */
-    MOST_SPECULATIVE_TURNS = 1 << 24
+    MOST_SPECULATIVE_TURNS = 1 << 24,
+    TURNS_BETWEEN_POLLS = 1 << 12
 };
 
 static Expr *new_fault(Lowering *lowering, int kind)
@@ -95,52 +97,100 @@ void lower_stops(Lowering *lowering)
         limit_recursion(lowering);
 }
 
-static void guard_divisor(Lowering *lowering, Expr *divisor)
+/* The length of the thread's own array that the expression indexes, or 0. */
+static long indexed_length(const Expr *expr)
 {
+    const Expr *pointer = expr->kind == EXPR_OFFSET ? expr->operands[0] : NULL;
+    const Expr *array = pointer && pointer->kind == EXPR_DECAY ? pointer->operands[0] : NULL;
+    return array && array->kind == EXPR_VARIABLE && array->type->size > 0 ? array->type->length : 0;
+}
+
+/* Tests a divisor, or an index that no other check covers. */
+static void guard_operand(Lowering *lowering, const Expr *expr)
+{
+    const bool divides =
+        (expr->op == OP_DIVIDE || expr->op == OP_REMAINDER) && is_integer(expr->operands[1]->type);
+    if ((!divides && indexed_length(expr) == 0) ||
+        without_conversions(expr->operands[1])->kind == EXPR_INTEGER)
+        return;
+    const Type *size = integer_type(sizeof(long), false);
+    Expr *operand = expr->operands[1];
     Stmt *steps = new_block();
-    Variable *value = declare_in(steps, "divisor", detach(divisor));
-    append_fault_if(lowering, steps, new_unary(OP_NOT, new_reference(value)), GPCC_FAULT_STALE);
-    *divisor = *new_expr(EXPR_BLOCK, value->type, 1, new_reference(value));
-    divisor->statements = steps;
+    Variable *value = declare_in(steps, divides ? "divisor" : "index", detach(operand));
+    append_fault_if(lowering, steps,
+                    divides ? new_unary(OP_NOT, new_reference(value))
+                            : new_binary(OP_GREATER, new_convert(new_reference(value), size),
+                                         new_integer(size, indexed_length(expr))),
+                    GPCC_FAULT_STALE);
+    *operand = *new_expr(EXPR_BLOCK, value->type, 1, new_reference(value));
+    operand->statements = steps;
 }
 
 static Stmt *count_turn(Lowering *lowering, Variable *turns)
 {
     Stmt *block = new_block();
     Expr *count = new_update(OP_ADD, new_reference(turns), new_int(1));
-    append_fault_if(lowering, block, new_binary(OP_GREATER, count, new_int(MOST_SPECULATIVE_TURNS)),
-                    GPCC_FAULT_STALE);
+    Stmt *poll =
+        append_if(block, new_unary(OP_NOT, new_binary(OP_BIT_AND, count, new_int(TURNS_BETWEEN_POLLS - 1))));
+    append_stop_after_fault(lowering, poll);
+    append_fault_if(lowering, poll,
+                    new_binary(OP_GREATER, new_reference(turns), new_int(MOST_SPECULATIVE_TURNS)),
+                    GPCC_FAULT_ENDLESS);
     return block;
 }
 
+static void limit_turns(Lowering *lowering, const Stmt *original)
+{
+    Stmt *place = copy_of(lowering, original);
+    Stmt *loop = arena_copy(place, sizeof *place);
+    map_put(&lowering->code.copies, original, loop);
+    *place = *new_block();
+    prepend_stmts(loop->body, &count_turn(lowering, declare_in(place, "turns", new_int(0)))->children);
+    append_stmt(place, loop);
+}
+
+static Stmt *body_of_iteration(const Lowering *lowering)
+{
+    const ChainLoop *last = list_last(&lowering->plan->chain);
+    return ((Stmt *)copy_of(lowering, last->level->loop))->body;
+}
+
+static void limit_jumps(Lowering *lowering, const List *jumps)
+{
+    Variable *turns = declare_own(lowering, NULL, "jumps", int_type(), new_int(0));
+    FOR_EACH (Stmt, jump, *jumps) {
+        Stmt *block = count_turn(lowering, turns);
+        append_stmt(block, arena_copy(jump, sizeof *jump));
+        *jump = *block;
+    }
+    Stmt *start = new_block();
+    append_assign(start, new_reference(turns), new_int(0));
+    prepend_stmts(body_of_iteration(lowering), &start->children);
+}
+
+/* The runtime catches the host's crashes, so only kernels need tests against them. */
 void guard_speculation(Lowering *lowering)
 {
-    Variable *turns = declare_own(lowering, NULL, "turns", int_type(), new_int(0));
+    List jumps = {0};
     const List bodies = bodies_of(lowering);
     FOR_EACH (const Stmt, body, bodies) {
         const Nodes nodes = nodes_of_stmt(body);
         FOR_EACH (const Expr, node, nodes.expressions)
-            if (lowering->is_for_host && (node->op == OP_DIVIDE || node->op == OP_REMAINDER) &&
-                is_integer(node->operands[1]->type) && node->operands[1]->kind != EXPR_INTEGER)
-                guard_divisor(lowering, node->operands[1]);
-        FOR_EACH (Stmt, statement, nodes.statements)
-            if (statement->kind == STMT_GOTO) {
-                Stmt *block = count_turn(lowering, turns);
-                Stmt *jump = new_stmt(STMT_GOTO, statement->location);
-                jump->name = statement->name;
-                append_stmt(block, jump);
-                *statement = *block;
-            }
+            if (!lowering->is_for_host && node->kind != EXPR_INTRINSIC)
+                guard_operand(lowering, node);
+        FOR_EACH (const Stmt, statement, nodes.statements)
+            if (statement->kind == STMT_GOTO)
+                list_append(&jumps, statement);
     }
-    FOR_EACH (const Level, level, lowering->nest->levels) {
-        const Stmt *loop = level->loop ? copy_of(lowering, level->loop) : NULL;
-        if (loop && !level->has_fixed_count && level->depth > 1)
-            prepend_stmts(loop->body, &count_turn(lowering, turns)->children);
-    }
-
-    const ChainLoop *last = list_last(&lowering->plan->chain);
+    if (jumps.count > 0)
+        limit_jumps(lowering, &jumps);
+    FOR_EACH (const Level, level, lowering->nest->levels)
+        if (level->loop && !level->is_counted && level->depth > 1)
+            limit_turns(lowering, level->loop);
+    lowering->flags |= GPCC_SPECULATES;
+    if (!lowering->trial.plan)
+        return;
     Stmt *start = new_block();
     append_stop_after_fault(lowering, start);
-    append_assign(start, new_reference(turns), new_int(0));
-    prepend_stmts(((Stmt *)copy_of(lowering, last->level->loop))->body, &start->children);
+    prepend_stmts(body_of_iteration(lowering), &start->children);
 }

@@ -164,7 +164,8 @@ void append_fault_if(Lowering *lowering, Stmt *block, Expr *condition, int kind)
 void lower_stops(Lowering *lowering);
 /* Ends the thread if another has faulted. */
 void append_stop_after_fault(Lowering *lowering, Stmt *block);
-/* Makes a speculative trial stop before a stale value can hang it or crash it. After lower_memory. */
+/* Keeps a thread from hanging or crashing on values that the original loop would never have met: stale ones
+   in a trial, or those past an iteration that stops the program. After lower_memory. */
 void guard_speculation(Lowering *lowering);
 
 /* math_errors.c */

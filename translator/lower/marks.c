@@ -25,7 +25,9 @@ List marked_groups(const Plan *plan, bool is_for_host)
         const bool has_rows = is_vouched
                                   ? is_for_host && group->needs_distinct_pointers && group->use == USE_SHARED
                                   : has_ragged_rows(group);
-        if (has_rows || is_assumed(group) || (group->assumption && is_for_host))
+        /* A thread's own variable has no shadow. GP_VERIFY still compares the results. */
+        const bool is_local = group->use == USE_SCRATCH && group->scratch == SCRATCH_LOCAL;
+        if (has_rows || is_assumed(group) || (group->assumption && is_for_host && !is_local))
             list_append(&marked, group);
     }
     return marked;

@@ -226,6 +226,8 @@ static Variable *lower_statements(Lowering *lowering)
     lower_atomics(lowering);
     stamp_scratch_writes(lowering);
     Variable *mine = lower_results(lowering);
+    if (lowering->flags & GPCC_STOPS)
+        guard_speculation(lowering);
     note_math_errors(lowering);
     return mine;
 }
@@ -499,7 +501,7 @@ static TrialProcedure trial_procedure(Offload *offload, bool is_for_host, const 
     mark_unaligned_accesses(lowering);
     lower_memory(lowering);
     mark_accesses(lowering);
-    if (trial->is_speculative)
+    if (trial->is_speculative || (lowering->flags & GPCC_STOPS))
         guard_speculation(lowering);
     lower_levels(lowering);
     drop_unused_variables(lowering);

@@ -19,8 +19,17 @@ typedef struct {
 #define FLAG(name) {name, #name}
 
 static const FlagName array_flags[] = {
-    FLAG(GPCC_REACHED),  FLAG(GPCC_MAPPED), FLAG(GPCC_PER_THREAD), FLAG(GPCC_STAMPED), FLAG(GPCC_LOCAL),
-    FLAG(GPCC_DISTINCT), FLAG(GPCC_SUMMED), FLAG(GPCC_MARKED),     FLAG(GPCC_ASSUMED), {0},
+    FLAG(GPCC_REACHED),
+    FLAG(GPCC_MAPPED),
+    FLAG(GPCC_PER_THREAD),
+    FLAG(GPCC_STAMPED),
+    FLAG(GPCC_LOCAL),
+    FLAG(GPCC_DISTINCT),
+    FLAG(GPCC_SUMMED),
+    FLAG(GPCC_MARKED),
+    FLAG(GPCC_ASSUMED),
+    FLAG(GPCC_RANGED),
+    {0},
 };
 
 static const FlagName access_flags[] = {
@@ -29,9 +38,19 @@ static const FlagName access_flags[] = {
 };
 
 static const FlagName procedure_flags[] = {
-    FLAG(GPCC_REDUCES),  FLAG(GPCC_MAY_FAULT),  FLAG(GPCC_PRINTS),   FLAG(GPCC_USES_COPIES),
-    FLAG(GPCC_FINISHES), FLAG(GPCC_RECURSES),   FLAG(GPCC_STOPS),    FLAG(GPCC_IN_WAVES),
-    FLAG(GPCC_SCANS),    FLAG(GPCC_SETS_ERRNO), FLAG(GPCC_REGROUPS), {0},
+    FLAG(GPCC_REDUCES),
+    FLAG(GPCC_MAY_FAULT),
+    FLAG(GPCC_PRINTS),
+    FLAG(GPCC_USES_COPIES),
+    FLAG(GPCC_FINISHES),
+    FLAG(GPCC_RECURSES),
+    FLAG(GPCC_STOPS),
+    FLAG(GPCC_IN_WAVES),
+    FLAG(GPCC_SCANS),
+    FLAG(GPCC_SETS_ERRNO),
+    FLAG(GPCC_REGROUPS),
+    FLAG(GPCC_SPECULATES),
+    {0},
 };
 
 static const char *flags_text(long flags, const FlagName *names)
@@ -116,8 +135,9 @@ static const char *array_row(Writer *writer, const Array *array)
         array->is_on_device && !writer->nest->code.is_for_host ? base_alignment(writer->nest, object) : 1;
     return format("{%s, %s, %s, %s, %ld%s%s%s},", quote_string(object->name),
                   has_base ? place_text(writer, object, constant(0)) : "0",
-                  flags_text(array->flags, array_flags), element_text(common_scalar(array->element)), size,
-                  record_text(array), array->granule ? format(", .granule = %ld", array->granule) : "",
+                  flags_text(array->flags | (array->range ? GPCC_RANGED : 0), array_flags),
+                  element_text(common_scalar(array->element)), size, record_text(array),
+                  array->granule ? format(", .granule = %ld", array->granule) : "",
                   alignment > 1 ? format(", .alignment = %ld", alignment) : "");
 }
 

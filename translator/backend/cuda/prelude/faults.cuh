@@ -77,6 +77,18 @@ __device__ __forceinline__ void report_miss(int missed, status_t status)
 }
 
 //@ on_device
+// The compiler can fold __isLocal into a call with the wrong type of pointer, and then rejects its own code.
+__device__ __forceinline__ bool is_local(const void *pointer)
+{
+#ifdef GPCC_SIM
+    return __isLocal(pointer);
+#else
+    unsigned answer;
+    asm("{ .reg .pred p; isspacep.local p, %1; selp.u32 %0, 1, 0, p; }" : "=r"(answer) : "l"(pointer));
+    return answer;
+#endif
+}
+
 // Where a host address is on the device. A thread's own variables stay where they are.
 template <class T>
 __device__ __forceinline__ T *on_device(T *pointer, map_t map, long array, status_t status)
@@ -90,7 +102,7 @@ __device__ __forceinline__ T *on_device(T *pointer, map_t map, long array, statu
     }
     if (map.count > 0 && is_inside(pointer, span->host_begin, span->size))
         return (T *)((unsigned long)pointer + span->shift);
-    if (!__isLocal(pointer))
+    if (!is_local(pointer))
         stop_thread(status, fault_range, array);
     return pointer;
 }

@@ -18,6 +18,15 @@ struct times {
     }
 };
 
+//@ divided_by
+struct divided_by {
+    template <class T>
+    __device__ static T apply(T first, T second)
+    {
+        return first / second;
+    }
+};
+
 //@ bit_and
 struct bit_and {
     template <class T>
