@@ -493,6 +493,11 @@ void gpcc_leave(const int *outer);
    gpcc_in_scope. The arrays that 'spared' points into are out of that code's reach, and stay. */
 void gpcc_escape(struct gpcc_site *site, void *const *spared, long spared_count);
 
+/* The same, before the program ends normally. Where the link has found that no code runs after that, it
+   links in gpcc_ends_unseen, and then nothing comes back. */
+void gpcc_end(struct gpcc_site *site, void *const *spared, long spared_count);
+extern const char gpcc_ends_unseen;
+
 /* The code that is about to be called cannot reach these arrays either, so its own escapes spare them. That
    holds until the caller lowers gpcc_shielded to what it was before. */
 void gpcc_shield(void *const *spared, long spared_count);
@@ -509,6 +514,8 @@ enum {
 };
 /* The kind of the function at this address; 0 if this program or library does not list it. */
 int gpcc_find_callee(unsigned long address);
+/* Whether the address lies in the code of this program or library, and not of another. */
+int gpcc_is_own(unsigned long address);
 
 /* The host is about to make these accesses. A write without GPCC_AT_MOST gives up the device's bytes, so
    where one statement takes several calls, its reads come first. A device copy may cover free heap memory

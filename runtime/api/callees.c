@@ -10,7 +10,9 @@ extern struct gpcc_callee first_callee[] __asm__("__start_gpcc_callees")
     __attribute__((visibility("hidden")));
 extern struct gpcc_callee end_of_callees[] __asm__("__stop_gpcc_callees")
     __attribute__((visibility("hidden")));
-__asm__(".hidden __start_gpcc_callees, __stop_gpcc_callees");
+extern const char start_of_module[] __asm__("__ehdr_start") __attribute__((visibility("hidden")));
+extern const char end_of_code[] __asm__("_etext") __attribute__((visibility("hidden")));
+__asm__(".hidden __start_gpcc_callees, __stop_gpcc_callees, __ehdr_start, _etext");
 
 /* So that the section is always there. */
 static struct gpcc_callee no_callee __attribute__((used, aligned(8), section("gpcc_callees")));
@@ -36,4 +38,9 @@ int gpcc_find_callee(unsigned long address)
         bsearch(&(struct gpcc_callee){.address = address}, first_callee,
                 (size_t)(end_of_callees - first_callee), sizeof *first_callee, compare_callees);
     return found ? (int)found->kind : 0;
+}
+
+int gpcc_is_own(unsigned long address)
+{
+    return (unsigned long)start_of_module <= address && address < (unsigned long)end_of_code;
 }

@@ -247,6 +247,16 @@ void gpcc_report_progress(long loop, double position, double end, double stride)
     gpcc_begin_step(&gpcc_device_context()->account, loop, position, end, stride);
 }
 
+#pragma weak gpcc_ends_unseen
+
+void gpcc_end(struct gpcc_site *site, void *const *spared, long spared_count)
+{
+    if (&gpcc_ends_unseen)
+        gpcc_wait();
+    else
+        gpcc_escape(site, spared, spared_count);
+}
+
 int gpcc_enter(void)
 {
     int outer = gpcc_in_scope;

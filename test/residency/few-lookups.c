@@ -2,7 +2,7 @@
 // RUN: %agree --max-up=4096 --max-down=4096 %s
 #include <stdio.h>
 #define N 200000
-static int table[N];
+int table[N];
 int spots[4] = { 17, 90001, 4242, 199000 }, expected[4], mode = 1, matches;
 
 static void step(int t)

@@ -23,6 +23,12 @@ bool may_reassociate(const List *flags)
     return *choice ? !starts_with(choice, "-fno-") : is_word(last_match(flags, "-O*"), "-Ofast");
 }
 
+bool may_be_interposed(const List *flags)
+{
+    return matches(last_match(flags, "-fpi[ce]|-fPI[CE]|-fno-pi[ce]|-fno-PI[CE]"), "-fpic|-fPIC") &&
+           !starts_with(last_match(flags, "-f*semantic-interposition"), "-fno-");
+}
+
 bool may_ignore_errno(const List *flags)
 {
     const char *choice = last_match(flags, "-ffast-math|-fno-fast-math|-f*math-errno");

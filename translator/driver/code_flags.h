@@ -6,6 +6,7 @@
 
 bool has_fast_math(const List *flags);
 bool may_reassociate(const List *flags);
+bool may_be_interposed(const List *flags);
 bool may_ignore_errno(const List *flags);
 ComplexRules complex_rules(const List *flags);
 bool has_wrapping_integers(const List *flags);

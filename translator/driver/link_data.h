@@ -15,7 +15,8 @@ enum {
     UNIT_HAS_ROUTINES = 4,
     UNIT_HOLDS_IR = UNIT_HAS_OPEN_LOOPS | UNIT_HAS_ROUTINES,
     UNIT_IS_FIXED = 8,     /* the link must keep this very object, which belongs with other files */
-    UNIT_HOLDS_SOURCE = 16 /* only in records for the translator, never in an object */
+    UNIT_ENDS_UNSEEN = 16, /* as a program by itself, it would leave no code to run after its end */
+    UNIT_HOLDS_SOURCE = 32 /* only in records for the translator, never in an object */
 };
 
 typedef struct {

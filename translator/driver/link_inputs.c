@@ -103,6 +103,34 @@ List find_linked_units(const List *command)
     return units;
 }
 
+static bool is_all_known(const LinkInput *input, const List *units)
+{
+    int count = 0;
+    FOR_EACH (const LinkedUnit, unit, *units)
+        count += unit->input == input && unit->record.seal == seal_for(unit->object, &unit->record);
+    return count > 0 && count >= input->members.count;
+}
+
+bool links_nothing_else(const List *command, const List *units)
+{
+    Map is_known = {0};
+    FOR_EACH (const LinkedUnit, unit, *units)
+        FOR_EACH (const void, position, unit->input->positions)
+            if (!map_get(&is_known, position) && is_all_known(unit->input, units))
+                map_put(&is_known, position, position);
+    for (int i = 1; i < command->count && !is_word(command->items[i], LINK_MARKER); i++) {
+        const char *word = command->items[i];
+        const bool is_system =
+            matches(word, "*/crt[1i].o|*/[Sr]crt1.o|*/crtbegin*.o|-l[mc]|-lpthread|-lrt|-ldl|-lgomp");
+        const bool is_input = !starts_with(word, "-") || matches(word, "-l*|--library|--library=*");
+        if (matches(word, "-shared|--shared|-E|*-export-dynamic*|--dynamic-list*|-T*|--script*|*-fini*") ||
+            (is_input && !is_system && !map_get(&is_known, &command->items[i])))
+            return false;
+        i += matches(word, TAKES_NEXT_WORD);
+    }
+    return true;
+}
+
 /* GNU ld writes "(library.a)file.o", and the others "library.a(file.o)". */
 static bool names_member(const char *line, const LinkedUnit *unit)
 {

@@ -22,6 +22,8 @@ typedef struct {
 
 /* Of LinkedUnit, in the order of the linker's command, up to LINK_MARKER. */
 List find_linked_units(const List *command);
+/* Whether the command makes a program of those units and the C library alone, which exports nothing. */
+bool links_nothing_else(const List *command, const List *units);
 /* Those that end up in the output, by what the linker prints under '-t -t'. */
 List units_in_trace(const List *units, const Text *trace);
 /* Changes the command that the units were found in, so that it takes their replacements. */

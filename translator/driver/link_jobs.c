@@ -139,7 +139,7 @@ static void explain_absent_sources(const List *sources, bool has_failed)
                                          source->unit->origin, source->problem);
 }
 
-List run_link_jobs(const List *units, const List *command, const Options *options)
+LinkResult run_link_jobs(const List *units, const List *command, const Options *options)
 {
     const List sources = find_link_sources(units, options);
     List words = words_about_link(command);
@@ -172,5 +172,5 @@ List run_link_jobs(const List *units, const List *command, const Options *option
         if (file_exists(job->stubs))
             list_append(&objects, job->stubs);
     }
-    return objects;
+    return (LinkResult){objects, file_exists(translated_path(0, UNSEEN_END_SUFFIX))};
 }

@@ -4,8 +4,13 @@
 
 #include "driver/options.h"
 
-/* Gives some of the units (of LinkedUnit) a replacement, and returns the paths of further objects that the
-   program needs. 'command' is the linker's. An error ends the process. */
-List run_link_jobs(const List *units, const List *command, const Options *options);
+typedef struct {
+    List objects;     /* the paths of further ones that the program needs */
+    bool ends_unseen; /* the units leave no code to run at the program's end */
+} LinkResult;
+
+/* Gives some of the units (of LinkedUnit) a replacement. 'command' is the linker's. An error ends the
+ * process. */
+LinkResult run_link_jobs(const List *units, const List *command, const Options *options);
 
 #endif

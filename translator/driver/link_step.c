@@ -85,13 +85,18 @@ static List complete_command(const List *given, const Options *options)
     if (!(combined_traits(&units) & UNIT_IS_MARKED) && !options->marked)
         return with_inputs(&command, &inputs);
 
+    const bool is_closed = links_nothing_else(&command, &units);
+    LinkResult result = {.ends_unseen = units.count == 1 && (combined_traits(&units) & UNIT_ENDS_UNSEEN)};
     if (may_call_across_files(&units) && !options->plan) {
         remove_output(output_named_in(&command)); /* as a failing linker would, should we fail */
-        units = units_taken(&units, &command);
-        if (may_call_across_files(&units))
-            inputs = run_link_jobs(&units, &command, options);
-        replace_inputs(&command, &units);
+        const List taken = units_taken(&units, &command);
+        if (may_call_across_files(&taken))
+            result = run_link_jobs(&taken, &command, options);
+        replace_inputs(&command, &taken);
     }
+    inputs = result.objects;
+    if (is_closed && result.ends_unseen)
+        ADD_WORDS(&inputs, "-u", "gpcc_ends_unseen");
     const List runtime = runtime_inputs(&command);
     list_extend(&inputs, &runtime);
     return with_inputs(&command, &inputs);

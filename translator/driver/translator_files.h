@@ -20,6 +20,9 @@
 #define IR_SUFFIX ".ir"           /* its routines and open loops, if it has any */
 /* Absent where nothing is to be done. Its words are the verb, the linkage, and the records that it needs. */
 #define PLAN_SUFFIX ".plan"
+/* For record 0, after a plan: it is there if the units, as a whole program, leave no code to run at its end.
+ */
+#define UNSEEN_END_SUFFIX ".unseen"
 
 #define WORD_LINKAGE "linkage=" /* followed by what the plan gave */
 #define WORD_REPLACED                                                                                        \

@@ -288,6 +288,7 @@ struct Unit {
     List respellings;    /* of Respelling: changes to those in the text */
     /* What its flags allow in arithmetic on reals. */
     bool may_reassociate, may_fuse, may_ignore_errno;
+    bool may_be_interposed; /* it is fit for a shared library, whose functions the loader may replace */
     ComplexRules complex_rules;
 };
 

@@ -8,7 +8,8 @@
 enum {
     IS_MARKED = 1,
     SEES_ALL_LOOPS = 2,
-    SHARES_MEMORY = 4
+    SHARES_MEMORY = 4,
+    HAS_READING_HANDLER = 8
 };
 
 unsigned facts_of(const Linkage *linkage, const Function *function)
@@ -29,7 +30,8 @@ const char *encode_linkage(const Linkage *linkage, const Unit *unit)
     Text word = {0};
     text_print(&word, "%c",
                '0' + linkage->is_marked * IS_MARKED + linkage->sees_all_loops * SEES_ALL_LOOPS +
-                   linkage->shares_memory * SHARES_MEMORY);
+                   linkage->shares_memory * SHARES_MEMORY +
+                   linkage->has_reading_handler * HAS_READING_HANDLER);
     const List functions = functions_named_in(unit);
     FOR_EACH (const Function, function, functions)
         text_print(&word, "%c", '0' + (int)facts_of(linkage, function));
@@ -45,7 +47,8 @@ Linkage decode_linkage(const char *word, const Unit *unit)
     Linkage linkage = {.is_linking = true,
                        .is_marked = bits & IS_MARKED,
                        .sees_all_loops = bits & SEES_ALL_LOOPS,
-                       .shares_memory = bits & SHARES_MEMORY};
+                       .shares_memory = bits & SHARES_MEMORY,
+                       .has_reading_handler = bits & HAS_READING_HANDLER};
     FOR_EACH (const Function, function, functions)
         add_facts(&linkage, function, (unsigned)(word[function_index + 1] - '0'));
     return linkage;

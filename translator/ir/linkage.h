@@ -15,12 +15,13 @@ enum {
 };
 
 typedef struct {
-    List program;        /* of Unit: those whose functions its loops and summaries include */
-    Map facts;           /* from a Function that the unit names to an unsigned: its FACT_ bits */
-    bool is_linking;     /* so a function that 'program' lacks will not turn up later */
-    bool is_marked;      /* the unit has a gp pragma */
-    bool sees_all_loops; /* a function without FACT_OFFLOADS runs no marked loop in its caller's scope */
-    bool shares_memory;  /* some file reaches into the memory of other ranks */
+    List program;             /* of Unit: those whose functions its loops and summaries include */
+    Map facts;                /* from a Function that the unit names to an unsigned: its FACT_ bits */
+    bool is_linking;          /* so a function that 'program' lacks will not turn up later */
+    bool is_marked;           /* the unit has a gp pragma */
+    bool sees_all_loops;      /* a function without FACT_OFFLOADS runs no marked loop in its caller's scope */
+    bool shares_memory;       /* some file reaches into the memory of other ranks */
+    bool has_reading_handler; /* some file has a signal handler that may look at arrays */
 } Linkage;
 
 unsigned facts_of(const Linkage *linkage, const Function *function);

@@ -221,3 +221,9 @@ bool is_private_static(const Variable *variable)
 {
     return variable->storage == STORAGE_INTERNAL || variable->storage == STORAGE_STATIC_LOCAL;
 }
+
+bool is_interposable(const Function *function)
+{
+    return function->body && function->unit && function->unit->may_be_interposed && !function->is_static &&
+           !function->is_inline && !function->is_system && !function->is_replaceable;
+}

@@ -39,6 +39,8 @@ Variable *variable_of(const Expr *lvalue);
 Expr *without_conversions(const Expr *expr);
 /* Whether it has static storage that no other file can name. */
 bool is_private_static(const Variable *variable);
+/* Whether the loader may lead calls of this definition to another module's. */
+bool is_interposable(const Function *function);
 /* Whether the unit only declares it, and it is not the system's. */
 bool is_in_another_file(const Function *function);
 

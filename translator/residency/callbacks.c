@@ -5,6 +5,7 @@
 #include "ir/build.h"
 #include "ir/effects.h"
 #include "ir/walk.h"
+#include "normalize/isolate.h"
 #include "support/text.h"
 
 static bool has_handler_type(const Function *function)
@@ -24,25 +25,26 @@ bool may_handle_signals(const Function *function)
     return function->is_addressed;
 }
 
-/* Adds all that the functions call in the unit, and returns the expressions of them all. */
-static List add_callees(List *functions)
+/* Adds all that the functions call in their units and the program, and returns the expressions of them all.
+ */
+static List add_callees(List *functions, const List *program)
 {
     List expressions = {0};
     FOR_EACH (const Function, function, *functions) {
         const Nodes nodes = nodes_of_stmt(function->body);
         list_extend(&expressions, &nodes.expressions);
         FOR_EACH (const Expr, expr, nodes.expressions)
-            if (expr->kind == EXPR_CALL && expr->function->body)
-                list_add_unique(functions, expr->function);
+            if (expr->kind == EXPR_CALL && find_definition(expr->function, program))
+                list_add_unique(functions, find_definition(expr->function, program));
     }
     return expressions;
 }
 
-static List expressions_run_by(const Function *function)
+static List expressions_run_by(const Function *function, const List *program)
 {
     List functions = {0};
     list_append(&functions, function);
-    return add_callees(&functions);
+    return add_callees(&functions, program);
 }
 
 /* Streams, names and constant tables are what handlers commonly use, and what loops do not write. */
@@ -57,12 +59,13 @@ static bool may_lead_to_array(const Expr *expr)
     return type->element->kind != TYPE_RECORD || !type->element->name || !strstr(type->element->name, "FILE");
 }
 
-static bool may_touch_arrays(const Function *handler)
+static bool may_touch_arrays(const Function *handler, const List *program)
 {
-    const List expressions = expressions_run_by(handler);
+    const List expressions = expressions_run_by(handler, program);
     Map is_message = {0};
     FOR_EACH (const Expr, expr, expressions) {
-        if (expr->kind == EXPR_CALL && !expr->function->body && !expr->function->is_system)
+        if (expr->kind == EXPR_CALL && !expr->function->is_system &&
+            !find_definition(expr->function, program))
             return true;
         const bool is_listed = expr->kind == EXPR_CALL && has_listed_effects(expr->function);
         for (int i = 0; is_listed && i < expr->operand_count; i++)
@@ -87,7 +90,7 @@ static const char installers[] = "signal sigaction sigset bsd_signal sysv_signal
 static void add_named_functions(List *functions, const List *expressions)
 {
     FOR_EACH (const Expr, expr, *expressions)
-        if (expr->kind == EXPR_VARIABLE && expr->variable->function && expr->variable->function->body)
+        if (expr->kind == EXPR_VARIABLE && expr->variable->function)
             list_add_unique(functions, expr->variable->function);
 }
 
@@ -100,7 +103,7 @@ static bool is_static_action(const Expr *expr)
 }
 
 /* Of Function: those that are passed to what may install them, or named beside a call of sigaction. */
-static List installed_functions(const Unit *unit, const List *expressions)
+static List installed_functions(const Unit *unit, const List *expressions, const List *program)
 {
     List functions = {0}, addressed = {0};
     FOR_EACH (const Function, function, unit->functions)
@@ -112,8 +115,8 @@ static List installed_functions(const Unit *unit, const List *expressions)
         const Nodes own = nodes_of_expr(call);
         List named = {0};
         add_named_functions(&named, &own.expressions);
-        const List run =
-            named.count > 0 && call->function->body ? expressions_run_by(call->function) : (List){0};
+        const Function *callee = named.count > 0 ? find_definition(call->function, program) : NULL;
+        const List run = callee ? expressions_run_by(callee, program) : (List){0};
         if (is_one_of(call->function, installers) || calls_one_of(&run, installers))
             list_extend(&functions, &named);
     }
@@ -129,25 +132,43 @@ static List installed_functions(const Unit *unit, const List *expressions)
     return functions;
 }
 
-const Function *find_reading_handler(const Unit *unit)
+static List expressions_of(const Unit *unit)
 {
     List functions = list_copy(&unit->functions);
-    const List expressions = add_callees(&functions);
-    if (!calls_one_of(&expressions, installers))
-        return NULL;
-    const List installed = installed_functions(unit, &expressions);
-    FOR_EACH (const Function, function, installed)
-        if (has_handler_type(function) && may_touch_arrays(function))
-            return function;
+    return add_callees(&functions, &(List){0});
+}
+
+const Function *find_reading_handler(const List *program)
+{
+    bool installs = false;
+    FOR_EACH (const Unit, unit, *program) {
+        const List expressions = expressions_of(unit);
+        installs |= calls_one_of(&expressions, installers);
+    }
+    for (int i = 0; installs && i < program->count; i++) {
+        const List expressions = expressions_of(program->items[i]);
+        const List installed = installed_functions(program->items[i], &expressions, program);
+        FOR_EACH (const Function, function, installed) {
+            const Function *handler = find_definition(function, program);
+            if (handler && has_handler_type(handler) && may_touch_arrays(handler, program))
+                return handler;
+        }
+    }
     return NULL;
 }
 
-bool starts_observers(const Unit *unit)
+void remark_on_handler(const Function *handler)
 {
-    List functions = list_copy(&unit->functions);
-    const List expressions = add_callees(&functions);
-    return calls_one_of(&expressions, "pthread_create thrd_create pthread_cancel ") ||
-           find_reading_handler(unit);
+    remark(handler->location,
+           "no data stays on the device between loops, since the signal handler '%s' may look at an "
+           "array at any moment; let it set a 'volatile sig_atomic_t' flag, and test that between loops",
+           handler->name);
+}
+
+bool starts_threads(const Unit *unit)
+{
+    const List expressions = expressions_of(unit);
+    return calls_one_of(&expressions, "pthread_create thrd_create pthread_cancel ");
 }
 
 List allocator_functions(const Unit *unit)
@@ -161,6 +182,6 @@ List allocator_functions(const Unit *unit)
         if (!function->is_static && strstr(names, format(" %s ", function->name + skipped)))
             list_append(&functions, function);
     }
-    (void)add_callees(&functions);
+    (void)add_callees(&functions, &(List){0});
     return functions;
 }

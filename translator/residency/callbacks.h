@@ -6,10 +6,11 @@
 
 /* Whether it looks like a handler. One may interrupt the runtime, so it must not call it. */
 bool may_handle_signals(const Function *function);
-/* A handler that the unit installs, and that may read or write an array; or NULL. */
-const Function *find_reading_handler(const Unit *unit);
-/* Whether it starts or cancels threads, or installs such a handler: the runtime must be told. */
-bool starts_observers(const Unit *unit);
+/* A handler that the units (of Unit) install, and that may read or write an array; or NULL. */
+const Function *find_reading_handler(const List *program);
+void remark_on_handler(const Function *handler);
+/* Or cancels them: the runtime must be told. */
+bool starts_threads(const Unit *unit);
 /* Of Function: those that replace or wrap 'malloc' and its kin, with all that they call. The runtime calls
    them too, so they must not call it, and what they touch cannot be announced ahead. */
 List allocator_functions(const Unit *unit);

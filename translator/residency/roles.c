@@ -14,12 +14,31 @@
 #include "residency/special_calls.h"
 #include "support/arena.h"
 
+/* Another file's definition may run in place of an inline one, unless gcc is made to inline every call. */
+static bool can_be_inlined(const Function *function)
+{
+    List reached = {0};
+    list_append(&reached, function);
+    FOR_EACH (const Function, caller, reached) {
+        const Nodes nodes = nodes_of_stmt(caller->body);
+        FOR_EACH (const Stmt, statement, nodes.statements)
+            if (statement->kind == STMT_UNSUPPORTED)
+                return false;
+        FOR_EACH (const Expr, call, nodes.expressions) {
+            if (call->kind == EXPR_CALL &&
+                (call->function == function || strstr(call->function->name, "jmp")))
+                return false;
+            if (call->kind == EXPR_CALL && call->function->body)
+                list_add_unique(&reached, call->function);
+        }
+    }
+    return !function->is_variadic && !function->is_addressed;
+}
+
 static bool can_instrument(const Roles *roles, const Function *function)
 {
-    /* An inline definition may not name this file's static functions, and another file's may be the one that
-     * runs. */
     if (!function->body || function->is_system || function->is_replaceable ||
-        (function->is_inline && !function->is_static))
+        (function->is_inline && !function->is_static && !can_be_inlined(function)))
         return false;
     return !list_contains(&roles->allocators, function) && !find_unguarded(roles->exposure, function).what;
 }
@@ -180,7 +199,7 @@ static bool copies_in_bulk(const Roles *roles, const Function *function)
 /* For callers that are linked where this file's source is absent, and to spare the link from compiling it. */
 static bool is_offered(const Roles *roles, const Function *function)
 {
-    return roles->linkage->is_marked && !function->is_static &&
+    return roles->linkage->is_marked && !function->is_static && !function->is_inline &&
            !(facts_of(roles->linkage, function) & FACT_SUMMARISED) &&
            is_worth_offering(function, map_get(&roles->is_hot, function));
 }

@@ -1,5 +1,6 @@
 /* How generated code reaches variables of static storage that its call site does not pass. */
 #include "backend/host/glue.h"
+#include "ir/walk.h"
 #include "support/intern.h"
 
 static const char *function_name(const Variable *variable)
@@ -18,7 +19,7 @@ static bool is_new(Glue *glue, const char *name)
 static const char *external_address(Glue *glue, Text *file, const Variable *variable)
 {
     const char *name = format("gpcc_%s_%s", variable->function ? "function" : "extern", variable->name);
-    if (!is_new(glue, format("%s in %s", name, file == &glue->output ? "output" : "stubs")))
+    if (!is_new(glue, format("%s in %s", name, file == &glue->stubs ? "stubs" : "unit")))
         return name;
     if (variable->function)
         text_line(file, "extern void %s(void) __asm__(%s);", name, quote_string(variable->name));
@@ -33,7 +34,7 @@ static const char *address_through_stub(Glue *glue, const Variable *variable)
 {
     const char *name = format("gpcc_address_of_%s", variable->name);
     if (is_new(glue, name)) {
-        text_line(&glue->output, "extern void *%s(void) __attribute__((visibility(\"hidden\")));", name);
+        text_line(&glue->preamble, "extern void *%s(void) __attribute__((visibility(\"hidden\")));", name);
         const char *address = external_address(glue, &glue->stubs, variable);
         text_line(&glue->stubs,
                   "__attribute__((weak, visibility(\"hidden\"))) void *%s(void) { return (void *)%s; }", name,
@@ -48,7 +49,7 @@ const char *address_of_static(Glue *glue, const Variable *variable)
     if (variable->storage == STORAGE_EXTERNAL && !glue->is_finishing && !is_own)
         return address_through_stub(glue, variable);
     if (variable->storage == STORAGE_EXTERNAL && !(is_own && variable->is_defined))
-        return external_address(glue, &glue->output, variable);
+        return external_address(glue, &glue->preamble, variable);
     if (variable->storage != STORAGE_STATIC_LOCAL && is_own) {
         /* The launch function's own variables have the user's names, and would hide it. */
         const char *name = format("gpcc_global_%s", variable->name);
@@ -63,6 +64,22 @@ const char *address_of_static(Glue *glue, const Variable *variable)
     if (is_own)
         list_add_unique(&glue->needs_address, variable);
     return format("%s()", name);
+}
+
+const char *interposition_test(Glue *glue, const Nest *nest)
+{
+    List tests = {0};
+    FOR_EACH (Function, function, nest->code.functions) {
+        if (!is_interposable(function))
+            continue;
+        const Variable stand_in = {.name = function->name,
+                                   .storage = STORAGE_EXTERNAL,
+                                   .unit = function->unit,
+                                   .function = function};
+        list_add_unique(&tests,
+                        intern(format("gpcc_is_own((unsigned long)%s)", address_of_static(glue, &stand_in))));
+    }
+    return tests.count > 0 ? format("(%s)", join(&tests, " && ")) : NULL;
 }
 
 void write_address_functions(Glue *glue)

@@ -32,7 +32,8 @@ CallGlue plan_calls(Scopes *scopes, const Stmt *statement, const List *calls, co
     bool may_escape = false;
     FOR_EACH (const Expr, call, *calls) {
         const Function *callee = function_called_by(call);
-        may_escape |= is_tested_callee(callee) || (callee->body && !map_get(&roles->offloads, callee));
+        may_escape |= is_tested_callee(callee) || is_interposable(callee) ||
+                      (callee->body && !map_get(&roles->offloads, callee));
         const List targets = indirect_call_in(call) ? targets_of_call(indirect_call_in(call)) : (List){0};
         FOR_EACH (const Function, target, targets)
             if (scopes->time_loops > 0)
@@ -92,6 +93,8 @@ const char *before_calls(Scopes *scopes, const CallGlue *around)
             redirect_mpi_call(scopes->glue, scopes->function, call);
         else if (is_in_another_file(function_called_by(call)))
             list_append(&tests, test_of_name(scopes, call->function));
+        else if (is_interposable(function_called_by(call)))
+            list_append(&tests, format("gpcc_is_own((unsigned long)%s)", call->function->name));
     }
     return tests.count == 0 ? RESUME_SCOPE : resume_or_escape(scopes, around, join(&tests, " && "), true);
 }
@@ -148,7 +151,7 @@ void list_announcing_functions(Scopes *scopes)
     List entries = {0};
     FOR_EACH (const Function, function, scopes->roles.members) {
         const char *name = function->name;
-        if (function->is_static ? !function->is_addressed : strcmp(name, "main") == 0)
+        if (function->is_static ? !function->is_addressed : function->is_inline || strcmp(name, "main") == 0)
             continue;
         if (!function->is_static) {
             name = format("gpcc_own_%s", name);

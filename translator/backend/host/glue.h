@@ -52,6 +52,9 @@ void write_call_site(Glue *glue, const Stmt *loop, const Directive *directive, c
 
 /* addresses.c */
 const char *address_of_static(Glue *glue, const Variable *variable);
+/* A condition: the loader has replaced none of the functions whose code the nest includes. NULL if it cannot.
+ */
+const char *interposition_test(Glue *glue, const Nest *nest);
 /* Defines the functions through which code elsewhere gets the addresses in 'needs_address'. */
 void write_address_functions(Glue *glue);
 
@@ -87,7 +90,8 @@ void declare_call(Writer *writer, const Offload *offload);
 void write_call(Writer *writer, const Offload *offload, const ProcedureNames *names);
 /* Lets a tiny loop run as it is written before anything is described to the runtime. */
 void write_size_test(Writer *writer, const Offload *offload);
-void write_obstacle(Writer *writer, const char *holds, const char *failure);
+/* Tests the guards (of Guard), and that the nest's callees are the ones that the program would call. */
+void write_obstacles(Writer *writer, const List *guards);
 void write_clauses(Writer *writer, const Offload *offload, const Directive *directive);
 /* Of char *: the statements that store what the loop leaves. */
 List outcome_lines(Writer *writer, const Offload *offload);

@@ -23,14 +23,19 @@ const char *list_of(const List *variables, const char *prefix, const char *suffi
     return join(&names, ", ");
 }
 
-const char *escape_text(Scopes *scopes, Location location, const List *spared)
+const char *escape_through(Scopes *scopes, const char *function, Location location, const List *spared)
 {
     const char *site = define_site(scopes->glue, location, scopes->function->name, false);
     if (spared->count == 0)
-        return format("if (gpcc_in_scope | gpcc_resident) gpcc_escape(&%s, 0, 0);", site);
-    return format("if (gpcc_in_scope | gpcc_resident) { void *gpcc_spared[] = {%s}; gpcc_escape(&%s, "
-                  "gpcc_spared, %d); }",
-                  list_of(spared, "(void *)", ""), site, spared->count);
+        return format("if (gpcc_in_scope | gpcc_resident) %s(&%s, 0, 0);", function, site);
+    return format(
+        "if (gpcc_in_scope | gpcc_resident) { void *gpcc_spared[] = {%s}; %s(&%s, gpcc_spared, %d); }",
+        list_of(spared, "(void *)", ""), function, site, spared->count);
+}
+
+const char *escape_text(Scopes *scopes, Location location, const List *spared)
+{
+    return escape_through(scopes, "gpcc_escape", location, spared);
 }
 
 /* Then it runs at most once in a time loop. */

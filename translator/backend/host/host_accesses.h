@@ -23,6 +23,8 @@ typedef struct {
 
 /* The names of the variables, with commas between. */
 const char *list_of(const List *variables, const char *prefix, const char *suffix);
+/* 'function' is gpcc_escape, or another with its parameters. */
+const char *escape_through(Scopes *scopes, const char *function, Location location, const List *spared);
 const char *escape_text(Scopes *scopes, Location location, const List *spared);
 /* The same with a remark. Without the code's nodes, nothing is spared. The cause needs no cure. */
 const char *escape(Scopes *scopes, Location location, int offset, const Nodes *nodes, Objection cause);

@@ -117,10 +117,19 @@ static void choose_kernels(Writer *writer, const Offload *offload)
     text_line(&writer->body, "}");
 }
 
-void write_obstacle(Writer *writer, const char *holds, const char *failure)
+static void write_obstacle(Writer *writer, const char *holds, const char *failure)
 {
     text_line(&writer->body, "if (!%s)", holds);
     text_line(&writer->body, "    gpcc_call.obstacle = %s;", quote_string(failure));
+}
+
+void write_obstacles(Writer *writer, const List *guards)
+{
+    FOR_EACH (const Guard, guard, *guards)
+        write_obstacle(writer, value_text(writer, guard->holds), guard->failure);
+    const char *test = interposition_test(writer->glue, writer->nest);
+    if (test)
+        write_obstacle(writer, test, "another library or the program replaces a function that it calls");
 }
 
 void write_clauses(Writer *writer, const Offload *offload, const Directive *directive)
@@ -247,8 +256,7 @@ void write_call(Writer *writer, const Offload *offload, const ProcedureNames *na
         set(writer, "result.is_doubtful", format("(int (*)(void *))%s", names->is_doubtful));
     write_trial(writer, offload, &offload->device_trial, NULL);
     write_trial(writer, offload, &offload->host_trial, names->trial);
-    FOR_EACH (const Guard, guard, offload->plan->guards)
-        write_obstacle(writer, value_text(writer, guard->holds), guard->failure);
+    write_obstacles(writer, &offload->plan->guards);
 }
 
 static void write_offload(Writer *writer, const Offload *offload, const Directive *directive,

@@ -23,7 +23,8 @@ static const char *escape_from(Scopes *scopes, const Expr *call)
     const Nodes own = nodes_of_expr(call);
     const List spared =
         spared_variables(scopes->roles.exposure, scopes->function, call->span.begin, &own.expressions);
-    return escape_text(scopes, call->location, &spared);
+    return escape_through(scopes, is_one_of(call->function, "exit ") ? "gpcc_end" : "gpcc_escape",
+                          call->location, &spared);
 }
 
 static void put_before(Glue *glue, const Expr *call, const char *statements)
@@ -80,7 +81,7 @@ void escape_before_observers(Scopes *scopes)
     }
 }
 
-void write_expectations(Glue *glue)
+void write_expectations(Glue *glue, const Linkage *linkage)
 {
     List events = {0};
     FOR_EACH (const Function, function, glue->unit->functions) {
@@ -96,14 +97,13 @@ void write_expectations(Glue *glue)
                 list_add_unique(&events, "gpcc_expect(GPCC_CANCELS_THREADS);");
         }
     }
-    const Function *handler = find_reading_handler(glue->unit);
-    if (handler) {
-        remark(handler->location,
-               "no data stays on the device between loops, since the signal handler '%s' may look at an "
-               "array at any moment; let it set a 'volatile sig_atomic_t' flag, and test that between loops",
-               handler->name);
+    List alone = {0};
+    list_append(&alone, glue->unit);
+    const Function *handler = linkage->is_linking ? NULL : find_reading_handler(&alone);
+    if (handler)
+        remark_on_handler(handler);
+    if (handler || linkage->has_reading_handler)
         list_append(&events, "gpcc_expect(GPCC_HANDLER_READS);");
-    }
     if (events.count > 0)
         text_line(&glue->output, "__attribute__((constructor)) static void gpcc_expectations(void) { %s }",
                   join(&events, " "));

@@ -11,6 +11,6 @@ bool may_be_observed(const Expr *call);
    text of host code. */
 void escape_before_observers(Scopes *scopes);
 /* Tells the runtime of the unit's threads, handlers and mappings. */
-void write_expectations(Glue *glue);
+void write_expectations(Glue *glue, const Linkage *linkage);
 
 #endif

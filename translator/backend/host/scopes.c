@@ -199,7 +199,7 @@ static void visit_function(Scopes *scopes, const Function *function)
         text_line(&glue->preamble,
                   "static void *gpcc_dead[%d];\nstatic long gpcc_dead_count;\n"
                   "static void gpcc_leave_main(const int *gpcc_outer)\n"
-                  "{ gpcc_escape(0, gpcc_dead, gpcc_dead_count); gpcc_dead_count = 0; }",
+                  "{ gpcc_end(0, gpcc_dead, gpcc_dead_count); gpcc_dead_count = 0; }",
                   MAX_DEAD_ARRAYS);
     if (has_scope)
         text_print(&start, " const int gpcc_outer __attribute__((cleanup(%s))) = gpcc_enter();",
@@ -208,6 +208,8 @@ static void visit_function(Scopes *scopes, const Function *function)
     FOR_EACH (const Variable, parameter, function->parameters)
         if (may_be_on_device(scopes->roles.exposure, parameter))
             text_print(&start, "%s", guard_text(glue, parameter, 0));
+    if (function->is_inline && !function->is_static)
+        open_at(&glue->splice, function->span.begin, "__attribute__((__always_inline__)) ");
     /* The user's own block may start with '__label__', which must come first. */
     open_at(&glue->splice, function->body->span.begin, format("{%s ", text_string(&start)));
     visit(scopes, function->body);
@@ -241,7 +243,7 @@ void write_scopes(Glue *glue, const List *sites, const TranslateOptions *options
         escape_before_observers(&scopes);
         list_announcing_functions(&scopes);
     }
-    write_expectations(glue);
+    write_expectations(glue, &options->linkage);
     scopes.time_loops = 0;
     FOR_EACH (const Site, site, *sites)
         if (!map_get(&scopes.is_written, site))

@@ -204,8 +204,7 @@ static void write_whole(const Context *context, Writer *writer, const Directive 
     }
     if (context->is_doubtful)
         text_line(body, "gpcc_call.result.is_doubtful = (int (*)(void *))%s;", context->is_doubtful);
-    FOR_EACH (const Guard, guard, whole->plan->guards)
-        write_obstacle(writer, value_text(writer, guard->holds), guard->failure);
+    write_obstacles(writer, &whole->plan->guards);
     if (directive)
         write_clauses(writer, whole, directive);
 }

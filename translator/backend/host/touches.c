@@ -209,10 +209,18 @@ static const char *preparation(Glue *glue, const Nest *nest, const List *calls)
     unsigned effects = 0;
     FOR_EACH (const Expr, call, *calls)
         effects |= effects_of(call->function);
-    if (!(effects & EFFECTS_OUTSIDE))
-        return nest->effects.reads_clock ? "gpcc_wait()" : NULL;
-    const char *site = define_site(glue, nest->code.original->location, nest->code.function->name, false);
-    return format("gpcc_share(&%s)%s", site, nest->effects.reads_clock ? ", gpcc_wait()" : "");
+    const char *test = interposition_test(glue, nest);
+    const char *site = test || (effects & EFFECTS_OUTSIDE) ? define_site(glue, nest->code.original->location,
+                                                                         nest->code.function->name, false)
+                                                           : NULL;
+    List steps = {0};
+    if (test)
+        list_append(&steps, format("%s ? (void)0 : gpcc_escape(&%s, 0, 0)", test, site));
+    if (effects & EFFECTS_OUTSIDE)
+        list_append(&steps, format("gpcc_share(&%s)", site));
+    if (nest->effects.reads_clock)
+        list_append(&steps, "gpcc_wait()");
+    return steps.count > 0 ? join(&steps, ", ") : NULL;
 }
 
 /* Then it must be compiled as the user's code is, which may fuse or reorder the operations. */

@@ -13,6 +13,7 @@
 #include "frontend/frontend.h"
 #include "ir/stored.h"
 #include "pipeline.h"
+#include "residency/program/ending.h"
 #include "residency/program/excerpt.h"
 #include "residency/program/parts.h"
 #include "support/arena.h"
@@ -70,6 +71,7 @@ static void parse(Input *input)
     input->unit->may_fuse =
         is_word(last_match(&input->source.flags, "-ffp-contract=*"), "-ffp-contract=fast");
     input->unit->may_ignore_errno = may_ignore_errno(&input->source.flags);
+    input->unit->may_be_interposed = may_be_interposed(&input->source.flags);
     input->unit->complex_rules = complex_rules(&input->source.flags);
 }
 
@@ -137,7 +139,10 @@ static void write_translation(const Request *request, const Translation *transla
 
 static void write_for_link(const Request *request, Unit *unit, const Translation *translation)
 {
-    const int traits = UNIT_IS_MARKED | (translation->open_loops.count > 0 ? UNIT_HAS_OPEN_LOOPS : 0) |
+    List alone = {0};
+    list_append(&alone, unit);
+    const int traits = UNIT_IS_MARKED | (ends_unseen(&alone) ? UNIT_ENDS_UNSEEN : 0) |
+                       (translation->open_loops.count > 0 ? UNIT_HAS_OPEN_LOOPS : 0) |
                        (translation->has_routines ? UNIT_HAS_ROUTINES : 0);
     write_part(request, 0, TRAITS_SUFFIX, format("%d\n", traits));
     if (traits & UNIT_HOLDS_IR)
@@ -222,6 +227,8 @@ static void plan(const Request *request)
     FOR_EACH (const Part, part, program.parts)
         if (part->reason || part->has_open_loops)
             write_plan(request, part);
+    if (program.parts.count == request->inputs.count && ends_unseen(&program.graph.units))
+        write_part(request, 0, UNSEEN_END_SUFFIX, "");
 }
 
 static void *run(void *arguments)

@@ -46,6 +46,7 @@ const Flag unit_flags[] = {
     {"may-reassociate", offsetof(Unit, may_reassociate)},
     {"may-fuse", offsetof(Unit, may_fuse)},
     {"may-ignore-errno", offsetof(Unit, may_ignore_errno)},
+    {"may-be-interposed", offsetof(Unit, may_be_interposed)},
     {0},
 };
 

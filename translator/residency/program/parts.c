@@ -4,6 +4,7 @@
 #include "analysis/mpi_calls.h"
 #include "ir/directive.h"
 #include "normalize/function_pointers.h"
+#include "residency/callbacks.h"
 #include "residency/program/time_loops.h"
 
 Part *part_of(const Program *program, const Function *function)
@@ -86,6 +87,19 @@ void hide_unaddressable_functions(Unit *unit)
     }
 }
 
+/* One part that changes tells the runtime. Then no scope opens, so no other need change for the sake of one.
+ */
+static void note_handler(Program *program, const Function *handler)
+{
+    remark_on_handler(handler);
+    Part *teller = NULL;
+    FOR_EACH (Part, part, program->parts)
+        if (part->may_change && (!teller || teller->is_marked))
+            teller = part;
+    if (teller)
+        must_change(teller, format("the signal handler '%s' may look at arrays", handler->name));
+}
+
 void plan_program(Program *program)
 {
     List units = {0};
@@ -97,15 +111,20 @@ void plan_program(Program *program)
         shares_memory |= shares_memory_with_ranks(part->unit);
     }
     program->graph = build_call_graph(&units);
+    const Function *handler = find_reading_handler(&units);
     FOR_EACH (Part, part, program->parts)
         part->linkage = (Linkage){.is_linking = true,
                                   .is_marked = part->is_marked,
                                   .sees_all_loops = !program->has_unseen_loops,
-                                  .shares_memory = shares_memory};
+                                  .shares_memory = shares_memory,
+                                  .has_reading_handler = handler != NULL};
     FOR_EACH (Part, part, program->parts) {
         include_callees_of_loops(program, part);
         if (shares_memory && part->is_marked && part->keeps_data && known_mpi_functions(part->unit).count > 0)
             must_change(part, "another file lets ranks reach into each other's memory");
     }
-    follow_time_loops(program);
+    if (handler)
+        note_handler(program, handler);
+    else
+        follow_time_loops(program);
 }

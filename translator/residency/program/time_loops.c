@@ -265,7 +265,7 @@ void follow_time_loops(Program *program)
     connect_calls(&search);
     FOR_EACH (Part, part, program->parts) {
         note_offloading_callees(&search, part);
-        if (!part->is_marked && starts_observers(part->unit))
-            must_change(part, "it starts threads or handles signals");
+        if (!part->is_marked && starts_threads(part->unit))
+            must_change(part, "it starts threads");
     }
 }
