@@ -25,5 +25,9 @@ target_link_libraries(gpcc-nvrtc PRIVATE driver nvrtc)
 # NVRTC opens a second library by name, and only the older kind of search path applies to that.
 target_link_options(gpcc-nvrtc PRIVATE -Wl,--disable-new-dtags)
 
-add_executable(gpcc-translate tools/translate_main.c)
-target_link_libraries(gpcc-translate PRIVATE driver pipeline Threads::Threads)
+find_path(JANSSON_INCLUDE_DIR jansson.h REQUIRED)
+find_library(JANSSON_LIBRARY jansson REQUIRED)
+file(GLOB suggest_sources CONFIGURE_DEPENDS suggest/*.c)
+add_executable(gpcc-translate tools/translate_main.c ${suggest_sources})
+target_include_directories(gpcc-translate SYSTEM PRIVATE ${JANSSON_INCLUDE_DIR})
+target_link_libraries(gpcc-translate PRIVATE driver pipeline Threads::Threads ${JANSSON_LIBRARY})

@@ -60,6 +60,8 @@ static void add_input(CommandLine *line, const char *path, const char *language)
         line->has_link_inputs = true;
     if (is_word(language, "none") ? matches(path, "*.c|*.i") : matches(language, "c|cpp-output"))
         list_append(&line->c_files, path);
+    else
+        list_append(&line->other_inputs, path);
 }
 
 CommandLine parse_command_line(const List *words)
@@ -101,7 +103,7 @@ CommandLine parse_command_line(const List *words)
         if (option.takes_next_word && spelling.count == 1)
             fail("missing argument to '%s'", word);
     }
-    if (!emits_text(&line.options))
+    if (!emits_text(&line.options) && !line.options.suggest)
         list_extend(&line.gcc_words, &output_words);
     return line;
 }

@@ -9,6 +9,7 @@ typedef struct {
     List gcc_words;        /* everything that is not ours, in order; without -o under --emit-... */
     List preprocess_flags; /* those of them that 'gcc -E' can take without writing a file */
     List c_files;          /* of char * */
+    List other_inputs;     /* of char * */
     const char *output;    /* NULL if not given */
     bool has_inputs;
     bool has_link_inputs; /* headers, which gcc precompiles, are not */

@@ -5,6 +5,7 @@
  */
 #include <stdlib.h>
 
+#include "driver/build_notes.h"
 #include "driver/compiler_call.h"
 #include "driver/files.h"
 #include "driver/module.h"
@@ -249,6 +250,12 @@ int run_compile_step(const List *command, const Options *options)
     if (options->plan) {
         print_plan(&call, options);
         return 0;
+    }
+    if (!only_preprocesses)
+        write_build_note(&call, options);
+    if (options->suggest) {
+        const List diagnose = diagnose_command(&call);
+        return run_command(&diagnose, (Streams){0});
     }
     if (!is_word(call.output, "-"))
         remove_if_interrupted(call.output);

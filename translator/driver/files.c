@@ -131,6 +131,13 @@ const char *current_folder(void)
     return format("%s", path);
 }
 
+const char *path_from(const char *folder, const char *path)
+{
+    const char *whole = path[0] == '/' ? path : format("%s/%s", folder, path);
+    char resolved[PATH_MAX];
+    return realpath(whole, resolved) ? format("%s", resolved) : whole;
+}
+
 void enter_folder(const char *path)
 {
     if (chdir(path) != 0)

@@ -23,6 +23,8 @@ void append_string_to_file(const char *path, const char *string);
 void show_file(const char *path, FILE *stream);
 
 const char *current_folder(void);
+/* The path as seen from the folder, without links as far as it exists. */
+const char *path_from(const char *folder, const char *path);
 void enter_folder(const char *path);
 /* Returns the path. */
 const char *make_folder(const char *path);

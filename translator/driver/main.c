@@ -58,7 +58,8 @@ static List gcc_command(const CommandLine *line)
     List command = {0};
     ADD_WORDS(&command, host_compiler(), "-D__GPCC__");
     FOR_EACH (const char, word, line->gcc_words)
-        if (!is_word(word, "-pipe")) /* gcc would start the assembler without the wrapper */
+        /* Under -pipe, gcc would start the assembler without the wrapper. */
+        if (!is_word(word, "-pipe") && !(line->options.suggest && list_contains(&line->other_inputs, word)))
             list_append(&command, word);
     if (!line->has_inputs)
         return command;
@@ -66,7 +67,7 @@ static List gcc_command(const CommandLine *line)
     if (line->options.marks_openmp || line->options.marks_openacc)
         ADD_WORDS(&command, "-foffload=disable");
     ADD_WORDS(&command, "-pass-exit-codes", "-wrapper", wrapper_argument(&line->options));
-    if (emits_text(&line->options))
+    if (emits_text(&line->options) || line->options.suggest)
         ADD_WORDS(&command, "-fsyntax-only");
     else if (!line->stops_early && line->has_link_inputs)
         ADD_WORDS(&command, "-Xlinker", LINK_MARKER);
@@ -125,6 +126,8 @@ static int run_driver(const List *words)
         setenv("TMPDIR", scratch_path(""), true);
     survey_files(&line);
     const List command = gcc_command(&line);
+    if (line.options.suggest)
+        return run_suggest(&line, &command);
     if (emits_text(&line.options) && !line.options.plan)
         return emit_text(&line, &command);
     return run_command(&command, (Streams){0});

@@ -29,6 +29,8 @@ static const Switch switches[] = {
      "Warn of a loop that cannot be offloaded; do not fail."},
     {"-fno-gp", offsetof(Options, disabled), true, "Ignore the gp pragmas."},
     {"-fno-gp-resident", offsetof(Options, no_residency), true, "Copy the data at every loop."},
+    {"--suggest", offsetof(Options, suggest), true,
+     "Rank the loops; write a patch that marks the right ones."},
     {"-###", offsetof(Options, plan), true, "Print the commands instead of running them."},
     {"--help", offsetof(Options, help), true, "Print this text."},
     {"--version", offsetof(Options, version), true, "Print the versions of gpcc and of its gcc."},
@@ -141,6 +143,7 @@ bool emits_text(const Options *options)
 void print_help(void)
 {
     puts("Usage: gpcc [options] file...\n"
+         "       gpcc --suggest [options] [file...] [folder...] > marks.patch\n"
          "Compiles C as gcc does, and runs the loops under '#pragma gp offload' on the GPU.\n\n"
          "Options (any other is gcc's):");
     printf("  %-22s %s\n", ARCHITECTURE_OPTION "LIST",

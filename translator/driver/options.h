@@ -16,7 +16,7 @@ typedef struct {
     bool emit_cuda, emit_host, emit_ir;
     bool info, sim, fallback, disabled, no_residency;
     bool marks_openmp, marks_openacc;
-    bool plan, help, version;
+    bool suggest, plan, help, version;
     bool verbose;         /* -v */
     bool writes_assembly; /* -S */
     bool marked;          /* under -###: one of the C files has a gp pragma */

@@ -5,6 +5,7 @@
    unit     translates the first unit in the file RECORDS; the others are there for it to call
    finish   makes only the launch functions and kernels of the first unit's open loops
    plan     decides which of the units the link must do one of these to
+   suggest  ranks the loops of all the units; the words are each one's folder, and then the .gcda files
 
    The files for record number N, counted from 0, are STEM, N and one of the suffixes below. */
 #ifndef GPCC_DRIVER_TRANSLATOR_FILES_H
@@ -20,6 +21,8 @@
 #define IR_SUFFIX ".ir"           /* its routines and open loops, if it has any */
 /* Absent where nothing is to be done. Its words are the verb, the linkage, and the records that it needs. */
 #define PLAN_SUFFIX ".plan"
+#define PATCH_SUFFIX ".patch"
+#define COUNTS_SUFFIX ".gcov" /* for the translator to read: gcov's JSON about .gcda file number N */
 /* For record 0, after a plan: it is there if the units, as a whole program, leave no code to run at its end.
  */
 #define UNSEEN_END_SUFFIX ".unseen"

@@ -8,6 +8,7 @@
 #include "driver/link_data.h"
 #include "driver/options.h"
 #include "driver/process.h"
+#include "driver/suggest/suggest.h"
 #include "driver/translator_files.h"
 #include "driver/words.h"
 #include "frontend/frontend.h"
@@ -231,6 +232,26 @@ static void plan(const Request *request)
         write_part(request, 0, UNSEEN_END_SUFFIX, "");
 }
 
+static void write_suggestion(const Request *request)
+{
+    List files = {0};
+    Coverage coverage = {0};
+    FOR_EACH (const char, word, request->words) {
+        const int number = word_index - request->inputs.count;
+        if (number >= 0) {
+            add_coverage(&coverage, format("%s%d" COUNTS_SUFFIX, request->stem, number), word);
+            continue;
+        }
+        Input *input = list_at(&request->inputs, word_index);
+        load(input);
+        const ProgramFile file = {input->unit, word, translate_options(&input->source.flags)};
+        list_append(&files, arena_copy(&file, sizeof file));
+    }
+    if (error_count() > 0)
+        exit(STATUS_ERROR);
+    write_part(request, 0, PATCH_SUFFIX, suggest(&files, &coverage));
+}
+
 static void *run(void *arguments)
 {
     char *const *argv = arguments;
@@ -239,6 +260,8 @@ static void *run(void *arguments)
         list_append(&request.words, *word);
     if (is_word(argv[1], "plan"))
         plan(&request);
+    else if (is_word(argv[1], "suggest"))
+        write_suggestion(&request);
     else if (!translate(&request, is_word(argv[1], "finish")))
         exit(STATUS_ERROR);
     exit(0);
@@ -246,7 +269,7 @@ static void *run(void *arguments)
 
 int main(int argc, char **argv)
 {
-    if (argc < 4 || !matches(argv[1], "unit|finish|plan"))
+    if (argc < 4 || !matches(argv[1], "unit|finish|plan|suggest"))
         fail("gpcc-translate is for gpcc's own use");
     read_effort_factor();
     setenv("LIBCLANG_NOTHREADS", "1", true); /* or libclang would parse on a small stack of its own */

@@ -337,6 +337,14 @@ static void stand_by(Schedule *schedule, const Rival *rival)
 
 static bool fixes_mapping(const Stmt *loop)
 {
+    /* Steps work on the program's own memory, where OpenMP's private arrays must stay as they are. */
+    const List clauses = loop->directive ? loop->directive->clauses : (List){0};
+    FOR_EACH (const Clause, clause, clauses) {
+        const Variable *variable = clause->kind == CLAUSE_DISCARD ? clause->target->variable : NULL;
+        if (variable &&
+            (!is_scalar(variable->type) || variable->storage != STORAGE_AUTOMATIC || variable->is_addressed))
+            return true;
+    }
     const Nodes nodes = nodes_of_stmt(loop);
     FOR_EACH (const Stmt, statement, nodes.statements) {
         const Directive *directive = statement->directive;

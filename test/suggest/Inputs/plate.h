@@ -1,0 +1,6 @@
+typedef struct {
+    int side;
+    double *heat, *next;
+} Plate;
+
+void relax(Plate *plate);

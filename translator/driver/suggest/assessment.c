@@ -1,0 +1,54 @@
+#include "driver/suggest/assessment.h"
+
+#include "analysis/plan/plan.h"
+#include "lower/schedules/schedule.h"
+#include "support/arena.h"
+#include "support/effort.h"
+
+static Assessment assess_plan(Plan *plan)
+{
+    Assessment assessment = {.goes_in_steps = plan->is_wavefront};
+    FOR_EACH (const Group, group, plan->groups)
+        assessment.is_checked |= is_assumed(group);
+    FOR_EACH (const ChainLoop, loop, plan->chain)
+        if (loop->axis >= 0 && loop->level->loop && !plan->is_wavefront)
+            list_append(&assessment.parallel_loops, &loop->level->loop->location);
+    if (!lower_plan(plan, "kernel"))
+        assessment.obstacle = plan->nest->refusal.reason;
+    return assessment;
+}
+
+static Assessment assess_marked(Marked *marked, const TranslateOptions *options)
+{
+    const Nest *nest = marked->nest;
+    if (nest->code.missing.count > 0 && !nest->refusal.reason)
+        return (Assessment){.obstacle = format("it calls '%s', whose code is not at hand",
+                                               ((const Expr *)nest->code.missing.items[0])->function->name)};
+    List inside = nest->refusal.is_sequential ? find_parallel_loops_inside(marked, options) : (List){0};
+    const Schedule *schedule = schedule_loop(marked, &inside, "kernel", false);
+    if (schedule) {
+        Assessment assessment = {0};
+        FOR_EACH (const Step, step, schedule->steps)
+            assessment.goes_in_steps |= step->depth > 0;
+        return assessment;
+    }
+    if (marked->is_void)
+        return (Assessment){.obstacle = "one iteration writes what another touches"};
+    return marked->plans.count > 0 ? assess_plan(marked->plans.items[0])
+                                   : (Assessment){.obstacle = nest->refusal.reason};
+}
+
+Assessment assess_loop(const Stmt *loop, const Function *function, const TranslateOptions *options)
+{
+    Directive *directive = NEW(Directive);
+    *directive = (Directive){.kind = DIRECTIVE_OFFLOAD,
+                             .location = loop->location,
+                             .function = (Function *)function,
+                             .statement = (Stmt *)loop,
+                             .statics = outer_statics(loop)};
+    begin_budget(1);
+    Marked marked = analyse_loop(directive->statement, directive->function, directive, options);
+    const Assessment assessment = assess_marked(&marked, options);
+    end_budget();
+    return assessment;
+}
