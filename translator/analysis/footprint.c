@@ -159,7 +159,7 @@ const Condition *when_filled(const Box *box, const List *writes)
 {
     Access read = {.offset = box->offset, .size = box->size, .domain = box->when, .time = INT_MAX};
     for (int i = 0; i < box->rank; i++) {
-        const Polynomial counter = of_symbol(new_counter(i + 1));
+        const Polynomial counter = of_symbol(new_counter(access->object->base->table, i + 1));
         read.offset = add(read.offset, product_of(counter, box->strides[i]));
         read.domain = both(read.domain, not_negative(add_constant(subtract(box->counts[i], counter), -1)));
     }

@@ -37,7 +37,6 @@ static void refuse_lasting_writes(Marked *marked)
 static Marked analyse_as(Stmt *loop, Function *function, const Directive *directive,
                          const TranslateOptions *options)
 {
-    forget_symbols();
     Nest *nest = NEW(Nest);
     *nest = (Nest){.code.original = loop, .code.function = function, .rules.wraps = options->wraps};
     Marked marked = {.loop = loop, .function = function, .directive = directive, .nest = nest};

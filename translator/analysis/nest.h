@@ -128,6 +128,7 @@ struct Level {
     long weight;     /* the operations directly in it */
     List changes;    /* the trace's own */
     Map change_of;
+    Map verdicts; /* the answers of test_dependence about it */
 };
 
 /* Something the host checks before the loop. */
@@ -196,6 +197,7 @@ typedef struct {
     Rules rules;
     SideEffects effects;
 
+    SymbolTable *symbols;
     List objects, levels, accesses;
     List guards; /* of Guard: what the trace took for granted */
     TraceIndex index;

@@ -47,15 +47,16 @@ typedef struct {
     Unit *unit;
     bool is_const, is_volatile, is_thread_local, is_register;
     bool is_restrict;
-    bool is_library_state; /* of the C library; the runtime's gpcc_NAME() gives its value */
-    bool is_defined;       /* of static storage: this unit defines it */
-    bool is_addressed;     /* the unit applies '&' to it or a member, or lets a member array decay */
-    bool is_named_unseen;  /* text that the IR does not show names it, such as a static initializer */
-    Expr *initializer;     /* of a const variable of static storage, if it holds only numbers */
-    int number;            /* of static storage: tells it from the unit's others */
-    int declared_at;       /* of a static local: the offset just past its declaration's ';' */
-    const Extent *extent;  /* if it is hidden, and holds that */
-    Function *function;    /* if it only stands for a function whose address is taken */
+    bool is_library_state;       /* of the C library; the runtime's gpcc_NAME() gives its value */
+    bool is_defined;             /* of static storage: this unit defines it */
+    bool is_addressed;           /* the unit applies '&' to it or a member, or lets a member array decay */
+    bool is_named_unseen;        /* text that the IR does not show names it, such as a static initializer */
+    Expr *initializer;           /* of a const variable of static storage, if it holds only numbers */
+    int number;                  /* of static storage: tells it from the unit's others */
+    int declared_at;             /* of a static local: the offset just past its declaration's ';' */
+    const Extent *extent;        /* if it is hidden, and holds that */
+    const struct Symbol *symbol; /* if an analysis made it, to hold that parameter */
+    Function *function;          /* if it only stands for a function whose address is taken */
 } Variable;
 
 typedef enum {

@@ -352,7 +352,6 @@ static bool is_allocator(const Roles *roles, const Function *callee)
 
 Nest *summarise(const Roles *roles, const Function *function, Stmt *statement)
 {
-    forget_symbols();
     Nest *nest = NEW(Nest);
     *nest = (Nest){.code.original = without_long_doubles(statement),
                    .code.function = (Function *)function,

@@ -40,7 +40,7 @@ const Loop *loop_of(Model *model, Level *level)
         return level ? map_get(&model->loop_of, level) : NULL;
     Loop *loop = NEW(Loop);
     *loop = (Loop){.level = level, .parent = loop_of(model, level->parent)};
-    loop->coordinate = new_counter(level->depth);
+    loop->coordinate = new_counter(level->counter->table, level->depth);
     loop->counter = of_symbol(loop->coordinate);
     const Access *index = find_index(level);
     loop->variable = new_variable(index ? index->object->name : "iteration", long_type());

@@ -12,12 +12,12 @@ enum {
 
 static const Condition *unique(Condition condition)
 {
-    static Map known;
+    Map *known = &condition.table->conditions;
     const char *key = intern(format("%d %s %p %p", condition.kind, polynomial_key(condition.polynomial),
                                     (const void *)condition.left, (const void *)condition.right));
-    if (!map_get(&known, key))
-        map_put(&known, key, arena_copy(&condition, sizeof condition));
-    return map_get(&known, key);
+    if (!map_get(known, key))
+        map_put(known, key, arena_copy(&condition, sizeof condition));
+    return map_get(known, key);
 }
 
 const Condition *always(void)
@@ -35,12 +35,13 @@ const Condition *never(void)
 static const Condition *comparison(ConditionKind kind, Polynomial polynomial)
 {
     if (!is_affine(polynomial)) {
-        Symbol *whole = unknown_function("polynomial", polynomial, constant(0));
+        Symbol *whole = unknown_function(table_of(polynomial), "polynomial", polynomial, constant(0));
         whole->stands_for = polynomial;
         polynomial = of_symbol(whole);
     }
     return unique((Condition){
         .kind = kind,
+        .table = table_of(polynomial),
         .polynomial = polynomial,
         .depth = depth_of(polynomial),
         .is_invariant = is_invariant(polynomial),
@@ -88,6 +89,7 @@ static const Condition *connect(ConditionKind kind, const Condition *left, const
 {
     return unique((Condition){
         .kind = kind,
+        .table = left->table,
         .left = left,
         .right = right,
         .depth = left->depth > right->depth ? left->depth : right->depth,
@@ -105,9 +107,9 @@ const Condition *both(const Condition *left, const Condition *right)
     return connect(CONDITION_BOTH, left, right);
 }
 
-const Condition *unknown_condition(int depth)
+const Condition *unknown_condition(SymbolTable *table, int depth)
 {
-    return not_negative(of_symbol(new_unknown(depth, 0)));
+    return not_negative(of_symbol(new_unknown(table, depth, 0)));
 }
 
 static const Condition *alternatives(const Condition *left, const Condition *right)
@@ -117,7 +119,7 @@ static const Condition *alternatives(const Condition *left, const Condition *rig
     if (right == always() || left == never())
         return right;
     if (left->size + right->size > MAX_ALTERNATIVE_SIZE)
-        return unknown_condition(left->depth > right->depth ? left->depth : right->depth);
+        return unknown_condition(left->table, left->depth > right->depth ? left->depth : right->depth);
     return left == negation(right) ? always() : connect(CONDITION_EITHER, left, right);
 }
 
@@ -144,7 +146,7 @@ const Condition *negation(const Condition *condition)
         return comparison(CONDITION_ZERO, condition->polynomial);
     case CONDITION_BOTH:
         if (condition->size > MAX_ALTERNATIVE_SIZE)
-            return unknown_condition(condition->depth);
+            return unknown_condition(condition->table, condition->depth);
         return connect(CONDITION_EITHER, negation(condition->left), negation(condition->right));
     default:
         return both(negation(condition->left), negation(condition->right));

@@ -18,6 +18,7 @@ typedef struct Condition Condition;
 
 struct Condition {
     ConditionKind kind;
+    SymbolTable *table;    /* NULL for always and never */
     Polynomial polynomial; /* affine, unless invariant */
     const Condition *left, *right;
     int depth;         /* as for a symbol */
@@ -33,7 +34,7 @@ const Condition *both(const Condition *left, const Condition *right);
 const Condition *either(const Condition *left, const Condition *right);
 const Condition *negation(const Condition *condition);
 /* A new condition about which nothing is known. */
-const Condition *unknown_condition(int depth);
+const Condition *unknown_condition(SymbolTable *table, int depth);
 
 /* The parts (of Condition) that must all hold. */
 List conjuncts(const Condition *condition);

@@ -9,10 +9,10 @@
 #include <isl/options.h>
 #include <isl/val.h>
 
-#include "ir/build.h"
 #include "support/effort.h"
 #include "support/intern.h"
 #include "symbolic/host_value.h"
+#include "symbolic/ranges.h"
 
 enum {
     MAX_OPERATIONS = 400000, /* of isl, for one question */
@@ -25,8 +25,6 @@ enum {
     EFFORT_PER_VARIABLE = 8, /* more, for each operation */
     MAX_ALTERNATIVES = 6
 };
-
-static Map parameter_named;
 
 static isl_ctx *context(void)
 {
@@ -154,7 +152,7 @@ static const char *symbol_text(View *view, const Symbol *symbol)
     map_put(&formula->is_known, name, name);
     list_append(symbol->variable ? &formula->parameters : &formula->dimensions, name);
     if (symbol->variable)
-        map_put(&parameter_named, name, symbol);
+        map_put(&symbol->table->parameter_named, name, symbol);
 
     List *facts = symbol->variable ? &formula->parameter_facts : &formula->facts;
     bool is_exact;
@@ -180,7 +178,9 @@ const char *term_text(View *view, Polynomial polynomial)
         } else if (term.degree > 1) {
             const long coefficient = term.coefficient;
             term.coefficient = 1;
-            term = (Term){coefficient, 1, {unknown_function("product", of_term(term), constant(0))}};
+            term = (Term){coefficient,
+                          1,
+                          {unknown_function(table_of(polynomial), "product", of_term(term), constant(0))}};
         }
         text_print(&text, " + %ld", term.coefficient);
         if (term.degree > 0)
@@ -238,28 +238,33 @@ static Polynomial floor_quotient(Polynomial dividend, Polynomial divisor)
     return quotient_of(is_never_negative(dividend) ? dividend : lowered, divisor);
 }
 
-static const Condition *condition_of_ast(isl_ast_expr *expr);
+typedef struct {
+    SymbolTable *table;
+    bool is_too_large; /* a number of isl's does not fit a long */
+} AstReader;
 
-static Polynomial polynomial_of_ast(isl_ast_expr *expr);
+static const Condition *condition_of_ast(AstReader *reader, isl_ast_expr *expr);
 
-static Polynomial argument_of_ast(isl_ast_expr *expr, int position)
+static Polynomial polynomial_of_ast(AstReader *reader, isl_ast_expr *expr);
+
+static Polynomial argument_of_ast(AstReader *reader, isl_ast_expr *expr, int position)
 {
-    return polynomial_of_ast(isl_ast_expr_op_get_arg(expr, position));
+    return polynomial_of_ast(reader, isl_ast_expr_op_get_arg(expr, position));
 }
 
-static Polynomial operation_of_ast(isl_ast_expr *expr)
+static Polynomial operation_of_ast(AstReader *reader, isl_ast_expr *expr)
 {
     const enum isl_ast_expr_op_type type = isl_ast_expr_op_get_type(expr);
     if (type == isl_ast_expr_op_cond || type == isl_ast_expr_op_select) {
-        const Condition *condition = condition_of_ast(isl_ast_expr_op_get_arg(expr, 0));
-        const Polynomial then = argument_of_ast(expr, 1);
-        return choice_of(condition, then, argument_of_ast(expr, 2));
+        const Condition *condition = condition_of_ast(reader, isl_ast_expr_op_get_arg(expr, 0));
+        const Polynomial then = argument_of_ast(reader, expr, 1);
+        return choice_of(condition, then, argument_of_ast(reader, expr, 2));
     }
-    Polynomial result = argument_of_ast(expr, 0);
+    Polynomial result = argument_of_ast(reader, expr, 0);
     if (type == isl_ast_expr_op_minus)
         return scale(result, -1);
     for (int i = 1; i < isl_ast_expr_op_get_n_arg(expr); i++) {
-        const Polynomial next = argument_of_ast(expr, i);
+        const Polynomial next = argument_of_ast(reader, expr, i);
         if (type == isl_ast_expr_op_add)
             result = add(result, next);
         else if (type == isl_ast_expr_op_sub)
@@ -280,53 +285,41 @@ static Polynomial operation_of_ast(isl_ast_expr *expr)
     return result;
 }
 
-/* Set when a number of isl's does not fit a long. */
-static bool is_too_large;
-
-static Polynomial polynomial_of_ast(isl_ast_expr *expr)
+static Polynomial polynomial_of_ast(AstReader *reader, isl_ast_expr *expr)
 {
     Polynomial result = {0};
     if (isl_ast_expr_get_type(expr) == isl_ast_expr_int) {
         isl_val *value = isl_ast_expr_int_get_val(expr);
         const long number = isl_val_get_num_si(value);
-        is_too_large |= isl_val_cmp_si(value, number) != 0;
+        reader->is_too_large |= isl_val_cmp_si(value, number) != 0;
         result = constant(number);
         isl_val_free(value);
     } else if (isl_ast_expr_get_type(expr) == isl_ast_expr_id) {
         isl_id *id = isl_ast_expr_id_get_id(expr);
-        result = of_symbol(map_get(&parameter_named, intern(format("%s", isl_id_get_name(id)))));
+        result =
+            of_symbol(map_get(&reader->table->parameter_named, intern(format("%s", isl_id_get_name(id)))));
         isl_id_free(id);
     } else {
-        result = operation_of_ast(expr);
+        result = operation_of_ast(reader, expr);
     }
     isl_ast_expr_free(expr);
     return result;
 }
 
-/* Unlike 'either', this keeps every alternative, however many. */
-static const Condition *any_of(const Condition *left, const Condition *right)
-{
-    const Condition *joined = either(left, right);
-    if (joined->is_invariant)
-        return joined;
-    Expr *test = new_binary(OP_OR, host_condition(left), host_condition(right));
-    return negation(equals_zero(of_symbol(computed_parameter(test))));
-}
-
-static const Condition *condition_of_ast(isl_ast_expr *expr)
+static const Condition *condition_of_ast(AstReader *reader, isl_ast_expr *expr)
 {
     if (isl_ast_expr_get_type(expr) != isl_ast_expr_op)
-        return negation(equals_zero(polynomial_of_ast(expr)));
+        return negation(equals_zero(polynomial_of_ast(reader, expr)));
     const enum isl_ast_expr_op_type type = isl_ast_expr_op_get_type(expr);
     const bool is_and = type == isl_ast_expr_op_and || type == isl_ast_expr_op_and_then;
     const Condition *result = NULL;
     if (is_and || type == isl_ast_expr_op_or || type == isl_ast_expr_op_or_else) {
-        const Condition *left = condition_of_ast(isl_ast_expr_op_get_arg(expr, 0));
-        const Condition *right = condition_of_ast(isl_ast_expr_op_get_arg(expr, 1));
-        result = is_and ? both(left, right) : any_of(left, right);
+        const Condition *left = condition_of_ast(reader, isl_ast_expr_op_get_arg(expr, 0));
+        const Condition *right = condition_of_ast(reader, isl_ast_expr_op_get_arg(expr, 1));
+        result = is_and ? both(left, right) : one_holds(left, right);
     } else {
-        const Polynomial left = argument_of_ast(expr, 0);
-        const Polynomial gap = subtract(left, argument_of_ast(expr, 1));
+        const Polynomial left = argument_of_ast(reader, expr, 0);
+        const Polynomial gap = subtract(left, argument_of_ast(reader, expr, 1));
         const bool is_upward = type == isl_ast_expr_op_ge || type == isl_ast_expr_op_gt;
         const long strict = type == isl_ast_expr_op_gt || type == isl_ast_expr_op_lt;
         result = type == isl_ast_expr_op_eq
@@ -337,7 +330,7 @@ static const Condition *condition_of_ast(isl_ast_expr *expr)
     return result;
 }
 
-const Condition *condition_of_set(isl_set *parameters, const Condition *unknown)
+const Condition *condition_of_set(SymbolTable *table, isl_set *parameters, const Condition *unknown)
 {
     parameters = isl_set_coalesce(parameters);
     if (!parameters)
@@ -345,12 +338,12 @@ const Condition *condition_of_set(isl_set *parameters, const Condition *unknown)
     isl_ast_build *build = isl_ast_build_from_context(isl_set_universe(isl_set_get_space(parameters)));
     isl_ast_expr *expr = isl_ast_build_expr_from_set(build, parameters);
     isl_ast_build_free(build);
-    is_too_large = false;
-    const Condition *condition = expr ? condition_of_ast(expr) : unknown;
-    return is_too_large || !condition->is_invariant ? unknown : condition;
+    AstReader *reader = &(AstReader){.table = table};
+    const Condition *condition = expr ? condition_of_ast(reader, expr) : unknown;
+    return reader->is_too_large || !condition->is_invariant ? unknown : condition;
 }
 
-bool polynomial_of_function(isl_pw_aff *function, Polynomial *result)
+bool polynomial_of_function(SymbolTable *table, isl_pw_aff *function, Polynomial *result)
 {
     function = isl_pw_aff_coalesce(function);
     if (!function || isl_pw_aff_involves_nan(function) != isl_bool_false) {
@@ -362,7 +355,7 @@ bool polynomial_of_function(isl_pw_aff *function, Polynomial *result)
     isl_ast_build_free(build);
     if (!expr)
         return false;
-    is_too_large = false;
-    *result = polynomial_of_ast(expr);
-    return !is_too_large && is_invariant(*result);
+    AstReader *reader = &(AstReader){.table = table};
+    *result = polynomial_of_ast(reader, expr);
+    return !reader->is_too_large && is_invariant(*result);
 }

@@ -39,7 +39,7 @@ void begin_question(void);
 bool end_question(void);
 
 /* Back from isl. These take their argument. An answer that isl did not give is 'unknown'. */
-const Condition *condition_of_set(isl_set *parameters, const Condition *unknown);
-bool polynomial_of_function(isl_pw_aff *function, Polynomial *result);
+const Condition *condition_of_set(SymbolTable *table, isl_set *parameters, const Condition *unknown);
+bool polynomial_of_function(SymbolTable *table, isl_pw_aff *function, Polynomial *result);
 
 #endif

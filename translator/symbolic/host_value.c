@@ -76,7 +76,7 @@ Expr *safe_division(Operator op, Expr *dividend, Expr *divisor)
     return new_conditional(copy_expr(divisor, NULL), result, new_integer(type, 0));
 }
 
-Polynomial as_polynomial(Expr *value)
+Polynomial as_polynomial(SymbolTable *table, Expr *value)
 {
     if (value->kind == EXPR_INTEGER)
         return constant(value->integer);
@@ -85,7 +85,7 @@ Polynomial as_polynomial(Expr *value)
     const Expr *inner = keeps_number ? value->operands[0] : value;
     if (inner->kind == EXPR_VARIABLE && is_integer(inner->type))
         return of_symbol(parameter_of(inner->variable));
-    return of_symbol(computed_parameter(value));
+    return of_symbol(computed_parameter(table, value));
 }
 
 Polynomial linearize(Polynomial polynomial)
@@ -96,7 +96,9 @@ Polynomial linearize(Polynomial polynomial)
         if (term->degree <= 1)
             result = add(result, of_term(*term));
         else
-            result = add(result, scale(of_symbol(computed_parameter(host_term(term, 1))), term->coefficient));
+            result =
+                add(result, scale(of_symbol(computed_parameter(table_of(polynomial), host_term(term, 1))),
+                                  term->coefficient));
     }
     return result;
 }

@@ -11,7 +11,7 @@ Expr *host_condition(const Condition *condition);
 /* '/' or '%' that cannot trap: the host evaluates it even where the loop would not have. */
 Expr *safe_division(Operator op, Expr *dividend, Expr *divisor);
 /* An integer as a polynomial: a constant, a parameter that it names, or a new parameter. */
-Polynomial as_polynomial(Expr *value);
+Polynomial as_polynomial(SymbolTable *table, Expr *value);
 /* Gives each product of parameters a parameter of its own, since isl is linear. */
 Polynomial linearize(Polynomial polynomial);
 

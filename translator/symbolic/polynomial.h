@@ -8,6 +8,7 @@
 #include "support/list.h"
 
 typedef struct Symbol Symbol;
+typedef struct SymbolTable SymbolTable;
 
 enum {
     MAX_DEGREE = 8

@@ -64,15 +64,17 @@ const Condition *relevant_part(const Condition *domain, const List *symbols)
     return result;
 }
 
-static const Condition *as_parameter(Expr *test)
+static const Condition *as_parameter(SymbolTable *table, Expr *test)
 {
-    return negation(equals_zero(of_symbol(computed_parameter(test))));
+    return negation(equals_zero(of_symbol(computed_parameter(table, test))));
 }
 
 const Condition *fails(const Condition *condition)
 {
     const Condition *opposite = negation(condition);
-    return opposite->is_invariant ? opposite : as_parameter(new_unary(OP_NOT, host_condition(condition)));
+    return opposite->is_invariant
+               ? opposite
+               : as_parameter(condition->table, new_unary(OP_NOT, host_condition(condition)));
 }
 
 const Condition *one_holds(const Condition *left, const Condition *right)
@@ -80,7 +82,7 @@ const Condition *one_holds(const Condition *left, const Condition *right)
     const Condition *joined = either(left, right);
     return joined->is_invariant
                ? joined
-               : as_parameter(new_binary(OP_OR, host_condition(left), host_condition(right)));
+               : as_parameter(joined->table, new_binary(OP_OR, host_condition(left), host_condition(right)));
 }
 
 static bool is_bounded(isl_set *values, bool from_above)
@@ -106,9 +108,11 @@ static Range affine_range(Polynomial polynomial, const Condition *domain, bool i
         range.has_low = range.has_high = true;
     } else {
         range.has_low = is_bounded(values, false) &&
-                        polynomial_of_function(isl_set_dim_min(isl_set_copy(values), 0), &range.low);
+                        polynomial_of_function(table_of(polynomial), isl_set_dim_min(isl_set_copy(values), 0),
+                                               &range.low);
         range.has_high = is_bounded(values, true) &&
-                         polynomial_of_function(isl_set_dim_max(isl_set_copy(values), 0), &range.high);
+                         polynomial_of_function(table_of(polynomial),
+                                                isl_set_dim_max(isl_set_copy(values), 0), &range.high);
     }
     isl_set_free(values);
     return end_question() || is_coarse ? range : affine_range(polynomial, domain, true);
@@ -116,16 +120,16 @@ static Range affine_range(Polynomial polynomial, const Condition *domain, bool i
 
 static Range cached_range(Polynomial polynomial, const Condition *domain)
 {
-    static Map known;
+    Map *known = &table_of(polynomial)->ranges;
     List symbols = {0};
     collect_deep_symbols(polynomial, &symbols);
     domain = relevant_part(domain, &symbols);
     const char *key = intern(format("%s %p", polynomial_key(polynomial), (const void *)domain));
-    if (!map_get(&known, key)) {
+    if (!map_get(known, key)) {
         const Range range = affine_range(polynomial, domain, effort_left() != EFFORT_FULL);
-        map_put(&known, key, arena_copy(&range, sizeof range));
+        map_put(known, key, arena_copy(&range, sizeof range));
     }
-    return *(const Range *)map_get(&known, key);
+    return *(const Range *)map_get(known, key);
 }
 
 static void add_range(Range *sum, Range part, Polynomial factor)
@@ -201,20 +205,20 @@ static const Condition *project_to_parameters(const Condition *domain, bool is_c
     const char *claim = claim_text(&view, domain);
     isl_set *parameters = isl_set_remove_divs(isl_set_params(formula_set(&formula, claim)));
     const Condition *projection =
-        condition_of_set(isl_set_gist(parameters, parameter_context(&formula)), always());
+        condition_of_set(domain->table, isl_set_gist(parameters, parameter_context(&formula)), always());
     return end_question() || is_coarse ? projection : project_to_parameters(domain, true);
 }
 
 const Condition *may_hold(const Condition *domain)
 {
-    static Map known;
     if (!domain->is_invariant && effort_left() != EFFORT_FULL && domain->size > LONG_DOMAIN)
         return always();
     if (domain->size > LONG_DOMAIN)
         domain = without_tests_of_data(domain);
     if (domain->is_invariant)
         return domain;
-    if (!map_get(&known, domain))
-        map_put(&known, domain, project_to_parameters(domain, effort_left() != EFFORT_FULL));
-    return map_get(&known, domain);
+    Map *known = &domain->table->projections;
+    if (!map_get(known, domain))
+        map_put(known, domain, project_to_parameters(domain, effort_left() != EFFORT_FULL));
+    return map_get(known, domain);
 }

@@ -9,52 +9,56 @@
 #include "support/map.h"
 #include "symbolic/host_value.h"
 
-static Map by_key;
-static Map by_variable;
-
-void forget_symbols(void)
+SymbolTable *table_of(Polynomial polynomial)
 {
-    by_key = (Map){0};
+    return is_constant(polynomial) ? NULL : polynomial.terms[0].factors[0]->table;
 }
 
-Symbol *keyed_symbol(const char *key, bool *is_new)
+/* One of them is no constant. */
+static SymbolTable *table_of_either(Polynomial left, Polynomial right)
+{
+    return table_of(is_constant(left) ? right : left);
+}
+
+Symbol *keyed_symbol(SymbolTable *table, const char *key, bool *is_new)
 {
     static int count;
     key = key ? intern(key) : NULL;
-    Symbol *symbol = key ? map_get(&by_key, key) : NULL;
+    Symbol *symbol = key ? map_get(&table->symbols, key) : NULL;
     *is_new = !symbol;
     if (symbol)
         return symbol;
     symbol = NEW(Symbol);
+    symbol->table = table;
     symbol->number = ++count;
     if (key)
-        map_put(&by_key, key, symbol);
+        map_put(&table->symbols, key, symbol);
     return symbol;
 }
 
-Symbol *new_unknown(int depth, Sources sources)
+Symbol *new_unknown(SymbolTable *table, int depth, Sources sources)
 {
     bool is_new;
-    Symbol *symbol = keyed_symbol(NULL, &is_new);
+    Symbol *symbol = keyed_symbol(table, NULL, &is_new);
     symbol->depth = depth;
     symbol->sources = sources;
     return symbol;
 }
 
-Symbol *new_counter(int depth)
+Symbol *new_counter(SymbolTable *table, int depth)
 {
-    Symbol *symbol = new_unknown(depth, (Sources)1 << (depth % (int)(sizeof(Sources) * CHAR_BIT)));
+    Symbol *symbol = new_unknown(table, depth, (Sources)1 << (depth % (int)(sizeof(Sources) * CHAR_BIT)));
     symbol->kind = SYMBOL_COUNTER;
     symbol->start = depth > 1 ? START_ZERO : START_UNKNOWN;
     symbol->has_low = true;
     return symbol;
 }
 
-Symbol *unknown_function(const char *name, Polynomial left, Polynomial right)
+Symbol *unknown_function(SymbolTable *table, const char *name, Polynomial left, Polynomial right)
 {
     bool is_new;
     Symbol *symbol =
-        keyed_symbol(format("%s %s %s", name, polynomial_key(left), polynomial_key(right)), &is_new);
+        keyed_symbol(table, format("%s %s %s", name, polynomial_key(left), polynomial_key(right)), &is_new);
     if (is_new) {
         symbol->depth = depth_of(left) > depth_of(right) ? depth_of(left) : depth_of(right);
         symbol->sources = sources_of(left) | sources_of(right);
@@ -89,22 +93,23 @@ void give_variable(Symbol *symbol, const char *name, const Type *type)
     symbol->sources = 0;
     symbol->start = START_ALIKE;
     limit_to_type(symbol, type);
-    map_put(&by_variable, symbol->variable, symbol);
+    symbol->variable->symbol = symbol;
 }
 
 const Symbol *parameter_of(const Variable *variable)
 {
-    return map_get(&by_variable, variable);
+    /* A copy of the variable is no parameter. */
+    return variable->symbol && variable->symbol->variable == variable ? variable->symbol : NULL;
 }
 
-Symbol *computed_parameter(Expr *definition)
+Symbol *computed_parameter(SymbolTable *table, Expr *definition)
 {
     Text key = {0};
     const Nodes nodes = nodes_of_expr(definition);
     FOR_EACH (const Expr, node, nodes.expressions)
         text_print(&key, "(%d %d %p %ld", node->kind, node->op, (const void *)node->type, node->integer);
     bool is_new;
-    Symbol *symbol = keyed_symbol(text_string(&key), &is_new);
+    Symbol *symbol = keyed_symbol(table, text_string(&key), &is_new);
     if (is_new) {
         give_variable(symbol, "value", definition->type);
         symbol->definition = definition;
@@ -116,7 +121,10 @@ static Polynomial division(SymbolKind kind, Polynomial dividend, Polynomial divi
 {
     const Operator op = kind == SYMBOL_QUOTIENT ? OP_DIVIDE : OP_REMAINDER;
     const long by = constant_term(divisor);
-    if (is_constant(dividend) && is_constant(divisor) && by > 0)
+    SymbolTable *table = table_of_either(dividend, divisor);
+    if (!table && (by == 0 || by == -1)) /* as safe_division has it */
+        return scale(dividend, op == OP_DIVIDE ? by : 0);
+    if (!table)
         return constant(op == OP_DIVIDE ? constant_term(dividend) / by : constant_term(dividend) % by);
     if (is_constant(divisor) && by > 0 && content(dividend) % by == 0) {
         Polynomial nothing;
@@ -125,9 +133,9 @@ static Polynomial division(SymbolKind kind, Polynomial dividend, Polynomial divi
 
     Symbol *symbol = NULL;
     if (is_invariant(dividend) && is_invariant(divisor))
-        symbol = computed_parameter(safe_division(op, host_long(dividend), host_long(divisor)));
+        symbol = computed_parameter(table, safe_division(op, host_long(dividend), host_long(divisor)));
     else
-        symbol = unknown_function(operator_spelling(op), dividend, divisor);
+        symbol = unknown_function(table, operator_spelling(op), dividend, divisor);
     symbol->kind = kind;
     if (start_of(dividend) == START_ZERO)
         symbol->start = START_ZERO;
@@ -151,9 +159,11 @@ Polynomial product_of(Polynomial left, Polynomial right)
 {
     if (can_multiply(left, right) && (is_invariant(left) || is_invariant(right)))
         return multiply(left, right);
+    SymbolTable *table = table_of_either(left, right);
     if (is_invariant(left) && is_invariant(right))
-        return of_symbol(computed_parameter(new_binary(OP_MULTIPLY, host_long(left), host_long(right))));
-    Symbol *symbol = unknown_function("*", left, right);
+        return of_symbol(
+            computed_parameter(table, new_binary(OP_MULTIPLY, host_long(left), host_long(right))));
+    Symbol *symbol = unknown_function(table, "*", left, right);
     if (start_of(left) == START_ZERO || start_of(right) == START_ZERO)
         symbol->start = START_ZERO;
     symbol->has_low = is_never_negative(left) && is_never_negative(right);
@@ -173,12 +183,13 @@ static Operator extreme_chosen(const Condition *condition, Polynomial left, Poly
 
 static Symbol *choice_symbol(const Condition *condition, Polynomial left, Polynomial right)
 {
+    SymbolTable *table = condition->table;
     Symbol *symbol = NULL;
     if (condition->is_invariant && is_invariant(left) && is_invariant(right)) {
-        symbol =
-            computed_parameter(new_conditional(host_condition(condition), host_long(left), host_long(right)));
+        symbol = computed_parameter(
+            table, new_conditional(host_condition(condition), host_long(left), host_long(right)));
     } else {
-        symbol = unknown_function(format("? %p", (const void *)condition), left, right);
+        symbol = unknown_function(table, format("? %p", (const void *)condition), left, right);
         symbol->depth = condition->depth > symbol->depth ? condition->depth : symbol->depth;
         symbol->start = condition->is_invariant ? symbol->start : START_UNKNOWN;
     }

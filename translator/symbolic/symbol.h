@@ -3,6 +3,7 @@
 #define GPCC_SYMBOLIC_SYMBOL_H
 
 #include "ir/ir.h"
+#include "support/map.h"
 #include "symbolic/condition.h"
 
 typedef enum {
@@ -23,10 +24,19 @@ typedef enum {
     START_ZERO,
 } Start;
 
+/* The symbols of one analysis, and what has been made of them. A zeroed one is empty. Each symbol and
+   condition knows its table, so only what starts from nothing is given one. */
+struct SymbolTable {
+    Map symbols, conditions; /* by interned keys */
+    Map ranges, projections; /* isl's answers */
+    Map parameter_named;     /* from its name in isl */
+};
+
 struct Symbol {
     SymbolKind kind;
-    int number;
-    int depth; /* of the innermost loop that changes it: 1 for the outermost, 0 for none */
+    SymbolTable *table;
+    int number; /* larger for a newer one; no two share it, even across tables */
+    int depth;  /* of the innermost loop that changes it: 1 for the outermost, 0 for none */
     Sources sources;
     Start start;
     Polynomial left, right;
@@ -45,21 +55,21 @@ struct Symbol {
     Polynomial offset; /* of the load */
 };
 
-/* Starts afresh, for another loop. */
-void forget_symbols(void);
+/* NULL for a constant. */
+SymbolTable *table_of(Polynomial polynomial);
 
 /* The symbol filed under 'key', or a new, blank one that is. With a NULL key it is always new. */
-Symbol *keyed_symbol(const char *key, bool *is_new);
-Symbol *new_unknown(int depth, Sources sources);
-Symbol *new_counter(int depth);
+Symbol *keyed_symbol(SymbolTable *table, const char *key, bool *is_new);
+Symbol *new_unknown(SymbolTable *table, int depth, Sources sources);
+Symbol *new_counter(SymbolTable *table, int depth);
 /* Some function of the two, told apart from others by 'name'. */
-Symbol *unknown_function(const char *name, Polynomial left, Polynomial right);
+Symbol *unknown_function(SymbolTable *table, const char *name, Polynomial left, Polynomial right);
 void limit_to_type(Symbol *symbol, const Type *type);
 
 /* Makes the symbol a parameter, held in a new variable. */
 void give_variable(Symbol *symbol, const char *name, const Type *type);
 /* The parameter with this definition. */
-Symbol *computed_parameter(Expr *definition);
+Symbol *computed_parameter(SymbolTable *table, Expr *definition);
 /* The parameter that a variable holds, or NULL. */
 const Symbol *parameter_of(const Variable *variable);
 

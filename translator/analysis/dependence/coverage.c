@@ -133,7 +133,8 @@ static bool is_usual(const Condition *condition, const Access *read)
     for (const Level *level = read->level; level; level = level->parent)
         if (level->has_fixed_count && !is_constant(level->count))
             usual = both(usual, not_negative(add_constant(level->count, -LONG_LOOP)));
-    return may_hold(both(both(usual, unknown_condition(1)), fails(condition))) == never();
+    return may_hold(both(both(usual, unknown_condition(read->object->base->table, 1)), fails(condition))) ==
+           never();
 }
 
 const Condition *when_exposed(const Access *read, const List *writes, const Level *level)
@@ -143,7 +144,7 @@ const Condition *when_exposed(const Access *read, const List *writes, const Leve
     isl_set *exposed = covered_reads(read, NULL, level, &common);
     FOR_EACH (const Access, write, *writes)
         exposed = isl_set_subtract(exposed, covered_reads(read, write, level, &common));
-    const Condition *is_exposed = condition_of_set(isl_set_params(exposed), always());
+    const Condition *is_exposed = condition_of_set(level->counter->table, isl_set_params(exposed), always());
     (void)end_question();
     return is_exposed;
 }

@@ -19,6 +19,7 @@ enum {
 
 typedef struct {
     Formula formula;
+    SymbolTable *symbols;
     View views[2];
     Pitches pitches;
     List steps;                /* of Step */
@@ -148,6 +149,7 @@ static void claim_domain(Pair *pair, int side, const Access *access, const Level
 
 static void begin_pair(Pair *pair, Question question)
 {
+    pair->symbols = question.level->counter->table;
     int shared_depth = 0;
     while (shared_depth + 1 < question.level->depth && (question.same >> (shared_depth + 1) & 1))
         shared_depth++;
@@ -213,7 +215,7 @@ static Verdict judge_conflict(Pair *pair, const char *claim, const char *long_lo
         isl_set_is_empty(usual) == isl_bool_false && isl_set_is_subset(usual, conflict) != isl_bool_false;
     isl_set_free(usual);
     conflict = isl_set_gist(conflict, parameter_context(&pair->formula));
-    const Condition *guard = fails(condition_of_set(conflict, always()));
+    const Condition *guard = fails(condition_of_set(pair->symbols, conflict, always()));
     if (is_certain || guard == never())
         return (Verdict){DEPENDENT, never(), false};
     return (Verdict){INDEPENDENT_IF, guard, false};
@@ -446,16 +448,16 @@ static const char *access_key(const Access *access, Polynomial origin)
 
 Verdict test_dependence(const Access *first, const Access *second, Question question)
 {
-    static Map known;
+    Map *known = &((Level *)question.level)->verdicts;
     const bool is_reached = first->object->kind == OBJECT_REACHED;
     if (is_reached ? are_paths_apart(first->path, second->path) : are_apart(first, second))
         return (Verdict){INDEPENDENT, always(), false};
     const Polynomial origin = invariant_part(first->offset);
-    const char *key = intern(format("%s, %s, %p %lu", access_key(first, origin), access_key(second, origin),
-                                    (const void *)question.level, question.same));
-    if (!map_get(&known, key) && effort_left() != EFFORT_FULL)
+    const char *key =
+        intern(format("%s, %s, %lu", access_key(first, origin), access_key(second, origin), question.same));
+    if (!map_get(known, key) && effort_left() != EFFORT_FULL)
         return unproved(first, second);
-    if (!map_get(&known, key)) {
+    if (!map_get(known, key)) {
         Verdict verdict = ask(first, second, question, PITCHES_AS_WRITTEN, (List){0});
         if (verdict.dependence == DEPENDENT && !is_affine(first->offset))
             verdict = ask(first, second, question, PITCHES_LEADING_TERM, (List){0});
@@ -465,7 +467,7 @@ Verdict test_dependence(const Access *first, const Access *second, Question ques
         if (verdict.dependence == DEPENDS_ON_DATA && always_begins_alike(first, question.level) &&
             are_equal(first->offset, second->offset))
             verdict = (Verdict){DEPENDENT, never(), false};
-        map_put(&known, key, arena_copy(&verdict, sizeof verdict));
+        map_put(known, key, arena_copy(&verdict, sizeof verdict));
     }
-    return *(const Verdict *)map_get(&known, key);
+    return *(const Verdict *)map_get(known, key);
 }

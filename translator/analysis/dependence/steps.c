@@ -36,7 +36,8 @@ static void add_steps(List *steps, const Access *access)
             has_variable_pace(level) ? level->pace : size_in_domain(access->domain, level);
         if (is_zero(size) || step_of(steps, level))
             continue;
-        Symbol *position = unknown_function("position", of_symbol(level->counter), size);
+        Symbol *position =
+            unknown_function(level->counter->table, "position", of_symbol(level->counter), size);
         position->kind = SYMBOL_COUNTER;
         position->has_low = true;
         const Step step = {level, size, position};

@@ -32,7 +32,7 @@ static bool is_usually_independent(const Plan *plan, const Group *group, Verdict
     FOR_EACH (const Access, access, group->accesses)
         if (!is_affine(access->offset))
             return false;
-    const Condition *usual = both(unknown_condition(1), verdict.guard);
+    const Condition *usual = both(unknown_condition(plan->nest->symbols, 1), verdict.guard);
     FOR_EACH (const ChainLoop, chain_loop, plan->chain)
         if (!is_constant(chain_loop->extent))
             usual = both(usual, not_negative(add_constant(chain_loop->extent, -LONG_LOOP)));
@@ -117,7 +117,7 @@ static bool find_skews(Plan *plan, const List *groups)
 {
     Search search = {.plan = plan};
     FOR_EACH (const ChainLoop, chain_loop, plan->chain) {
-        search.marks[chain_loop_index] = new_counter(MARK_DEPTH + chain_loop_index);
+        search.marks[chain_loop_index] = new_counter(plan->nest->symbols, MARK_DEPTH + chain_loop_index);
         search.marked |= search.marks[chain_loop_index]->sources;
     }
     for (int position = 1; position < plan->chain.count; position++)

@@ -97,7 +97,8 @@ static const Type *element_of_argument(const Expr *argument, Polynomial size)
 static void touch(Tracer *tracer, Expr *call, Place place, bool is_write)
 {
     if (is_write)
-        store(tracer, place, unknown_value(place.type, current_depth(tracer), ~(Sources)0), call);
+        store(tracer, place, unknown_value(tracer->symbols, place.type, current_depth(tracer), ~(Sources)0),
+              call);
     else
         (void)load(tracer, place);
 }
@@ -158,7 +159,7 @@ static const Value *trace_library_call(Tracer *tracer, Expr *call, LibraryKind k
         tracer->level->weight += LIBRARY_CALL_WEIGHT;
     switch (kind) {
     case LIBRARY_PURE:
-        return opaque_value(call, arguments);
+        return opaque_value(tracer->symbols, call, arguments);
     case LIBRARY_OUTPUTS:
         FOR_EACH (const Value, argument, *arguments)
             if (argument->type->kind == TYPE_POINTER)
@@ -184,7 +185,7 @@ static const Value *trace_library_call(Tracer *tracer, Expr *call, LibraryKind k
         tracer->state.domain = never();
         break;
     }
-    return unknown_value(call->type, current_depth(tracer), ~(Sources)0);
+    return unknown_value(tracer->symbols, call->type, current_depth(tracer), ~(Sources)0);
 }
 
 static void trace_free(Tracer *tracer, const Expr *call, const Value *pointer)
@@ -218,7 +219,7 @@ const Value *trace_call(Tracer *tracer, Expr *call)
     if (tracer->nest->code.is_instrumented && map_get(tracer->nest->code.is_instrumented, function)) {
         if (function->is_variadic)
             trace_variable_arguments(tracer, call, &arguments);
-        return unknown_value(call->type, current_depth(tracer), ~(Sources)0);
+        return unknown_value(tracer->symbols, call->type, current_depth(tracer), ~(Sources)0);
     }
     if (function->body && function->is_system && strcmp(function->name, "free") == 0)
         trace_free(tracer, call, list_at(&arguments, 0));
@@ -234,5 +235,5 @@ const Value *trace_call(Tracer *tracer, Expr *call)
     if (result)
         return result;
     refuse(&tracer->nest->refusal, "it calls '%s', whose effects are not known", function->name);
-    return unknown_value(call->type, current_depth(tracer), 0);
+    return unknown_value(tracer->symbols, call->type, current_depth(tracer), 0);
 }

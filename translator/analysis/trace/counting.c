@@ -81,7 +81,8 @@ static bool limit_by_inequality(Tracer *tracer, const Side *moving, const Side *
     if (may_wrap(moving->narrow) && type->size < (long)sizeof(long)) {
         if (!is_invariant(gap) || type != bound->value->type)
             return false;
-        limit->distance = as_polynomial(host_value(limit->distance, integer_type(type->size, false)));
+        limit->distance =
+            as_polynomial(tracer->symbols, host_value(limit->distance, integer_type(type->size, false)));
     }
     if (is_invariant(limit->distance))
         require(tracer,
@@ -178,16 +179,18 @@ static const Condition *trace_real_bound(Tracer *tracer, Expr *test, bool *is_co
     const double exact = type->size == (long)sizeof(float) ? 0x1p23 : 0x1p52;
     Expr *is_small = new_binary(OP_LESS, host_value(real->number, type), new_real(type, exact));
     Expr *is_large = new_binary(OP_GREATER, host_value(real->number, type), new_real(type, -exact));
-    require(tracer, negation(equals_zero(as_polynomial(new_binary(OP_AND, is_small, is_large)))),
+    require(tracer,
+            negation(equals_zero(as_polynomial(tracer->symbols, new_binary(OP_AND, is_small, is_large)))),
             "a real bound is too large to count up to");
-    const Polynomial cut =
-        of_symbol(computed_parameter(new_convert(host_value(real->number, type), long_type())));
-    const Polynomial passes =
-        as_polynomial(new_binary(test->op, host_value(cut, type), host_value(real->number, type)));
+    const Polynomial cut = of_symbol(
+        computed_parameter(tracer->symbols, new_convert(host_value(real->number, type), long_type())));
+    const Polynomial passes = as_polynomial(
+        tracer->symbols, new_binary(test->op, host_value(cut, type), host_value(real->number, type)));
     const Value *end = number_value(long_type(), add(cut, passes));
     *is_counted =
         limit_by_order(tracer, OP_LESS, &moving, &(Side){end, end, end->number, constant(0)}, limit);
-    return *is_counted ? within(tracer->level, *limit) : unknown_condition(tracer->level->depth);
+    return *is_counted ? within(tracer->level, *limit)
+                       : unknown_condition(tracer->symbols, tracer->level->depth);
 }
 
 /* 'i < j', where both move, is 'i - j < 0'. */
@@ -267,7 +270,7 @@ const Condition *trace_loop_condition(Tracer *tracer, Expr *condition)
     Limit limit = {0};
     const Condition *goes_on = trace_tests(tracer, condition, &level->is_counted, &limit);
     /* The test is not made for every value of the counter. */
-    const Condition *is_made = unknown_condition(level->depth);
+    const Condition *is_made = unknown_condition(tracer->symbols, level->depth);
     for (int i = first_access; i < tracer->nest->accesses.count; i++) {
         Access *access = tracer->nest->accesses.items[i];
         if (depth_of(access->offset) >= level->depth || access->is_write || !level->is_counted)

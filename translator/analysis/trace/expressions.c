@@ -176,7 +176,7 @@ static const Value *trace_opaque(Tracer *tracer, Expr *expr)
     List operands = {0};
     for (int i = 0; i < expr->operand_count; i++)
         list_append(&operands, trace_expr(tracer, expr->operands[i]));
-    return opaque_value(expr, &operands);
+    return opaque_value(tracer->symbols, expr, &operands);
 }
 
 static const Value *trace_unary(Tracer *tracer, Expr *expr)
@@ -207,8 +207,9 @@ static const Value *trace_assign(Tracer *tracer, Expr *expr)
     const Place place = trace_place(tracer, expr->operands[0]);
     const Value *value = trace_expr(tracer, expr->operands[1]);
     store(tracer, place, value, expr);
-    return place.bit_field ? unknown_value(expr->type, current_depth(tracer), sources_of(value->number))
-                           : value;
+    return place.bit_field
+               ? unknown_value(tracer->symbols, expr->type, current_depth(tracer), sources_of(value->number))
+               : value;
 }
 
 static const Value *trace_update(Tracer *tracer, Expr *expr)
@@ -233,8 +234,9 @@ static const Value *trace_update(Tracer *tracer, Expr *expr)
     store(tracer, place, value, expr);
     if (expr->is_postfix)
         return old;
-    return place.bit_field ? unknown_value(expr->type, current_depth(tracer), sources_of(value->number))
-                           : value;
+    return place.bit_field
+               ? unknown_value(tracer->symbols, expr->type, current_depth(tracer), sources_of(value->number))
+               : value;
 }
 
 static void add_members(Tracer *tracer, Value *aggregate, const Type *type, const Value *value)
@@ -242,14 +244,16 @@ static void add_members(Tracer *tracer, Value *aggregate, const Type *type, cons
     const List members = scalar_members(type, NULL);
     if (is_scalar(type)) {
         const bool is_number = is_integer(type) || type->kind == TYPE_POINTER;
-        const Value *zero = is_number ? number_value(type, constant(0)) : unknown_value(type, 0, 0);
+        const Value *zero =
+            is_number ? number_value(type, constant(0)) : unknown_value(tracer->symbols, type, 0, 0);
         list_append(&aggregate->members, value ? value : zero);
     } else if (value && value->members.count == members.count) {
         list_extend(&aggregate->members, &value->members);
     } else {
         FOR_EACH (const Member, member, members) {
             const Value *part =
-                value ? unknown_value(member->type, current_depth(tracer), ~(Sources)0) : NULL;
+                value ? unknown_value(tracer->symbols, member->type, current_depth(tracer), ~(Sources)0)
+                      : NULL;
             add_members(tracer, aggregate, member->type, part);
         }
     }
@@ -260,7 +264,7 @@ static const Value *trace_aggregate(Tracer *tracer, Expr *expr)
     const Type *type = expr->type;
     const bool is_followed = scalar_members(type, NULL).count > 0;
     const long parts = type->kind == TYPE_ARRAY ? type->length : type->fields.count;
-    Value *aggregate = unknown_value(type, current_depth(tracer), ~(Sources)0);
+    Value *aggregate = unknown_value(tracer->symbols, type, current_depth(tracer), ~(Sources)0);
     aggregate->is_wild &= !is_followed;
     for (int i = 0; i < (is_followed ? parts : expr->operand_count); i++) {
         Expr *operand = i < expr->operand_count ? expr->operands[i] : NULL;
@@ -334,7 +338,7 @@ static const Value *trace_by_kind(Tracer *tracer, Expr *expr)
         return expr->operand_count > 0 ? trace_expr(tracer, expr->operands[0])
                                        : number_value(expr->type, constant(0));
     case EXPR_INTRINSIC:
-        return unknown_value(expr->type, current_depth(tracer), 0);
+        return unknown_value(tracer->symbols, expr->type, current_depth(tracer), 0);
     default:
         return trace_opaque(tracer, expr);
     }
@@ -343,9 +347,9 @@ static const Value *trace_by_kind(Tracer *tracer, Expr *expr)
 const Value *trace_expr(Tracer *tracer, Expr *expr)
 {
     if (effort_left() == EFFORT_SPENT)
-        return unknown_value(expr->type, current_depth(tracer), 0);
+        return unknown_value(tracer->symbols, expr->type, current_depth(tracer), 0);
     const Value *value = trace_by_kind(tracer, expr);
     if (value->number.count > LONGEST_SUM && is_integer(expr->type))
-        return unknown_value(expr->type, current_depth(tracer), sources_of(value->number));
+        return unknown_value(tracer->symbols, expr->type, current_depth(tracer), sources_of(value->number));
     return value;
 }

@@ -15,7 +15,7 @@ static void may_touch(Tracer *tracer, Expr *call, int argument, const Value *poi
 {
     const Condition *domain = tracer->state.domain;
     State before = copy_state(&tracer->state);
-    const Condition *happens = unknown_condition(current_depth(tracer));
+    const Condition *happens = unknown_condition(tracer->symbols, current_depth(tracer));
     before.domain = both(domain, negation(happens));
     tracer->state.domain = both(domain, happens);
     touch_bytes(tracer, call, argument, pointer, size, is_write);
@@ -48,7 +48,7 @@ static void touch_argument(Tracer *tracer, Expr *call, int argument, const Value
 {
     if (without_conversions(call->operands[argument])->kind == EXPR_INTEGER)
         return;
-    const Polynomial anything = of_symbol(new_unknown(current_depth(tracer), 0));
+    const Polynomial anything = of_symbol(new_unknown(tracer->symbols, current_depth(tracer), 0));
     const long one = size_of_target(call->operands[argument]);
     if (use == USE_TEXT)
         read_text(tracer, call, argument, pointer, anything);
@@ -72,7 +72,7 @@ void trace_variable_arguments(Tracer *tracer, Expr *call, const List *arguments)
 
 const Value *trace_host_call(Tracer *tracer, Expr *call, const List *arguments)
 {
-    Value *result = unknown_value(call->type, current_depth(tracer), ~(Sources)0);
+    Value *result = unknown_value(tracer->symbols, call->type, current_depth(tracer), ~(Sources)0);
     /* In a function that announces its accesses, these calls become the runtime's own. */
     if (is_heap_function(call->function))
         return tracer->function ? NULL : result;

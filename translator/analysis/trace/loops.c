@@ -9,8 +9,9 @@ enum {
 
 static Value *vague_value(const Change *change, const Value *known, int depth)
 {
+    SymbolTable *table = change->slot->object->base->table;
     const Sources sources = change->sources | sources_of(known->number);
-    Value *value = unknown_value(change->slot->type, depth, sources);
+    Value *value = unknown_value(table, change->slot->type, depth, sources);
     value->is_wild = change->is_wild || known->is_wild;
     List objects = objects_of(known);
     FOR_EACH (const Object, object, change->objects)
@@ -23,7 +24,7 @@ static Value *vague_value(const Change *change, const Value *known, int depth)
     FOR_EACH (const Target, first, known->targets)
         FOR_EACH (Target, target, value->targets)
             if (target->object == first->object && !is_zero(first->offset))
-                target->offset = of_symbol(new_unknown(depth, sources));
+                target->offset = of_symbol(new_unknown(table, depth, sources));
     return value;
 }
 
@@ -54,7 +55,7 @@ Level *enter_level(Tracer *tracer, const void *key, Stmt *loop)
         level->loop = loop;
         level->parent = tracer->level;
         level->depth = current_depth(tracer) + 1;
-        level->counter = new_counter(level->depth);
+        level->counter = new_counter(tracer->symbols, level->depth);
         map_put(&nest->index.levels_by_key, key, level);
     }
     list_append(&nest->levels, level);
@@ -79,7 +80,7 @@ Level *enter_level(Tracer *tracer, const void *key, Stmt *loop)
         content_of(&tracer->state, change->slot)->value = change->at_head;
     }
     if (!loop)
-        tracer->state.domain = both(tracer->state.domain, unknown_condition(level->depth));
+        tracer->state.domain = both(tracer->state.domain, unknown_condition(tracer->symbols, level->depth));
     level->domain = tracer->state.domain;
     return level;
 }
@@ -166,13 +167,14 @@ void leave_level(Tracer *tracer, Level *level)
             continue;
         note_early_exit(tracer, level, jump->statement);
         leave_state(level, &jump->state, false);
-        jump->state.domain = both(level->entry_domain, unknown_condition(level->depth - 1));
+        jump->state.domain = both(level->entry_domain, unknown_condition(tracer->symbols, level->depth - 1));
         has_other_exit = true;
     }
     leave_state(level, &tracer->state, level->is_counted && !level->leaves_early);
     if (is_reachable(tracer))
-        tracer->state.domain = has_other_exit ? both(level->entry_domain, unknown_condition(level->depth - 1))
-                                              : level->entry_domain;
+        tracer->state.domain =
+            has_other_exit ? both(level->entry_domain, unknown_condition(tracer->symbols, level->depth - 1))
+                           : level->entry_domain;
     level->whole.end = tracer->time;
     if (!level->loop)
         level->body.end = tracer->time;
@@ -219,7 +221,7 @@ static void trace_once(Tracer *tracer, Stmt *loop)
 static void trace_do(Tracer *tracer, Stmt *loop)
 {
     Level *level = enter_level(tracer, loop, loop);
-    tracer->state.domain = both(tracer->state.domain, unknown_condition(level->depth));
+    tracer->state.domain = both(tracer->state.domain, unknown_condition(tracer->symbols, level->depth));
     trace_loop_body(tracer, level);
     const Condition *goes_on = trace_condition(tracer, loop->condition);
     find_steps(tracer, level);
@@ -304,7 +306,7 @@ void trace_loop(Tracer *tracer, Stmt *loop)
     finished.domain = both(finished.domain, negation(goes_on));
     tracer->state.domain = both(tracer->state.domain, goes_on);
     if (!level->is_counted || level->leaves_early)
-        tracer->state.domain = both(tracer->state.domain, unknown_condition(level->depth));
+        tracer->state.domain = both(tracer->state.domain, unknown_condition(tracer->symbols, level->depth));
 
     trace_loop_body(tracer, level);
     if (loop->step)

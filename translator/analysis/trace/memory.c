@@ -62,10 +62,12 @@ static Value *loaded_value(Tracer *tracer, Access *read, LoadKind kind)
     Symbol *symbol = NULL;
     if (kind != LOAD_CHANGING && is_placed &&
         (read->object->kind != OBJECT_LOCAL || read->object->declared_at == 0))
-        symbol = unknown_function(format("load %p %p", (void *)read->object, (const void *)read->type),
+        symbol = unknown_function(tracer->symbols,
+                                  format("load %p %p", (void *)read->object, (const void *)read->type),
                                   read->offset, via);
     else
-        symbol = new_unknown(current_depth(tracer), sources_of(read->offset) | sources_of(via));
+        symbol =
+            new_unknown(tracer->symbols, current_depth(tracer), sources_of(read->offset) | sources_of(via));
     if (read->object->kind == OBJECT_LOCAL && read->object->declared_at > 0)
         symbol->sources = ~(Sources)0;
     limit_to_type(symbol, read->type);
@@ -78,7 +80,7 @@ static Value *loaded_value(Tracer *tracer, Access *read, LoadKind kind)
     if (read->object->kind != OBJECT_LOCAL) {
         read->leads_to = reached_object(tracer, read);
         const Condition *when =
-            may_be_stored && stored->count > 0 ? unknown_condition(symbol->depth) : always();
+            may_be_stored && stored->count > 0 ? unknown_condition(tracer->symbols, symbol->depth) : always();
         const Target target = {.object = read->leads_to, .when = when, .via = read};
         list_append(&value->targets, arena_copy(&target, sizeof target));
     }
@@ -185,14 +187,14 @@ const Value *load(Tracer *tracer, Place place)
         result = result ? chosen_value(target->when, read->value, result) : read->value;
     }
     if (!result) {
-        Value *nothing = unknown_value(place.type, current_depth(tracer), 0);
+        Value *nothing = unknown_value(tracer->symbols, place.type, current_depth(tracer), 0);
         nothing->is_wild = false;
         result = nothing;
     }
     if (!place.bit_field)
         return result;
-    Symbol *bits =
-        unknown_function(format("bits %p", (const void *)place.bit_field), result->number, constant(0));
+    Symbol *bits = unknown_function(tracer->symbols, format("bits %p", (const void *)place.bit_field),
+                                    result->number, constant(0));
     return number_value(place.bit_field->type, of_symbol(bits));
 }
 
@@ -216,7 +218,7 @@ static const Value *overwritten_value(Tracer *tracer, const Access *write, const
 {
     const Value *old = value_in(tracer, &tracer->state, slot);
     const Sources sources = sources_of(write->value->number) | sources_of(old->number);
-    Value *value = unknown_value(slot->type, current_depth(tracer), sources);
+    Value *value = unknown_value(tracer->symbols, slot->type, current_depth(tracer), sources);
     if (slot->type->kind == TYPE_POINTER) {
         List objects = objects_of(old);
         FOR_EACH (const Object, object, slot->object->stored)
@@ -275,7 +277,8 @@ void store(Tracer *tracer, Place place, const Value *value, Expr *cause)
 {
     check_pointer(tracer, &place);
     if (place.bit_field) {
-        Value *record = unknown_value(place.type, current_depth(tracer), sources_of(value->number));
+        Value *record =
+            unknown_value(tracer->symbols, place.type, current_depth(tracer), sources_of(value->number));
         record->is_wild = false;
         value = record;
     }

@@ -116,11 +116,12 @@ Polynomial exact_number(Tracer *tracer, const Value *value)
     if (is_invariant(value->number) && type->size >= (long)sizeof(long))
         return value->number;
     if (is_invariant(value->number))
-        return as_polynomial(host_value(value->number, type));
+        return as_polynomial(tracer->symbols, host_value(value->number, type));
     const Polynomial number = with_small_coefficients(value->number, type);
     if (is_likely_to_fit(tracer, number, type) && require_fit(tracer, number, type, tracer->state.domain))
         return number;
-    Symbol *symbol = unknown_function(format("wrapped %p", (const void *)type), value->number, constant(0));
+    Symbol *symbol = unknown_function(tracer->symbols, format("wrapped %p", (const void *)type),
+                                      value->number, constant(0));
     limit_to_type(symbol, type);
     return of_symbol(symbol);
 }
@@ -140,7 +141,7 @@ static bool is_ordered(Tracer *tracer, const Value *value, Polynomial exact)
     return true;
 }
 
-const Value *opaque_value(const Expr *shape, const List *operands)
+const Value *opaque_value(SymbolTable *table, const Expr *shape, const List *operands)
 {
     bool is_parameter = is_arithmetic(shape->type);
     const void *detail =
@@ -149,8 +150,8 @@ const Value *opaque_value(const Expr *shape, const List *operands)
     Polynomial number = constant(0);
     FOR_EACH (const Value, operand, *operands) {
         is_parameter &= is_arithmetic(operand->type) && is_invariant(operand->number);
-        number = of_symbol(
-            unknown_function(format("%s %p", name, (const void *)operand->type), number, operand->number));
+        number = of_symbol(unknown_function(table, format("%s %p", name, (const void *)operand->type), number,
+                                            operand->number));
     }
     /* Polynomials have no room for __int128. */
     if (is_parameter && (is_tracked(shape->type) || !is_integer(shape->type))) {
@@ -163,9 +164,9 @@ const Value *opaque_value(const Expr *shape, const List *operands)
         if (shape->kind == EXPR_BINARY && (shape->op == OP_DIVIDE || shape->op == OP_REMAINDER) &&
             is_integer(shape->type))
             definition = safe_division(shape->op, definition->operands[0], definition->operands[1]);
-        return number_value(shape->type, of_symbol(computed_parameter(definition)));
+        return number_value(shape->type, of_symbol(computed_parameter(table, definition)));
     }
-    Symbol *symbol = unknown_function(name, number, constant(0));
+    Symbol *symbol = unknown_function(table, name, number, constant(0));
     /* What decided a choice among the operands shapes the result as well. */
     List deciding = {0};
     FOR_EACH (const Value, operand, *operands)
@@ -180,14 +181,14 @@ const Value *opaque_value(const Expr *shape, const List *operands)
     return value;
 }
 
-static const Value *opaque_operation(ExprKind kind, Operator op, const Type *type, const Value *left,
-                                     const Value *right)
+static const Value *opaque_operation(SymbolTable *table, ExprKind kind, Operator op, const Type *type,
+                                     const Value *left, const Value *right)
 {
     List operands = {0};
     list_append(&operands, left);
     if (right)
         list_append(&operands, right);
-    const Value *value = opaque_value(&(Expr){.kind = kind, .op = op, .type = type}, &operands);
+    const Value *value = opaque_value(table, &(Expr){.kind = kind, .op = op, .type = type}, &operands);
     if (kind == EXPR_CONVERT && as_symbol(left->number) && as_symbol(left->number)->is_magnitude)
         ((Symbol *)as_symbol(value->number))->is_magnitude = true;
     return value;
@@ -219,7 +220,7 @@ const Value *convert_value(Tracer *tracer, const Value *value, const Type *type)
     }
     let_escape(value);
     if (!is_tracked(from) || !is_tracked(type))
-        return opaque_operation(EXPR_CONVERT, OP_NONE, type, value, NULL);
+        return opaque_operation(tracer->symbols, EXPR_CONVERT, OP_NONE, type, value, NULL);
     if (type->size <= from->size)
         return wrapping_value(type, value->number, true);
     const Polynomial exact = exact_number(tracer, value);
@@ -256,7 +257,7 @@ static const Value *divided(Tracer *tracer, Operator op, const Value *left, cons
     if (!is_large && is_ordered(tracer, left, dividend) && is_ordered(tracer, right, divisor))
         return number_value(type, op == OP_DIVIDE ? quotient_of(dividend, divisor)
                                                   : remainder_of(dividend, divisor));
-    const Value *value = opaque_operation(EXPR_BINARY, op, type, left, right);
+    const Value *value = opaque_operation(tracer->symbols, EXPR_BINARY, op, type, left, right);
     if (op == OP_REMAINDER && is_constant(divisor) && constant_term(divisor) > 0)
         return bounded(value, add_constant(divisor, -1));
     return value;
@@ -269,7 +270,7 @@ static const Value *masked(Tracer *tracer, const Value *left, const Value *right
     if (is_low_bits && is_made_of_counters(left->number, MAX_PLAIN_FACTOR) &&
         is_known_not_negative(tracer, left->number))
         return number_value(type, remainder_of(left->number, constant(mask + 1)));
-    const Value *value = opaque_operation(EXPR_BINARY, OP_BIT_AND, type, left, right);
+    const Value *value = opaque_operation(tracer->symbols, EXPR_BINARY, OP_BIT_AND, type, left, right);
     return mask >= 0 ? bounded(value, right->number) : value;
 }
 
@@ -277,7 +278,7 @@ const Value *binary_value(Tracer *tracer, Operator op, const Value *left, const 
                           const Type *type)
 {
     if (!is_tracked(type) || !is_tracked(right->type))
-        return opaque_operation(EXPR_BINARY, op, type, left, right);
+        return opaque_operation(tracer->symbols, EXPR_BINARY, op, type, left, right);
     const bool wraps = !type->is_signed || tracer->nest->rules.wraps || left->wraps || right->wraps;
     const long amount = constant_term(right->number);
     const bool is_small_constant = is_constant(right->number) && amount >= 0 && amount < MAX_SHIFT;
@@ -288,7 +289,7 @@ const Value *binary_value(Tracer *tracer, Operator op, const Value *left, const 
     if (op == OP_MULTIPLY) {
         /* A product that is not followed must not pass for one that cannot wrap. */
         if (wraps && !is_invariant(left->number) && !is_invariant(right->number))
-            return opaque_operation(EXPR_BINARY, op, type, left, right);
+            return opaque_operation(tracer->symbols, EXPR_BINARY, op, type, left, right);
         return wrapping_value(type, product_of(left->number, right->number), wraps);
     }
     if (op == OP_DIVIDE || op == OP_REMAINDER)
@@ -300,7 +301,7 @@ const Value *binary_value(Tracer *tracer, Operator op, const Value *left, const 
         return divided(tracer, OP_DIVIDE, left, number_value(type, constant(1L << amount)), type);
     if (op == OP_BIT_AND && is_constant(right->number))
         return masked(tracer, left, right, type);
-    const Value *value = opaque_operation(EXPR_BINARY, op, type, left, right);
+    const Value *value = opaque_operation(tracer->symbols, EXPR_BINARY, op, type, left, right);
     const bool keeps_zero = op == OP_SHIFT_LEFT || op == OP_SHIFT_RIGHT || op == OP_BIT_AND;
     if (keeps_zero && start_of(left->number) == START_ZERO && as_symbol(value->number))
         ((Symbol *)as_symbol(value->number))->start = START_ZERO;
@@ -382,7 +383,8 @@ const Condition *compare_values(Tracer *tracer, Operator op, const Value *left, 
         if (is_followed && is_moderate(first) && is_moderate(second))
             return sign_test(op, subtract(first, second));
     }
-    return negation(equals_zero(opaque_operation(EXPR_BINARY, op, int_type(), left, right)->number));
+    return negation(
+        equals_zero(opaque_operation(tracer->symbols, EXPR_BINARY, op, int_type(), left, right)->number));
 }
 
 const Condition *is_true(Tracer *tracer, const Value *value)
@@ -394,5 +396,6 @@ const Condition *is_true(Tracer *tracer, const Value *value)
     }
     if (is_tracked(value->type))
         return compare_values(tracer, OP_NOT_EQUAL, value, number_value(value->type, constant(0)));
-    return equals_zero(opaque_operation(EXPR_UNARY, OP_NOT, int_type(), value, NULL)->number);
+    return equals_zero(
+        opaque_operation(tracer->symbols, EXPR_UNARY, OP_NOT, int_type(), value, NULL)->number);
 }

@@ -22,7 +22,7 @@ Object *object_of_variable(Tracer *tracer, Variable *variable)
     if (object)
         return object;
     const bool is_local = map_get(&nest->code.is_local, variable) != NULL;
-    Symbol *base = new_unknown(0, 0);
+    Symbol *base = new_unknown(tracer->symbols, 0, 0);
     object = new_object(tracer, is_local ? OBJECT_LOCAL : OBJECT_VARIABLE, variable->name, base);
     object->variable = variable;
     if (!is_local) {
@@ -39,7 +39,7 @@ Object *literal_object(Tracer *tracer, const Expr *string)
 {
     if (!map_get(&tracer->object_by_key, string))
         map_put(&tracer->object_by_key, string,
-                new_object(tracer, OBJECT_LOCAL, "a string", new_unknown(0, 0)));
+                new_object(tracer, OBJECT_LOCAL, "a string", new_unknown(tracer->symbols, 0, 0)));
     return map_get(&tracer->object_by_key, string);
 }
 
@@ -64,7 +64,8 @@ Object *reached_object(Tracer *tracer, const Access *load)
     FOR_EACH (Object, child, siblings)
         if (child->link == link)
             return child;
-    Object *object = new_object(tracer, OBJECT_REACHED, describe_access(load), new_unknown(0, 0));
+    Object *object =
+        new_object(tracer, OBJECT_REACHED, describe_access(load), new_unknown(tracer->symbols, 0, 0));
     object->parent = load->object;
     object->link = link;
     object->first_value = number_value(load->type, constant(0));
@@ -76,7 +77,7 @@ const Symbol *load_symbol(Object *object, Polynomial offset, const Type *type, c
 {
     bool is_new;
     const char *key = format("load %p %s %p", (void *)object, polynomial_key(offset), (const void *)type);
-    Symbol *symbol = keyed_symbol(key, &is_new);
+    Symbol *symbol = keyed_symbol(object->base->table, key, &is_new);
     if (is_new) {
         give_variable(symbol, name, type);
         symbol->object = object;
@@ -104,7 +105,7 @@ const Value *first_value(Tracer *tracer, const Slot *slot)
 {
     if (slot->object->kind == OBJECT_VARIABLE)
         return parameter_value(tracer, slot->object, constant(slot->offset), slot->type, slot->path, NULL);
-    Value *unset = unknown_value(slot->type, current_depth(tracer), 0);
+    Value *unset = unknown_value(tracer->symbols, slot->type, current_depth(tracer), 0);
     unset->is_wild = false;
     return unset;
 }

@@ -67,7 +67,7 @@ void merge_state(Tracer *tracer, State *other)
     }
     const Condition *comes_from_here = beyond(tracer->state.domain, other->domain);
     if (comes_from_here == always())
-        comes_from_here = unknown_condition(current_depth(tracer));
+        comes_from_here = unknown_condition(tracer->symbols, current_depth(tracer));
     FOR_EACH (const Slot, slot, tracer->slots)
         merge_slot(tracer, other, slot, comes_from_here);
     tracer->state.domain = either(tracer->state.domain, other->domain);

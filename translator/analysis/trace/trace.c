@@ -3,6 +3,7 @@
 
 #include "analysis/trace/tracer.h"
 #include "normalize/local_allocations.h"
+#include "support/arena.h"
 #include "support/effort.h"
 
 enum {
@@ -122,7 +123,8 @@ static void refuse_piled_allocations(Nest *nest)
 
 void trace(Nest *nest)
 {
-    Tracer tracer = {.nest = nest};
+    nest->symbols = NEW(SymbolTable);
+    Tracer tracer = {.nest = nest, .symbols = nest->symbols};
     for (int pass = 0; pass < MAX_PASSES; pass++) {
         begin_pass(&tracer);
         trace_stmt(&tracer, nest->code.root);

@@ -50,6 +50,7 @@ typedef struct Switch Switch;
 
 typedef struct {
     Nest *nest;
+    SymbolTable *symbols; /* the nest's */
     State state;
     Level *level;
     int time;
@@ -93,7 +94,7 @@ void arrive_at(Tracer *tracer, const void *target);
 
 /* values.c */
 Value *number_value(const Type *type, Polynomial number);
-Value *unknown_value(const Type *type, int depth, Sources sources);
+Value *unknown_value(SymbolTable *table, const Type *type, int depth, Sources sources);
 Value *pointer_to(const Type *type, Object *object);
 void add_vague_targets(Value *pointer, const List *objects, int depth, Sources sources);
 Value *moved_pointer(const Value *pointer, Polynomial bytes);
@@ -113,7 +114,7 @@ const Value *convert_value(Tracer *tracer, const Value *value, const Type *type)
 const Value *binary_value(Tracer *tracer, Operator op, const Value *left, const Value *right,
                           const Type *type);
 /* A function of the operands (of Value) about which nothing more is known. 'shape' has all but operands. */
-const Value *opaque_value(const Expr *shape, const List *operands);
+const Value *opaque_value(SymbolTable *table, const Expr *shape, const List *operands);
 const Condition *compare_values(Tracer *tracer, Operator op, const Value *left, const Value *right);
 const Condition *is_true(Tracer *tracer, const Value *value);
 

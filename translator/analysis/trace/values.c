@@ -47,9 +47,9 @@ Value *number_value(const Type *type, Polynomial number)
     return value;
 }
 
-Value *unknown_value(const Type *type, int depth, Sources sources)
+Value *unknown_value(SymbolTable *table, const Type *type, int depth, Sources sources)
 {
-    Symbol *symbol = new_unknown(depth, sources);
+    Symbol *symbol = new_unknown(table, depth, sources);
     limit_to_type(symbol, type);
     Value *value = number_value(type, of_symbol(symbol));
     value->is_wild = contains_pointer(type);
@@ -72,9 +72,10 @@ void add_vague_targets(Value *pointer, const List *objects, int depth, Sources s
 {
     const bool is_alone = objects->count + pointer->targets.count == 1;
     FOR_EACH (Object, object, *objects) {
-        const Polynomial offset = of_symbol(new_unknown(depth, sources));
+        const Polynomial offset = of_symbol(new_unknown(object->base->table, depth, sources));
         add_target(pointer,
-                   (Target){object, offset, NULL, is_alone ? always() : unknown_condition(depth), NULL});
+                   (Target){object, offset, NULL,
+                            is_alone ? always() : unknown_condition(object->base->table, depth), NULL});
     }
 }
 
@@ -159,8 +160,8 @@ const Value *chosen_value(const Condition *condition, const Value *then, const V
     else if (are_equal(then->number, otherwise->number))
         value->number = then->number;
     else {
-        Symbol *symbol =
-            unknown_function(format("real ? %p", (const void *)condition), then->number, otherwise->number);
+        Symbol *symbol = unknown_function(condition->table, format("real ? %p", (const void *)condition),
+                                          then->number, otherwise->number);
         symbol->depth = condition->depth > symbol->depth ? condition->depth : symbol->depth;
         symbol->start = START_UNKNOWN;
         value->number = of_symbol(symbol);

@@ -87,7 +87,6 @@ static Nest *summarise_with_help(Scopes *scopes, Stmt *statement, const Nodes *n
             (!is_refused && !map_get(&roles->is_hot, expr->function) && is_coarse(alone, roles->exposure)))
             recruit(roles, expr->function);
     }
-    /* Only the latest summary's symbols are alive. */
     return has_looked ? summarise(roles, scopes->function, statement) : nest;
 }
 

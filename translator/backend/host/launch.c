@@ -19,7 +19,7 @@ static const char *argument_address(Writer *writer, const Argument *argument)
         return format("&gpcc_launch.%s", members[argument->kind]);
     const Expr *value = argument->value;
     if (value->kind != EXPR_VARIABLE)
-        value = new_reference(computed_parameter(argument->value)->variable);
+        value = new_reference(computed_parameter(writer->nest->symbols, argument->value)->variable);
     return format("&%s", value_text(writer, value));
 }
 

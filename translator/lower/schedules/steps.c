@@ -52,7 +52,6 @@ static Plan *plan_step(const Schedule *schedule, const Step *step, const List *l
                    .rules.is_step = true};
     /* Round after round, a difference in rounding can grow without bound. */
     nest->rules.keeps_order = step->depth > 0;
-    forget_symbols();
     isolate(nest, &(List){0});
     if (!nest->refusal.reason)
         trace(nest);

@@ -61,7 +61,7 @@ static const Condition *domain_of(const Search *search, const Stmt *statement)
             continue;
         domain = domain ? domain : access->domain;
         if (beyond(domain, access->domain) != always())
-            return unknown_condition(1);
+            return unknown_condition(search->plan->nest->symbols, 1);
     }
     return domain;
 }
