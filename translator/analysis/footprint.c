@@ -157,9 +157,11 @@ Box footprint(const Access *access, const Level *window)
 /* Asks whether a read of the whole box after the nest could see anything older. */
 const Condition *when_filled(const Box *box, const List *writes)
 {
-    Access read = {.offset = box->offset, .size = box->size, .domain = box->when, .time = INT_MAX};
+    Object *object = ((const Access *)list_at(writes, 0))->object;
+    Access read = {
+        .object = object, .offset = box->offset, .size = box->size, .domain = box->when, .time = INT_MAX};
     for (int i = 0; i < box->rank; i++) {
-        const Polynomial counter = of_symbol(new_counter(access->object->base->table, i + 1));
+        const Polynomial counter = of_symbol(new_counter(object->base->table, i + 1));
         read.offset = add(read.offset, product_of(counter, box->strides[i]));
         read.domain = both(read.domain, not_negative(add_constant(subtract(box->counts[i], counter), -1)));
     }

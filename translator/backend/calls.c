@@ -5,7 +5,7 @@
 #include "backend/printer.h"
 #include "ir/build.h"
 #include "ir/library.h"
-#include "target/device_types.h"
+#include "target/interface.h"
 
 Phrase call_of(const char *callee, const List *arguments)
 {

@@ -4,7 +4,7 @@
 #include "backend/printer.h"
 #include "ir/build.h"
 #include "ir/library.h"
-#include "target/device_types.h"
+#include "target/interface.h"
 
 Phrase postfix(const char *text)
 {

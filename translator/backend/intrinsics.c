@@ -1,7 +1,7 @@
 /* Spells what a kernel asks of its device, and the minimum and maximum of generated code. */
 #include "backend/printer.h"
 #include "ir/build.h"
-#include "target/device_types.h"
+#include "target/interface.h"
 
 static char axis_of(const Expr *expr)
 {

@@ -4,7 +4,7 @@
 
 #include "backend/printer.h"
 #include "ir/library.h"
-#include "target/device_types.h"
+#include "target/interface.h"
 
 static const char *integer_name(const Printer *printer, const Type *type)
 {

@@ -89,7 +89,7 @@ typedef enum {
 } Operator;
 
 /* What a kernel asks of its device. Only a kernel printer knows how they are spelled.
-   'status', 'bounds', 'map', 'marks' and 'copies' are parameters with the types of ir/device_types.h. */
+   'status', 'bounds', 'map', 'marks' and 'copies' are parameters with the types of target/interface.h. */
 typedef enum {
     INTRINSIC_THREAD_INDEX,  /* (axis): long; this thread's place in the whole grid; axis 0 is x */
     INTRINSIC_THREAD_COUNT,  /* (axis): long */

@@ -4,7 +4,7 @@
 #include "lower/lowering.h"
 #include "support/arena.h"
 #include "symbolic/host_value.h"
-#include "target/device_types.h"
+#include "target/interface.h"
 
 void *copy_of(const Lowering *lowering, const void *original)
 {
@@ -20,38 +20,20 @@ List bodies_of(const Lowering *lowering)
     return bodies;
 }
 
-static Variable *new_array_parameter(ArgumentKind kind, const Object *object)
-{
-    const Variable *base = object->base->variable;
-    const char *name = base ? base->name : object->name;
-    if (kind == ARGUMENT_DEVICE && base)
-        return new_variable(name, base->type);
-    if (kind == ARGUMENT_BOUNDS)
-        return new_variable(format("%s_bounds", name), bounds_type());
-    return new_variable(format("%s_copies", name), copies_type());
-}
-
 static Variable *new_parameter(ArgumentKind kind, const Array *array)
 {
+    const ArgumentSource *source = source_of(kind);
+    Variable *parameter = new_variable(source->name, source->type());
+    const Variable *base = array ? array->object->base->variable : NULL;
+    if (kind == ARGUMENT_DEVICE && base)
+        return new_variable(base->name, base->type);
     if (array)
-        return new_array_parameter(kind, array->object);
-    switch (kind) {
-    case ARGUMENT_MAP:
-        return new_variable("map", map_type());
-    case ARGUMENT_MARKS:
-        return new_variable("marks", marks_type());
-    case ARGUMENT_STATUS:
-        return new_variable("status", status_type());
-    case ARGUMENT_TOTALS:
-        return new_variable("totals", pointer_type(void_type()));
-    case ARGUMENT_EARLIER: {
-        Variable *results = new_variable("earlier_results", pointer_type(integer_type(1, true)));
-        results->is_restrict = true;
-        return results;
+        parameter->name = format("%s_%s", base ? base->name : array->object->name, source->name);
+    if (kind == ARGUMENT_EARLIER) {
+        parameter->type = pointer_type(integer_type(1, true));
+        parameter->is_restrict = true;
     }
-    default:
-        return new_variable(kind == ARGUMENT_WINDOW_BEGIN ? "begin" : "end", long_type());
-    }
+    return parameter;
 }
 
 Expr *argument_reference(Lowering *lowering, ArgumentKind kind, const Array *array)

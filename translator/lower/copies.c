@@ -2,7 +2,7 @@
 #include "ir/build.h"
 #include "ir/walk.h"
 #include "lower/lowering.h"
-#include "target/device_types.h"
+#include "target/interface.h"
 
 enum {
     FOLDING_LANES = 32 /* threads that fold the copies of one element together */

@@ -5,7 +5,7 @@
 #include "lower/lowering.h"
 #include "support/arena.h"
 #include "symbolic/ranges.h"
-#include "target/device_types.h"
+#include "target/interface.h"
 
 enum {
     TABLE_BYTES = 16 << 10,

@@ -4,7 +4,7 @@
 #include "lower/lowering.h"
 #include "support/arena.h"
 #include "symbolic/host_value.h"
-#include "target/device_types.h"
+#include "target/interface.h"
 
 enum {
     AXIS_OF_LANES = AXIS_COUNT /* in place of an axis, for a loop that an iteration's lanes share out */

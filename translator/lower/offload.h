@@ -4,6 +4,7 @@
 
 #include "analysis/footprint.h"
 #include "analysis/plan/plan.h"
+#include "target/interface.h"
 
 /* As struct gpcc_array. */
 typedef struct {
@@ -23,20 +24,6 @@ typedef struct {
     const Array *first, *second;
     const Condition *when; /* invariant */
 } Alias;
-
-typedef enum {
-    ARGUMENT_VALUE,
-    ARGUMENT_DEVICE,
-    ARGUMENT_BOUNDS,
-    ARGUMENT_COPIES,
-    ARGUMENT_MAP,
-    ARGUMENT_MARKS,
-    ARGUMENT_STATUS,
-    ARGUMENT_WINDOW_BEGIN,
-    ARGUMENT_WINDOW_END,
-    ARGUMENT_TOTALS,
-    ARGUMENT_EARLIER,
-} ArgumentKind;
 
 typedef struct {
     ArgumentKind kind;

@@ -15,7 +15,7 @@
 #include "ir/describe.h"
 #include "ir/walk.h"
 #include "normalize/order_evaluation.h"
-#include "target/device_types.h"
+#include "target/interface.h"
 
 static bool equal(const char *first, const char *second)
 {

@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "support/arena.h"
+#include "support/embedded.h"
 #include "support/lexeme.h"
 #include "support/text.h"
 
@@ -11,12 +12,40 @@ typedef struct {
     const char *code;
 } Part;
 
+/* An enum's constants, or a struct's tag. */
+static const char *names_defined_by(const char *definition)
+{
+    Text names = {0};
+    for (const char *at = definition; *at; at = skip_blanks(skip_lexeme(at))) {
+        const int length = (int)(skip_lexeme(at) - at);
+        if (strncmp(at, *definition == 'e' ? "GPCC_" : "gpcc_", strlen("gpcc_")) != 0)
+            continue;
+        text_print(&names, " %.*s ", length, at);
+        if (*definition != 'e')
+            break;
+    }
+    return text_string(&names);
+}
+
+/* Each struct and enum of gpcc/runtime.h is a part too. */
+static void add_runtime_parts(List *parts)
+{
+    static const char closer[] = "\n};";
+    for (const char *line = runtime_declarations; *line; line = strchr(line, '\n') + 1) {
+        if (strchr(line, '\n')[-1] != '{')
+            continue;
+        const char *code = copy_string(line, (size_t)(strstr(line, closer) - line) + strlen(closer));
+        list_append(parts, arena_copy(&(Part){names_defined_by(code), code}, sizeof(Part)));
+    }
+}
+
 static const List *all_parts(void)
 {
     static const char marker[] = "//@";
     static List parts;
     if (parts.count > 0)
         return &parts;
+    add_runtime_parts(&parts);
     for (const char *start = strstr(prelude_text, marker); start;) {
         const char *names = start + strlen(marker);
         const char *code = strchr(names, '\n') + 1;

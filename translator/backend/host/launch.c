@@ -6,17 +6,10 @@
 
 static const char *argument_address(Writer *writer, const Argument *argument)
 {
-    static const char *const members[] = {
-        [ARGUMENT_DEVICE] = "device",         [ARGUMENT_BOUNDS] = "bounds",
-        [ARGUMENT_COPIES] = "copies",         [ARGUMENT_MAP] = "map",
-        [ARGUMENT_STATUS] = "status",         [ARGUMENT_WINDOW_BEGIN] = "window_begin",
-        [ARGUMENT_WINDOW_END] = "window_end", [ARGUMENT_TOTALS] = "totals",
-        [ARGUMENT_EARLIER] = "earlier",       [ARGUMENT_MARKS] = "marks",
-    };
     if (argument->array)
-        return format("&gpcc_bindings[%d].%s", argument->array->number, members[argument->kind]);
+        return format("&gpcc_bindings[%d].%s", argument->array->number, source_of(argument->kind)->member);
     if (argument->kind != ARGUMENT_VALUE)
-        return format("&gpcc_launch.%s", members[argument->kind]);
+        return format("&gpcc_launch.%s", source_of(argument->kind)->member);
     const Expr *value = argument->value;
     if (value->kind != EXPR_VARIABLE)
         value = new_reference(computed_parameter(writer->nest->symbols, argument->value)->variable);

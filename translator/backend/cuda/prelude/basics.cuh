@@ -1,63 +1,19 @@
-// The runtime's types, and what C has but C++ spells otherwise. See emit/prelude.h for the format.
+// The runtime's types, and what C has but C++ spells otherwise. See backend/cuda/prelude.h for the format.
 
-//@ status_t fault_t log_t
-// As in gpcc/runtime.h.
-struct fault_t {
-    unsigned long long kind;
-    long value, has_duplicates;
-};
+//@ status_t
+typedef gpcc_status status_t;
 
-struct log_t {
-    unsigned long long used, capacity;
-    char *bytes;
-};
-
-struct status_t {
-    void *fault, *log, *partials;
-    unsigned *blocks_done;
-    void *result, *echo;
-    long now;
-    void *math_errors;
-    long turn;
-};
-
-//@ marks_t shadow_t
-struct shadow_t {
-    unsigned long begin, end;
-    long granule_bits;
-    unsigned *cells;
-};
-
-struct marks_t {
-    void *shadows;
-    long count;
-};
+//@ marks_t
+typedef gpcc_marks marks_t;
 
 //@ bounds_t
-struct bounds_t {
-    char *begin;
-    unsigned long size;
-    long array;
-};
+typedef gpcc_bounds bounds_t;
 
-//@ map_t span_t
-struct span_t {
-    unsigned long host_begin, size;
-    long shift;
-};
-
-struct map_t {
-    span_t largest;
-    span_t *spans;
-    long count;
-};
+//@ map_t
+typedef gpcc_map map_t;
 
 //@ copies_t
-struct copies_t {
-    char *first;
-    long stride, count, begin, size;
-    long *stamps;
-};
+typedef gpcc_copies copies_t;
 
 //@ rank_in_block threads_in_block block_rank blocks_in_grid thread_rank
 __device__ inline unsigned rank_in_block()

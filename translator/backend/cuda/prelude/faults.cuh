@@ -3,21 +3,16 @@
 //@ has_faulted
 __device__ __forceinline__ bool has_faulted(status_t status)
 {
-    return ((volatile fault_t *)status.fault)->kind != 0;
+    return *(volatile long *)&status.fault->kind != 0;
 }
 
 //@ stop_thread
-// As in gpcc/runtime.h.
-enum {
-    fault_range = 1,
-    fault_conflict = 2
-};
-
 // The first thread to stop says why. Barriers and shuffles do not wait for a thread that has ended.
 [[noreturn]] __device__ __forceinline__ void stop_thread(status_t status, int kind, long value = 0)
 {
-    fault_t *fault = (fault_t *)status.fault;
-    if (!has_faulted(status) && atomicCAS(&fault->kind, 0ULL, (unsigned long long)kind) == 0)
+    gpcc_fault *fault = status.fault;
+    unsigned long long *first_kind = (unsigned long long *)&fault->kind;
+    if (!has_faulted(status) && atomicCAS(first_kind, 0ULL, (unsigned long long)kind) == 0)
         fault->value = value;
 #ifdef GPCC_SIM
     gpcc_exit_thread();
@@ -48,7 +43,7 @@ template <class T>
 __device__ __forceinline__ T *checked(T *pointer, bounds_t bounds, status_t status)
 {
     if (!is_inside(pointer, (unsigned long)bounds.begin, bounds.size))
-        stop_thread(status, fault_range, bounds.array);
+        stop_thread(status, GPCC_FAULT_RANGE, bounds.array);
     return pointer;
 }
 
@@ -73,7 +68,7 @@ __device__ __forceinline__ T gather_unaligned(const T *pointer, bounds_t bounds,
 __device__ __forceinline__ void report_miss(int missed, status_t status)
 {
     if (missed >= 0)
-        stop_thread(status, fault_range, missed);
+        stop_thread(status, GPCC_FAULT_RANGE, missed);
 }
 
 //@ on_device
@@ -95,7 +90,7 @@ __device__ __forceinline__ T *on_device(T *pointer, map_t map, long array, statu
 {
     if (is_inside(pointer, map.largest.host_begin, map.largest.size))
         return (T *)((unsigned long)pointer + map.largest.shift);
-    const span_t *span = map.spans;
+    const gpcc_span *span = map.spans;
     for (long count = map.count; count > 1; count -= count / 2) {
         if (span[count / 2].host_begin <= (unsigned long)pointer)
             span += count / 2;
@@ -103,20 +98,15 @@ __device__ __forceinline__ T *on_device(T *pointer, map_t map, long array, statu
     if (map.count > 0 && is_inside(pointer, span->host_begin, span->size))
         return (T *)((unsigned long)pointer + span->shift);
     if (!is_local(pointer))
-        stop_thread(status, fault_range, array);
+        stop_thread(status, GPCC_FAULT_RANGE, array);
     return pointer;
 }
 
 //@ report_math_error
-// As in gpcc/runtime.h.
-struct math_errors_t {
-    unsigned long long launches[2], notes[32][8];
-};
-
 // Every thread calls it, once, last. Underflow can be the rule, so few threads may go as far as the atomic.
 __device__ inline void report_math_error(unsigned long long note, status_t status)
 {
-    math_errors_t *errors = (math_errors_t *)status.math_errors;
+    gpcc_math_errors *errors = status.math_errors;
     if (block_rank() == 0 && rank_in_block() == 0)
         errors->launches[1 - status.turn] = errors->launches[status.turn] + 1;
     if (note == 0)
@@ -126,8 +116,8 @@ __device__ inline void report_math_error(unsigned long long note, status_t statu
     if (note < __shfl_sync(lanes, note, 31 - __clz(lanes)))
         return;
 #endif
-    note |= (errors->launches[status.turn] + 1) << 42;
-    unsigned long long *slot = errors->notes[block_rank() % 32];
+    note |= (errors->launches[status.turn] + 1) << GPCC_NOTE_BITS;
+    unsigned long long *slot = (unsigned long long *)errors->notes[block_rank() % GPCC_NOTE_SLOTS];
     if (note > *(volatile unsigned long long *)slot)
         atomicMax(slot, note);
 }

@@ -1,12 +1,6 @@
 // Printing from a kernel: records in the log of gpcc/runtime.h, which the host formats.
 
 //@ print
-enum {
-    GPCC_STDOUT = 1,
-    GPCC_STDERR = 2,
-    GPCC_FLUSH = 4
-};
-
 // Each of these stores a value at word 'at' of a record, unless that is null, and returns the next word.
 template <class Integer>
 __device__ inline long put_words(long *record, long at, Integer value)
@@ -35,13 +29,13 @@ __device__ inline long put_words(long *record, long at, const char *text)
 template <class... Values>
 __device__ __noinline__ int print(status_t status, int stream, Values... values)
 {
-    log_t *output = (log_t *)status.log;
+    gpcc_log *output = status.log;
     if (!output)
         return 0;
     long at = 3;
     ((at = put_words(nullptr, at, values)), ...);
     unsigned long long size = 8 * at;
-    unsigned long long start = atomicAdd(&output->used, size);
+    unsigned long long start = atomicAdd((unsigned long long *)&output->used, size);
     long *record = (long *)(output->bytes + start);
     if (start + size > output->capacity)
         return 0;
