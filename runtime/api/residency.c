@@ -4,6 +4,7 @@
 #include "coherence/host_accesses.h"
 #include "coherence/math_errors.h"
 #include "execute/thread.h"
+#include "reports/profile.h"
 #include "support/caller.h"
 
 #include <stdlib.h>
@@ -21,7 +22,7 @@ static __thread void *shielded[MAX_SHIELDED];
 
 /* Host code that declares many accesses runs at full speed once nothing is left on the device. That is done
    when declaring them has cost as much as it will. */
-static void count_host_access(DeviceContext *context)
+static void count_host_access(DeviceContext *context, const struct gpcc_site *site)
 {
     const size_t host_accesses = ++gpcc_thread()->host_accesses;
     if (host_accesses % HOST_ACCESSES_BETWEEN_REVIEWS != 0)
@@ -29,8 +30,10 @@ static void count_host_access(DeviceContext *context)
     size_t bytes = 0;
     for (size_t i = 0; i < context->device_copies.ranges.count; i++)
         bytes += range_size(context->device_copies.ranges.items[i]);
-    if (host_accesses >= bytes / BYTES_PER_HOST_ACCESS + 2 * context->device_copies.ranges.count)
-        gpcc_go_home(context);
+    if (host_accesses < bytes / BYTES_PER_HOST_ACCESS + 2 * context->device_copies.ranges.count)
+        return;
+    gpcc_go_home(context);
+    gpcc_record_interruption((Interruption){site, BY_MANY_ACCESSES});
 }
 
 void gpcc_touch(struct gpcc_site *site, const struct gpcc_array *arrays, const struct gpcc_access *accesses,
@@ -49,7 +52,7 @@ void gpcc_touch(struct gpcc_site *site, const struct gpcc_array *arrays, const s
     Footprint *footprint = &gpcc_thread()->footprint;
     gpcc_trace_footprint(context, footprint, &data);
     gpcc_host_touches(context, footprint);
-    count_host_access(context);
+    count_host_access(context, site);
     resume_caller(caller);
 }
 
@@ -229,10 +232,11 @@ void gpcc_escape(struct gpcc_site *site, void *const *spared, long spared_count)
     }
     const Caller caller = suspend_caller();
     DeviceContext *context = gpcc_serve(site, __builtin_frame_address(0));
+    gpcc_record_interruption((Interruption){site, BY_UNKNOWN_CODE});
     if (spares) {
         evict_unspared(context, spared, spared_count);
         gpcc_collect_math_errors(context);
-        count_host_access(context);
+        count_host_access(context, site);
     }
     if (!spares || context->device_copies.ranges.count == 0) {
         gpcc_go_home(context);

@@ -11,7 +11,7 @@
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 static Profile profile;
 static bool is_forked_child, has_run;
-static __thread const struct gpcc_site *latest_on_host; /* null if the last loop ran on the device */
+static __thread Interruption latest; /* since the last loop that ran on the device */
 
 double gpcc_profile_clock(void)
 {
@@ -112,6 +112,11 @@ void gpcc_record_footprint(LoopProfile *loop, size_t bytes)
     release_lock();
 }
 
+void gpcc_record_interruption(Interruption interruption)
+{
+    latest = interruption;
+}
+
 void gpcc_record_cold_start(LoopProfile *loop, const struct gpcc_call *call)
 {
     uintptr_t signature = 0; /* the same when arrays are swapped */
@@ -120,7 +125,7 @@ void gpcc_record_cold_start(LoopProfile *loop, const struct gpcc_call *call)
     take_lock();
     loop->cold_repeats += signature != 0 && signature == loop->arrays_signature;
     loop->arrays_signature = signature;
-    loop->interrupter = latest_on_host;
+    loop->interruption = latest;
     release_lock();
 }
 
@@ -128,7 +133,7 @@ void gpcc_record_run(LoopProfile *loop, Ran ran, const char *reason)
 {
     take_lock();
     has_run = true;
-    latest_on_host = ran == RAN_ON_DEVICE ? NULL : loop->site;
+    latest = (Interruption){ran == RAN_ON_DEVICE ? NULL : loop->site, BY_HOST_LOOP};
     loop->runs[ran]++;
     *stpncpy(loop->reasons[ran], reason, REASON_SIZE - 1) = '\0';
     release_lock();

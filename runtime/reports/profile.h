@@ -17,6 +17,16 @@ enum {
     REASON_SIZE = 200
 };
 
+/* What emptied the device between two loops. */
+typedef struct {
+    const struct gpcc_site *site; /* null if nothing is known */
+    enum {
+        BY_HOST_LOOP,
+        BY_UNKNOWN_CODE,
+        BY_MANY_ACCESSES
+    } cause;
+} Interruption;
+
 typedef struct {
     const struct gpcc_site *site;
     long runs[RAN_KINDS];
@@ -29,7 +39,7 @@ typedef struct {
     /* Runs that found the device empty, though the one before had used the same arrays. */
     long cold_repeats;
     uintptr_t arrays_signature;
-    const struct gpcc_site *interrupter; /* a loop that ran on the host just before the last cold start */
+    Interruption interruption; /* just before the last cold start */
 } LoopProfile;
 
 typedef struct {
@@ -77,6 +87,7 @@ void gpcc_record_start(const Device *device, double start);
 void gpcc_record_device_bytes(size_t bytes);
 void gpcc_record_pinned_bytes(size_t bytes);
 void gpcc_record_footprint(LoopProfile *loop, size_t bytes);
+void gpcc_record_interruption(Interruption interruption);
 void gpcc_record_cold_start(LoopProfile *loop, const struct gpcc_call *call);
 void gpcc_record_run(LoopProfile *loop, Ran ran, const char *reason);
 void gpcc_record_launch(LoopProfile *loop, long threads);

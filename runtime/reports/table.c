@@ -83,7 +83,13 @@ static void advise_on_forced(FILE *out, const ForcedCopies *forced)
 
 static void advise_on_cold(FILE *out, const Profile *profile, const LoopProfile *loop)
 {
-    const struct gpcc_site *site = loop->site, *interrupter = loop->interrupter;
+    static const char *const causes[] = {
+        [BY_HOST_LOOP] = "ran on the host in between",
+        [BY_UNKNOWN_CODE] = "may touch any of them; -fgp-info says why, and what to do",
+        [BY_MANY_ACCESSES] =
+            "goes through too many elements one by one; mark its loop too, or run it less often",
+    };
+    const struct gpcc_site *site = loop->site, *interrupter = loop->interruption.site;
     long runs = 0;
     for (Ran ran = 0; ran < RAN_KINDS; ran++)
         runs += loop->runs[ran];
@@ -92,8 +98,9 @@ static void advise_on_cold(FILE *out, const Profile *profile, const LoopProfile 
     if (loop->bytes_touched / (double)runs > (double)profile->peak_device_bytes)
         fputs(", because they do not all fit in the device's memory\n", out);
     else if (interrupter)
-        fprintf(out, ", because the loop at %s:%ld ran on the host in between\n", interrupter->file,
-                interrupter->line);
+        fprintf(out, ", because the %s at %s:%ld %s\n",
+                loop->interruption.cause == BY_HOST_LOOP ? "loop" : "code", interrupter->file,
+                interrupter->line, causes[loop->interruption.cause]);
     else if (gpcc_settings.verifies)
         fputs(", as every loop does under GP_VERIFY\n", out);
     else if (strcmp(site->function, "main") == 0)

@@ -156,11 +156,9 @@ static void visit_function(Search *search, const Function *function, unsigned st
 
 /* One host access for a whole host loop, or for the one element that an index function picks, takes the
    callee's code at the call. Any other callee announces for itself. */
-static void choose_summaries(const Search *search)
+static bool wants_summary(const Call *call)
 {
-    FOR_EACH (const Call, call, search->calls)
-        if ((call->state & IN_TIME_LOOP) && ((call->state & IS_HOT) || call->gives_address))
-            offer_summary(search->program, call->expr->function);
+    return (call->state & IN_TIME_LOOP) && ((call->state & IS_HOT) || call->gives_address);
 }
 
 /* Whether the object that was compiled alone has it announce. */
@@ -187,7 +185,7 @@ static void make_entries(Search *search, const Call *call, Map *members)
             (may_handle_signals(target) && !map_get(&search->roles.offloads, target)))
             continue;
         add_facts(&owner->linkage, target, FACT_ENTRY | (call->state & IN_TIME_LOOP ? FACT_IN_TIME_LOOP : 0));
-        if (!announces_already(owner, target, members))
+        if ((!owner->is_marked || (call->state & IN_TIME_LOOP)) && !announces_already(owner, target, members))
             must_change(owner, format("'%s' runs between marked loops", target->name));
     }
 }
@@ -228,7 +226,9 @@ static void connect_calls(Search *search)
         Part *part = part_of(search->program, call->caller);
         if (leads_to_loops_elsewhere(search, call))
             must_change(part, format("'%s' calls marked loops in other files", call->caller->name));
-        if (!take_summary(search->program, part, call->expr->function))
+        /* A marked file takes long to compile again. */
+        const bool may_summarise = wants_summary(call) || !part->is_marked || part->reason;
+        if (!may_summarise || !take_summary(search->program, part, call->expr->function))
             make_entries(search, call, &members);
         remark_on_unseen_callee(search, call);
     }
@@ -261,7 +261,9 @@ void follow_time_loops(Program *program)
             visit_function(&search, function, 0);
     if (search.states.count == 0)
         return;
-    choose_summaries(&search);
+    FOR_EACH (const Call, call, search.calls)
+        if (wants_summary(call))
+            offer_summary(program, call->expr->function);
     connect_calls(&search);
     FOR_EACH (Part, part, program->parts) {
         note_offloading_callees(&search, part);
