@@ -112,13 +112,27 @@ static bool has_copies_of(const Plan *plan, const Object *object)
     return false;
 }
 
+/* Each iteration then has a row or an element of its own, unless rows overflow. */
+static bool keeps_to_its_row(const Group *group, const Level *level)
+{
+    const Access *write = list_last(&group->writes);
+    const Polynomial pitch = coefficient_of(write->offset, level->counter);
+    const bool has_rows = !is_constant(pitch) || labs(constant_term(pitch)) > SHORT_LENGTH * write->size;
+    FOR_EACH (const Access, access, group->accesses)
+        if (!are_equal(coefficient_of(access->offset, level->counter), pitch) ||
+            (!are_equal(access->offset, write->offset) && (!has_rows || write->level == level)))
+            return false;
+    return true;
+}
+
 /* Whether its threads are only independent for some sizes. */
 static bool rests_on_sizes(const Plan *plan)
 {
-    const ChainLoop *chain_loop = plan->scans.count > 0 ? NULL : first_parallel_loop(plan);
+    const ChainLoop *shared = plan->scans.count > 0 ? NULL : first_parallel_loop(plan);
     FOR_EACH (const Group, group, plan->groups)
-        if (chain_loop && group->use == USE_SHARED &&
-            test_group(group, (Question){chain_loop->level, 0}).verdict.dependence == INDEPENDENT_IF)
+        if (shared && group->use == USE_SHARED && group->writes.count > 0 &&
+            !keeps_to_its_row(group, shared->level) &&
+            test_group(group, (Question){shared->level, 0}).verdict.dependence == INDEPENDENT_IF)
             return true;
     return false;
 }
@@ -134,33 +148,25 @@ static const Level *level_in(const Rival *rival, const Nest *whole, const Level 
     return NULL;
 }
 
-static bool leaves_loop_to_host(const Nest *nest, const List *rivals)
+/* Every iteration treats the arrays that it writes alike, so it can only come after the one before. */
+static bool is_time_loop(const Plan *whole)
 {
-    FOR_EACH (const Level, level, nest->levels) {
-        bool is_served = !is_long(level);
-        FOR_EACH (const Rival, rival, *rivals) {
-            const Level *root = level_of(nest, map_get(&nest->code.copies, rival->marked->loop));
-            is_served |= root && (is_inside(level, root) || is_inside(root, level));
-        }
-        if (!is_served)
-            return true;
-    }
-    return rivals->count == 0;
+    const Sources time = root_level(whole)->counter->sources;
+    FOR_EACH (const Group, group, whole->groups)
+        FOR_EACH (const Access, access, group->accesses)
+            if (!group->is_whole_variable &&
+                ((sources_of(access->offset) | sources_of(access->level->count)) & time))
+                return false;
+    return true;
 }
 
-/* Whether the rivals leave the device short of work, even if all their tests at run time pass. */
-static bool leave_room(const Marked *marked, const List *rivals)
+/* Whether it leaves the device short of work, even if all its tests at run time pass. */
+static bool leaves_room(const Rival *rival)
 {
-    FOR_EACH (const Rival, rival, *rivals) {
-        const Plan *plan = rival->plan;
-        if (rival->marked == marked && plan->is_wavefront)
-            return has_loop_off_chain(rival) || reaches_far(plan);
-        if (rival->marked == marked)
-            return plan->scans.count == 0 && (has_copies_of(plan, NULL) || has_few_threads(rival));
-        if (plan->is_wavefront || has_few_threads(rival))
-            return true;
-    }
-    return leaves_loop_to_host(marked->nest, rivals);
+    const Plan *plan = rival->plan;
+    if (plan->is_wavefront)
+        return has_loop_off_chain(rival) || reaches_far(plan);
+    return plan->scans.count == 0 && (has_copies_of(plan, NULL) || has_few_threads(rival));
 }
 
 /* The parameters for which the two references meet from different iterations of the level at 'position', in
@@ -254,7 +260,8 @@ static bool runs_in_order(const Model *model, const List *rivals, Polynomial cou
     return false;
 }
 
-/* Costs take all long loops for equal, but one that the rivals share out may be by far the longest. */
+/* Costs take all long loops for equal, but one that the rivals share out may be by far the longest.
+   A shared sum over a triangle is no longer than the host's loop. */
 static bool takes_threads_from(const Model *model, const List *rivals, const List *nodes)
 {
     FOR_EACH (const Node, node, *nodes) {
@@ -265,6 +272,7 @@ static bool takes_threads_from(const Model *model, const List *rivals, const Lis
                 FOR_EACH (const Rival, rival, *rivals) {
                     const Level *level = level_in(rival, model->nest, loop->level);
                     if (level && threads_along(rival, level) == LONG_LENGTH &&
+                        (loop->level->has_fixed_count || !node->is_sealed) &&
                         varies_with(part->domain, part->placement, loop->level->depth - 1) &&
                         !runs_in_order(model, rivals, loop->level->count))
                         return true;
@@ -374,12 +382,14 @@ static bool beats(const Model *model, const List *nodes, const Marked *marked, c
     return cost <= WORTHWHILE_SHARE * cost_with(model, rivals) && !takes_threads_from(model, rivals, nodes);
 }
 
+/* The loops inside a time loop are left to their own schedules. */
 static Model *model_if_worthwhile(const Marked *marked, const List *rivals)
 {
-    const bool has_room = is_set_to("always") || leave_room(marked, rivals);
-    bool is_in_doubt = false;
-    FOR_EACH (const Rival, rival, *rivals)
-        is_in_doubt = is_in_doubt || rests_on_sizes(rival->plan);
+    const Rival *own = marked->plans.count > 0 ? rivals->items[0] : NULL;
+    const bool has_room =
+        is_set_to("always") ||
+        (own ? leaves_room(own) : rivals->count == 0 || !is_time_loop(begin_plan(marked->nest, NULL)));
+    const bool is_in_doubt = own && rests_on_sizes(own->plan);
     Model *model = has_room || is_in_doubt ? build_model(marked->nest) : NULL;
     if (!model)
         return NULL;
