@@ -14,7 +14,9 @@ enum {
     RIM_SHARE = 100,
     /* A device copy that has had to move gets more, so that growing step by step takes linear time. */
     GROWTH_SHARE = 8,
-    MAX_SPARE_BYTES = 32 << 20
+    MAX_SPARE_BYTES = 32 << 20,
+    /* Up to this size, a download takes little longer than the wait for it. */
+    SMALL_ROW_BYTES = 256 << 10
 };
 
 DeviceCopy *gpcc_find_device_copy(const DeviceCopies *device_copies, Range range)
@@ -163,11 +165,28 @@ static DeviceCopy *enlarge(DeviceContext *context, Range range, const struct gpc
     return copy;
 }
 
+/* A time loop may fill an array a row at a time. Rows that share a device copy come back together, so a small
+   range reaches out to a copy of the same array that lies near it. */
+static Range with_neighbour(const DeviceCopies *device_copies, Range range, const struct gpcc_array *array)
+{
+    if (range_size(range) > SMALL_ROW_BYTES || gpcc_settings.memory_limit != SIZE_MAX || !array->base)
+        return range;
+    const size_t next = gpcc_ranges_find(&device_copies->ranges, range.begin);
+    for (size_t i = next > 0 ? next - 1 : 0; i <= next && i < device_copies->ranges.count; i++) {
+        const DeviceCopy *copy = device_copies->items[i];
+        const Range whole = join(range, copy->range);
+        if (copy->origin == (uintptr_t)array->base && range_size(copy->range) <= MAX_SPARE_BYTES &&
+            range_size(whole) <= 2 * (range_size(range) + range_size(copy->range)))
+            return whole;
+    }
+    return range;
+}
+
 DeviceCopy *gpcc_place(DeviceContext *context, Range range, const struct gpcc_array *array)
 {
     DeviceCopy *copy = gpcc_find_device_copy(&context->device_copies, range);
     if (!copy)
-        copy = enlarge(context, range, array);
+        copy = enlarge(context, with_neighbour(&context->device_copies, range, array), array);
     if (copy)
         gpcc_mark_in_use(&context->device_copies, copy);
     return copy;

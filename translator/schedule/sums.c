@@ -168,7 +168,10 @@ List share_out_sum(Model *model, const List *cycle)
         return steps;
     Buffer *partials =
         new_buffer(model, BUFFER_PARTS, sum->buffer->object, sum->access->type, sum->buffer->rank + 1);
-    isl_set *threads = isl_set_coalesce(isl_set_apply(isl_set_copy(part->domain), isl_map_copy(lanes)));
+    /* Lanes with no term count too, which keeps the loops over them plain. */
+    isl_set *threads = isl_set_flat_product(
+        isl_set_read_from_str(model->ctx, format("{ [lane] : 0 <= lane < %d }", SUM_LANES)),
+        isl_set_coalesce(isl_set_apply(isl_set_copy(part->domain), isl_map_copy(sum->elements))));
     list_append(&steps, step_of_lanes(part, sum, partials, lanes, threads));
     list_append(&steps, step_of_totals(model, part, sum, partials, threads));
     isl_set_free(threads);
