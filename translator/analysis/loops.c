@@ -2,9 +2,11 @@
 
 #include "analysis/plan/plan.h"
 #include "analysis/trace/trace.h"
+#include "ir/build.h"
 #include "normalize/isolate.h"
 #include "support/arena.h"
 #include "support/effort.h"
+#include "support/intern.h"
 
 enum {
     WORTH_A_LAUNCH = 32 /* iterations */
@@ -34,45 +36,85 @@ static void refuse_lasting_writes(Marked *marked)
         }
 }
 
-static Marked analyse_as(Stmt *loop, Function *function, const Directive *directive,
-                         const TranslateOptions *options)
+Marked *begin_loop(Stmt *loop, Function *function, const Directive *directive,
+                   const TranslateOptions *options)
 {
-    Nest *nest = NEW(Nest);
-    *nest = (Nest){.code.original = loop, .code.function = function, .rules.wraps = options->wraps};
-    Marked marked = {.loop = loop, .function = function, .directive = directive, .nest = nest};
-    if (runs_out_of_effort(nest))
-        return marked;
-    refuse_foreign_pragmas(nest);
-    isolate(nest, &options->linkage.program);
-    if (nest->refusal.reason || nest->code.missing.count > 0)
-        return marked;
-    trace(nest);
-    marked.is_traced = !nest->refusal.reason;
-    if (marked.is_traced)
-        marked.plans = plan_nest(nest, directive);
-    refuse_lasting_writes(&marked);
-    if (runs_out_of_effort(nest))
-        marked.plans = (List){0};
-    marked.is_traced &= effort_left() == EFFORT_FULL;
+    Marked *marked = NEW(Marked);
+    *marked = (Marked){
+        .loop = loop, .function = function, .directive = directive, .options = options, .nest = NEW(Nest)};
+    *marked->nest = (Nest){.code.original = loop, .code.function = function, .rules.wraps = options->wraps};
     return marked;
 }
 
-/* The clauses of a foreign mark were not written for us, so they are believed only where inference fails. */
-Marked analyse_loop(Stmt *loop, Function *function, const Directive *directive,
-                    const TranslateOptions *options)
+bool normalize_loop(Marked *marked)
 {
-    if (directive && directive->is_foreign) {
-        Directive *bare = arena_copy(directive, sizeof *directive);
-        bare->clauses = (List){0};
-        FOR_EACH (const Clause, clause, directive->clauses)
-            if (!clause->from_openmp)
-                list_append(&bare->clauses, clause);
-        const Marked marked = analyse_as(loop, function, bare, options);
-        if (marked.plans.count > 0 || marked.nest->code.missing.count > 0 ||
-            bare->clauses.count == directive->clauses.count)
-            return marked;
-    }
-    return analyse_as(loop, function, directive, options);
+    Nest *nest = marked->nest;
+    if (runs_out_of_effort(nest))
+        return false;
+    refuse_foreign_pragmas(nest);
+    isolate(nest, &marked->options->linkage.program);
+    return !nest->refusal.reason && nest->code.missing.count == 0;
+}
+
+List normalized_code(const Marked *marked)
+{
+    const Code *code = &marked->nest->code;
+    Function *holder = new_function(code->function->name, code->function->result);
+    holder->location = marked->loop->location;
+    holder->body = new_block();
+    append_stmt(holder->body, code->root);
+    List functions = {0};
+    list_append(&functions, holder);
+    list_extend(&functions, &code->functions);
+    return functions;
+}
+
+bool trace_accesses(Marked *marked)
+{
+    trace(marked->nest);
+    marked->is_traced = !marked->nest->refusal.reason;
+    return marked->is_traced;
+}
+
+static void plan_with(Marked *marked, const Directive *directive)
+{
+    marked->nest->refusal = (Refusal){0};
+    marked->is_traced = true;
+    marked->directive = directive;
+    marked->plans = plan_nest(marked->nest, directive);
+    refuse_lasting_writes(marked);
+}
+
+static const Directive *without_borrowed_clauses(const Directive *directive)
+{
+    Directive *bare = arena_copy(directive, sizeof *directive);
+    bare->clauses = (List){0};
+    FOR_EACH (const Clause, clause, directive->clauses)
+        if (!clause->from_openmp)
+            list_append(&bare->clauses, clause);
+    return bare->clauses.count < directive->clauses.count ? bare : directive;
+}
+
+/* The clauses of a foreign mark were not written for us, so they are believed only where inference fails. */
+bool plan_loop(Marked *marked)
+{
+    const Directive *directive = marked->directive;
+    plan_with(marked, directive && directive->is_foreign ? without_borrowed_clauses(directive) : directive);
+    if (marked->plans.count == 0 && marked->directive != directive)
+        plan_with(marked, directive);
+    if (runs_out_of_effort(marked->nest))
+        marked->plans = (List){0};
+    marked->is_traced &= effort_left() == EFFORT_FULL;
+    return true;
+}
+
+Marked *analyse_loop(Stmt *loop, Function *function, const Directive *directive,
+                     const TranslateOptions *options)
+{
+    Marked *marked = begin_loop(loop, function, directive, options);
+    if (normalize_loop(marked) && trace_accesses(marked))
+        plan_loop(marked);
+    return marked;
 }
 
 static bool is_worth_a_launch(const Marked *marked)
@@ -89,28 +131,71 @@ static bool is_worth_a_launch(const Marked *marked)
     return threads >= WORTH_A_LAUNCH;
 }
 
-static void search(const Marked *outer, Stmt *statement, const TranslateOptions *options, List *found)
+static void search(Marked *outer, Stmt *statement)
 {
     if (!statement)
         return;
     if (statement->kind == STMT_FOR) {
         const bool is_marked = statement->directive && statement->directive->kind == DIRECTIVE_OFFLOAD;
-        const Marked inner =
-            analyse_loop(statement, outer->function, is_marked ? statement->directive : NULL, options);
-        if (inner.plans.count > 0 && (is_marked || is_worth_a_launch(&inner))) {
-            list_append(found, arena_copy(&inner, sizeof inner));
+        const Marked *inner =
+            analyse_loop(statement, outer->function, is_marked ? statement->directive : NULL, outer->options);
+        if (inner->plans.count > 0 && (is_marked || is_worth_a_launch(inner))) {
+            list_append(&outer->inside, inner);
             return;
         }
     }
     FOR_EACH (Stmt, child, statement->children)
-        search(outer, child, options, found);
-    search(outer, statement->body, options, found);
-    search(outer, statement->otherwise, options, found);
+        search(outer, child);
+    search(outer, statement->body);
+    search(outer, statement->otherwise);
 }
 
-List find_parallel_loops_inside(const Marked *outer, const TranslateOptions *options)
+void find_parallel_loops_inside(Marked *outer)
 {
-    List found = {0};
-    search(outer, outer->loop->body, options, &found);
-    return found;
+    if (outer->nest->refusal.is_sequential && !outer->directive->is_foreign)
+        search(outer, outer->loop->body);
+}
+
+void refuse_missing(Nest *nest)
+{
+    List names = {0};
+    List calls = {0};
+    FOR_EACH (const Expr, call, nest->code.missing)
+        if (list_add_unique(&names, intern(format("'%s'", call->function->name))))
+            list_append(&calls, call);
+    if (calls.count == 0 || !refuse(&nest->refusal, "it calls %s, and no file of this link offers %s code",
+                                    join(&names, ", "), names.count > 1 ? "their" : "its"))
+        return;
+    FOR_EACH (const Expr, call, calls)
+        add_note(&nest->refusal, call->location,
+                 call->function->kind == FUNCTION_INDIRECT
+                     ? "no function that '%s' could point to has its address taken; call one by its name"
+                     : "'%s' is called here",
+                 call->function->name);
+    add_note(
+        &nest->refusal, nest->code.original->location,
+        "compile the files that define them with gpcc, and link their objects or static libraries; where "
+        "their source is not at hand, the declarations need '#pragma gp routine' as well");
+}
+
+bool is_open(const Directive *directive)
+{
+    Nest *alone = NEW(Nest);
+    *alone = (Nest){.code.original = directive->statement, .code.function = directive->function};
+    isolate(alone, &(List){0});
+    return alone->code.missing.count > 0 && !alone->refusal.reason;
+}
+
+void report_refusal(const Marked *marked)
+{
+    const Refusal *refusal = &marked->nest->refusal;
+    const Directive *directive = marked->loop->directive;
+    if (directive->is_foreign)
+        remark(directive->location, "this loop stays as gcc compiles it: %s", refusal->reason);
+    else if (marked->options->fallback)
+        warning(directive->location, "this loop stays on the host: %s", refusal->reason);
+    else
+        error(directive->location, "cannot offload this loop: %s", refusal->reason);
+    FOR_EACH (const Remark, entry, refusal->notes)
+        note(entry->location.file ? entry->location : marked->loop->location, "%s", entry->text);
 }

@@ -1,4 +1,4 @@
-add_layer(backend lower residency)
+add_layer(backend residency)
 
 # In this order: a helper may use only those before it.
 set(prelude_files basics math complex complex_math faults marks printing operations atomics reductions)

@@ -1,51 +1,14 @@
-#include "backend/host/callees.h"
+/* The text around calls of functions that are instrumented, or may be.
 
+   A function of another file is known only by its address. Each object lists those of its functions that
+   are, and a caller looks the address up when it runs. So whatever the linker or the loader makes of a
+   name, code that is not instrumented is never entered while data that it can reach is on the device. */
 #include <string.h>
 
 #include "analysis/mpi_calls.h"
 #include "backend/host/mpi.h"
+#include "backend/host/scopes.h"
 #include "residency/special_calls.h"
-
-const Function *function_called_by(const Expr *call)
-{
-    return (indirect_call_in(call) ? indirect_call_in(call) : call)->function;
-}
-
-bool has_addressed_literal(const Nodes *nodes)
-{
-    FOR_EACH (const Expr, expr, nodes->expressions)
-        if (expr->kind == EXPR_LITERAL && expr->variable->is_addressed)
-            return true;
-    return false;
-}
-
-/* A jump back into this unit would leave a shield up, over arrays that its code can reach. */
-static bool may_shield(const Scopes *scopes, const Nodes *nodes)
-{
-    return !scopes->has_landing && !has_addressed_literal(nodes);
-}
-
-CallGlue plan_calls(Scopes *scopes, const Stmt *statement, const List *calls, const char *touches)
-{
-    Roles *roles = &scopes->roles;
-    CallGlue around = {.calls = *calls, .location = statement->location, .touches = touches};
-    bool may_escape = false;
-    FOR_EACH (const Expr, call, *calls) {
-        const Function *callee = function_called_by(call);
-        may_escape |= is_tested_callee(callee) || is_interposable(callee) ||
-                      (callee->body && !map_get(&roles->offloads, callee));
-        const List targets = indirect_call_in(call) ? targets_of_call(indirect_call_in(call)) : (List){0};
-        FOR_EACH (const Function, target, targets)
-            if (scopes->time_loops > 0)
-                recruit(roles, target);
-    }
-    const Nodes nodes = nodes_of_stmt(statement);
-    if (may_escape)
-        around.spared =
-            spared_variables(roles->exposure, scopes->function, statement->span.begin, &nodes.expressions);
-    around.shields = around.spared.count > 0 && may_shield(scopes, &nodes);
-    return around;
-}
 
 /* A condition. Each test remembers its last answer, so that a hot call costs a comparison. */
 static const char *test_of(Scopes *scopes, const char *address, const char *kinds)
@@ -77,13 +40,13 @@ static const char *test_of_name(Scopes *scopes, const Function *callee)
                    "GPCC_ANNOUNCES | GPCC_ANNOUNCES_VARIADIC");
 }
 
-static const char *resume_or_escape(Scopes *scopes, const CallGlue *around, const char *test, bool resumes)
+static const char *resume_or_escape(Scopes *scopes, const Calls *around, const char *test, bool resumes)
 {
     return format("if (gpcc_scope | gpcc_resident) { if (%s) { %s } else %s }", test,
                   resumes ? RESUME_SCOPE : "", escape_text(scopes, around->location, &around->spared));
 }
 
-const char *before_calls(Scopes *scopes, const CallGlue *around)
+const char *before_calls(Scopes *scopes, const Calls *around)
 {
     if (around->calls.count == 1 && indirect_call_in(around->calls.items[0]))
         return "";
@@ -99,16 +62,16 @@ const char *before_calls(Scopes *scopes, const CallGlue *around)
     return tests.count == 0 ? RESUME_SCOPE : resume_or_escape(scopes, around, join(&tests, " && "), true);
 }
 
-static const char *shield_text(const CallGlue *around)
+static const char *shield_text(const Calls *around)
 {
     return format("const long gpcc_unshielded = gpcc_shielded; "
                   "if (gpcc_resident) { void *gpcc_spared[] = {%s}; gpcc_shield(gpcc_spared, %d); } ",
                   list_of(&around->spared, "(void *)", ""), around->spared.count);
 }
 
-static void open_call(Splice *splice, const CallGlue *around, const Expr *call)
+static void open_call(Splice *splice, const Calls *around, const Expr *call, const char *again)
 {
-    if (around->touches || around->shields)
+    if (again || around->shields)
         open_at(splice, call->span.begin,
                 format("({ %s%s", around->shields ? shield_text(around) : "",
                        call->type->kind == TYPE_VOID ? "" : "__auto_type gpcc_returned = "));
@@ -117,8 +80,8 @@ static void open_call(Splice *splice, const CallGlue *around, const Expr *call)
 }
 
 /* Where a statement has several calls, their order is unknown, so none may undo another's escape. Nobody
-   has announced the strings among the variable arguments of a call through a pointer. */
-static void close_call(Scopes *scopes, const CallGlue *around, const Expr *call)
+   has reported the strings among the variable arguments of a call through a pointer. */
+static void close_call(Scopes *scopes, const Calls *around, const Expr *call, const char *again)
 {
     Splice *splice = &scopes->glue->splice;
     if (indirect_call_in(call))
@@ -126,30 +89,29 @@ static void close_call(Scopes *scopes, const CallGlue *around, const Expr *call)
                  format("; %s gpcc_callee; })",
                         resume_or_escape(scopes, around, test_of(scopes, "gpcc_callee", "GPCC_ANNOUNCES"),
                                          around->calls.count == 1)));
-    if (around->touches || around->shields)
+    if (again || around->shields)
         close_at(splice, call->span.end,
                  format("; %s%s %s})",
                         around->shields
                             ? "if (gpcc_shielded > gpcc_unshielded) gpcc_shielded = gpcc_unshielded; "
                             : "",
-                        around->touches ? around->touches : "",
-                        call->type->kind == TYPE_VOID ? "" : "gpcc_returned; "));
+                        again ? again : "", call->type->kind == TYPE_VOID ? "" : "gpcc_returned; "));
 }
 
-void surround_calls(Scopes *scopes, const CallGlue *around)
+void surround_calls(Scopes *scopes, const Calls *around, const char *again)
 {
     FOR_EACH (const Expr, call, around->calls)
-        open_call(&scopes->glue->splice, around, call);
+        open_call(&scopes->glue->splice, around, call, again);
     for (int i = around->calls.count - 1; i >= 0; i--)
-        close_call(scopes, around, around->calls.items[i]);
+        close_call(scopes, around, around->calls.items[i], again);
 }
 
 /* An alias names this very body, even where another definition takes over the function's own name. */
-void list_announcing_functions(Scopes *scopes)
+void list_instrumented_functions(Scopes *scopes)
 {
     Text *output = &scopes->glue->output;
     List entries = {0};
-    FOR_EACH (const Function, function, scopes->roles.members) {
+    FOR_EACH (const Function, function, scopes->plan->roles.members) {
         const char *name = function->name;
         if (function->is_static ? !function->is_addressed : function->is_inline || strcmp(name, "main") == 0)
             continue;

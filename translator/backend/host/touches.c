@@ -1,20 +1,9 @@
-/* The function that announces what a piece of host code touches. */
-#include <string.h>
-
-#include "analysis/trace/trace.h"
-#include "backend/host/observers.h"
-#include "ir/build.h"
-#include "ir/describe.h"
-#include "ir/effects.h"
-#include "ir/walk.h"
-#include "support/intern.h"
-#include "symbolic/host_value.h"
+/* Writes the function that tells the runtime what a piece of host code touches. */
+#include "backend/host/scopes.h"
 
 enum {
-    REMARKABLE_BYTES = 256,
     /* gcc takes 40 ms to optimise a function that does little but fill in tables, and 7 ms not to. */
-    OPTIMISED_SITES = 100,
-    SCATTERED_BYTES = 64 << 10 /* fetching less takes no longer than fetching a few elements one by one */
+    OPTIMISED_SITES = 100
 };
 
 /* Its boxes are only right if the guards hold. */
@@ -29,194 +18,18 @@ static void write_guards(Writer *writer, const Nest *nest)
     }
 }
 
-static bool is_text(const Array *array)
-{
-    FOR_EACH (const Access, access, array->object->accesses)
-        if (!access->is_text)
-            return false;
-    return array->is_unbounded;
-}
-
-/* As a struct with a name in it. What is only read from it is not worth a remark. */
-static bool holds_text(const Array *array)
-{
-    FOR_EACH (const Access, access, array->object->accesses)
-        if (access->is_text && !array->is_written)
-            return true;
-    return false;
-}
-
-/* The runtime can find where a string ends, unless the same code may first make it longer. */
-static void mark_texts(const Offload *offload)
-{
-    FOR_EACH (const Array, array, offload->arrays)
-        if (array->is_written && array->element->size == 1)
-            return;
-    FOR_EACH (const Array, array, offload->arrays)
-        FOR_EACH (Box, box, array->boxes)
-            if (is_text(array) && (box->flags & GPCC_UNBOUNDED))
-                box->flags |= GPCC_TEXT;
-}
-
-static Polynomial bytes_in(const Box *box)
-{
-    Polynomial bytes = constant(box->size);
-    for (int i = 0; i < box->rank; i++)
-        bytes = product_of(bytes, box->counts[i]);
-    return bytes;
-}
-
-/* NULL if it is too little to speak of. */
-static const char *amount_of(const Array *array)
-{
-    if (array->is_unbounded)
-        return "all of it";
-    Polynomial bytes = constant(0);
-    FOR_EACH (const Box, box, array->boxes) {
-        const Polynomial own = bytes_in(box);
-        const bool is_counted = !array->is_written || (box->flags & GPCC_WRITE);
-        if (is_counted && (!is_constant(own) || constant_term(own) > 0))
-            bytes = add(bytes, own);
-    }
-    if (is_constant(bytes) && constant_term(bytes) < REMARKABLE_BYTES)
-        return NULL;
-    const Variable *variable = array->object->variable;
-    if (variable && variable->type->size > 0 && is_constant(bytes) &&
-        constant_term(bytes) >= variable->type->size)
-        return "all of it";
-    const Expr *amount = host_long(bytes);
-    const Nodes nodes = nodes_of_expr(amount);
-    FOR_EACH (const Expr, expr, nodes.expressions)
-        if (expr->kind == EXPR_VARIABLE && strcmp(expr->variable->name, "value") == 0)
-            return "the elements that it touches"; /* the user has no name for this figure */
-    return format("up to %s bytes of it", describe_expr(amount));
-}
-
-static void say_what_moves(const Offload *offload, const Nest *nest, const Exposure *exposure, bool is_short)
-{
-    Map is_named = {0};
-    FOR_EACH (const Array, array, offload->arrays) {
-        const Variable *variable = array->object->variable;
-        const char *amount = amount_of(array);
-        if (!amount || holds_text(array) || (variable && !is_seen_on_device(exposure, variable)) ||
-            map_get(&is_named, intern(array->object->name)))
-            continue;
-        map_put(&is_named, intern(array->object->name), array);
-        remark(nest->code.original->location,
-               "the host %s '%s' here, between offloaded loops, so %s may move each time%s; %s, or run it "
-               "less often",
-               array->is_written ? "writes" : "reads", array->object->name, amount,
-               is_short && array->is_unbounded
-                   ? format(" that the loop has over %d iterations", GPCC_FEW_PLACES)
-                   : "",
-               is_loop(nest->code.original) ? "mark this loop too" : "do this work in a marked loop");
-    }
-}
-
-static bool has_unbounded_array(const Offload *offload)
-{
-    FOR_EACH (const Array, array, offload->arrays)
-        if (array->is_unbounded && !is_text(array))
-            return true;
-    return false;
-}
-
-/* A test of its range bounds such an access, but the bounds say little of where it goes. */
-static bool goes_where_data_says(const Access *access)
-{
-    const List symbols = varying_symbols(access->offset);
-    bool has_data = false;
-    FOR_EACH (const Symbol, symbol, symbols)
-        has_data |= symbol->kind != SYMBOL_COUNTER;
-    if (!has_data || !access->level || !access->level->loop)
-        return false;
-    const Box box = footprint(access, NULL);
-    const Polynomial bytes = bytes_in(&box);
-    return !is_constant(bytes) || constant_term(bytes) > SCATTERED_BYTES;
-}
-
-/* Whether a host access of the accesses (of Access) may cover far more than they touch. */
-static bool is_scattered(const Offload *offload, const List *accesses)
-{
-    FOR_EACH (const Access, access, *accesses)
-        if (goes_where_data_says(access))
-            return true;
-    return has_unbounded_array(offload);
-}
-
-/* The loop, if it is known how long it is but not where in some array it goes; else NULL. */
-static const Level *scattered_loop(const Offload *offload, const Nest *nest, const List *accesses)
-{
-    const Level *level = level_of(nest, nest->code.root);
-    if (!level || !level->is_counted || !level->has_fixed_count)
-        return NULL;
-    /* A string that is printed is a level too. */
-    FOR_EACH (const Level, other, nest->levels)
-        if (other != level && other->loop)
-            return NULL;
-    return is_scattered(offload, accesses) ? level : NULL;
-}
-
-/* Of Access. */
-static List shared_accesses(const Nest *nest, const Exposure *exposure)
-{
-    List kept = {0};
-    FOR_EACH (const Access, access, nest->accesses) {
-        const Object *object = access->object;
-        const bool leads_on = access->leads_to && access->leads_to->accesses.count > 0;
-        if (object->kind != OBJECT_LOCAL &&
-            (leads_on || !object->variable || may_be_on_device(exposure, object->variable)))
-            list_append(&kept, access);
-    }
-    return kept;
-}
-
-bool is_coarse(const Nest *nest, const Exposure *exposure)
-{
-    Offload offload = {0};
-    const List accesses = shared_accesses(nest, exposure);
-    find_host_arrays(&offload, &accesses, true);
-    /* What one loop does to some rows of 'double **' is announced for the rows of every other loop too. */
-    FOR_EACH (const Array, array, offload.arrays)
-        if (array->object->kind == OBJECT_REACHED && array->boxes.count > 1 && nest->levels.count > 1)
-            return true;
-    return is_scattered(&offload, &accesses);
-}
-
-/* Of Expr: the calls in the nest, and in its callees. */
-static List calls_in(const Nest *nest)
-{
-    const List expressions = expressions_in(nest);
-    List calls = {0};
-    FOR_EACH (const Expr, expr, expressions)
-        if (expr->kind == EXPR_CALL)
-            list_append(&calls, expr);
-    return calls;
-}
-
-/* Code that runs in its midst, or at exit, sees the bytes that were to be written later. */
-static bool may_be_seen_midway(const Nest *nest, const List *calls)
-{
-    FOR_EACH (const Expr, call, *calls)
-        if (may_be_observed(call))
-            return true;
-    return nest->effects.stops;
-}
-
 /* An expression for what must happen first, whatever memory the nest touches; or NULL. */
-static const char *preparation(Glue *glue, const Nest *nest, const List *calls)
+static const char *preparation(Glue *glue, const Touches *touches)
 {
-    unsigned effects = 0;
-    FOR_EACH (const Expr, call, *calls)
-        effects |= effects_of(call->function);
+    const Nest *nest = touches->nest;
     const char *test = interposition_test(glue, nest);
-    const char *site = test || (effects & EFFECTS_OUTSIDE) ? define_site(glue, nest->code.original->location,
-                                                                         nest->code.function->name, false)
-                                                           : NULL;
+    const char *site = test || touches->uses_outside ? define_site(glue, nest->code.original->location,
+                                                                   nest->code.function->name, false)
+                                                     : NULL;
     List steps = {0};
     if (test)
         list_append(&steps, format("%s ? (void)0 : gpcc_escape(&%s, 0, 0)", test, site));
-    if (effects & EFFECTS_OUTSIDE)
+    if (touches->uses_outside)
         list_append(&steps, format("gpcc_share(&%s)", site));
     if (nest->effects.reads_clock)
         list_append(&steps, "gpcc_wait()");
@@ -235,23 +48,14 @@ static bool computes_with_reals(const Writer *writer)
     return false;
 }
 
-Touches write_touches(Glue *glue, const Nest *nest, const Exposure *exposure, TouchOptions options)
+TouchCall write_touches(Glue *glue, const Touches *touches)
 {
-    Offload offload = {0};
-    const List kept = shared_accesses(nest, exposure);
-    const List calls = calls_in(nest);
-    find_host_arrays(&offload, &kept, options.is_repeated || may_be_seen_midway(nest, &calls));
-    const char *first = preparation(glue, nest, &calls);
-    if (offload.arrays.count == 0)
-        return (Touches){"", first, false};
-    mark_texts(&offload);
-    const Level *scattered = options.may_decline ? scattered_loop(&offload, nest, &kept) : NULL;
-    const bool is_always_short =
-        scattered && is_constant(scattered->count) && constant_term(scattered->count) <= GPCC_FEW_PLACES;
-    if (scattered && is_constant(scattered->count) && constant_term(scattered->count) > GPCC_MANY_PLACES)
-        scattered = NULL;
-    if (options.is_in_time_loop && !is_always_short)
-        say_what_moves(&offload, nest, exposure, scattered != NULL);
+    if (!touches)
+        return (TouchCall){"", NULL};
+    const Nest *nest = touches->nest;
+    const char *first = preparation(glue, touches);
+    if (touches->memory.arrays.count == 0)
+        return (TouchCall){"", first};
 
     forget_host_names(glue->printer);
     const Interface interface = find_interface(nest->code.original, NULL);
@@ -260,12 +64,12 @@ Touches write_touches(Glue *glue, const Nest *nest, const Exposure *exposure, To
     if (first)
         text_line(&writer.body, "%s;", first);
     write_guards(&writer, nest);
-    if (scattered) {
-        const char *iterations = number_text(&writer, scattered->count);
+    if (touches->scattered) {
+        const char *iterations = number_text(&writer, touches->scattered->count);
         text_line(&writer.body, "if (gpcc_is_few(%s))", iterations);
         text_line(&writer.body, "    return 1;");
     }
-    const int count = write_descriptors(&writer, &offload);
+    const int count = write_descriptors(&writer, &touches->memory);
     text_line(&writer.body, "gpcc_touch(&%s, gpcc_arrays, gpcc_accesses, %d);", writer.site, count);
     text_line(&writer.body, "return 0;");
 
@@ -275,5 +79,5 @@ Touches write_touches(Glue *glue, const Nest *nest, const Exposure *exposure, To
               is_plain ? " __attribute__((optimize(0)))" : "");
     text_line(&glue->output, "\nstatic int %s(void **gpcc_arguments)\n{\n%s}", name,
               text_string(&writer.body));
-    return (Touches){pack_arguments(&interface), format("%s(gpcc_arguments)", name), scattered != NULL};
+    return (TouchCall){pack_arguments(&interface), format("%s(gpcc_arguments)", name)};
 }

@@ -18,14 +18,14 @@ static Assessment assess_plan(Plan *plan)
     return assessment;
 }
 
-static Assessment assess_marked(Marked *marked, const TranslateOptions *options)
+static Assessment assess_marked(Marked *marked)
 {
     const Nest *nest = marked->nest;
     if (nest->code.missing.count > 0 && !nest->refusal.reason)
         return (Assessment){.obstacle = format("it calls '%s', whose code is not at hand",
                                                ((const Expr *)nest->code.missing.items[0])->function->name)};
-    List inside = nest->refusal.is_sequential ? find_parallel_loops_inside(marked, options) : (List){0};
-    const Schedule *schedule = schedule_loop(marked, &inside, "kernel", false);
+    find_parallel_loops_inside(marked);
+    const Schedule *schedule = schedule_loop(marked, "kernel");
     if (schedule) {
         Assessment assessment = {0};
         FOR_EACH (const Step, step, schedule->steps)
@@ -47,8 +47,8 @@ Assessment assess_loop(const Stmt *loop, const Function *function, const Transla
                              .statement = (Stmt *)loop,
                              .statics = outer_statics(loop)};
     begin_budget(1);
-    Marked marked = analyse_loop(directive->statement, directive->function, directive, options);
-    const Assessment assessment = assess_marked(&marked, options);
+    Marked *marked = analyse_loop(directive->statement, directive->function, directive, options);
+    const Assessment assessment = assess_marked(marked);
     end_budget();
     return assessment;
 }

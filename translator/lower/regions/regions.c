@@ -217,10 +217,10 @@ static FusedKernel *try_fused_kernel(const Search *search, const Region *region,
         return NULL;
     loop->span = region->first->span;
     Function *holder = surround(search, &fused_kernel, loop, all_instances);
-    const Marked marked = analyse_loop(loop, holder, NULL, search->options);
-    Plan *plan = marked.plans.count > 0 ? marked.plans.items[0] : NULL;
+    const Marked *marked = analyse_loop(loop, holder, NULL, search->options);
+    Plan *plan = marked->plans.count > 0 ? marked->plans.items[0] : NULL;
     if (!plan || plan->is_wavefront || plan->scans.count > 0 ||
-        level_of(marked.nest, marked.nest->code.root)->domain == never() ||
+        level_of(marked->nest, marked->nest->code.root)->domain == never() ||
         !keeps_meaning(&fused_kernel, plan, depth, all_instances))
         return NULL;
     plan->needs_arrays_apart = true;

@@ -2,7 +2,6 @@
    less time to compile, and can stream data that is too large for the device. A cheap look at them says
    whether to search at all, and then both are costed in the same way. */
 #include <math.h>
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -401,7 +400,7 @@ static Model *model_if_worthwhile(const Marked *marked, const List *rivals)
     return has_room || has_misfits ? model : NULL;
 }
 
-Schedule *schedule_loop(Marked *marked, List *inside, const char *name, bool dumps)
+Schedule *schedule_loop(Marked *marked, const char *name)
 {
     const bool is_forced = is_set_to("always");
     if (!marked->is_traced || is_set_to("never") || fixes_mapping(marked->loop))
@@ -409,7 +408,7 @@ Schedule *schedule_loop(Marked *marked, List *inside, const char *name, bool dum
     List rivals = {0};
     if (marked->plans.count > 0)
         add_rival(&rivals, marked);
-    FOR_EACH (Marked, inner, *inside)
+    FOR_EACH (Marked, inner, marked->inside)
         add_rival(&rivals, inner);
     Model *model = model_if_worthwhile(marked, &rivals);
     if (!model)
@@ -430,8 +429,8 @@ Schedule *schedule_loop(Marked *marked, List *inside, const char *name, bool dum
     const bool regroups = !is_forced && !beats(model, &nodes, marked, &sound);
     if (regroups && has_sum(model) && !(own && plan_tiles(own->plan, TILES_FOR_REUSE)))
         nodes = find_schedule(model, true);
-    if (dumps)
-        (void)fputs(dump_schedule(model, &nodes), stdout);
+    if (marked->options->dump_ir)
+        marked->search_text = dump_schedule(model, &nodes);
     if (nodes.count == 0 || (regroups && !beats(model, &nodes, marked, &sound)))
         return NULL;
     Schedule *schedule = lower_schedule(model, &nodes, marked->directive, name);

@@ -20,7 +20,7 @@ typedef struct {
     Variable *lows[MAX_DEPTH], *lengths[MAX_DEPTH]; /* inputs: the box of its subscripts */
 } Temporary;
 
-typedef struct {
+typedef struct Schedule {
     Model *model;
     Offload *whole;   /* the arrays, guards and outcomes of the marked loop; it has no procedures */
     Stmt *program;    /* blocks, loops, branches, declarations and the steps' launches, over the inputs */
@@ -33,9 +33,9 @@ typedef struct {
 } Schedule;
 
 /* choice.c */
-/* NULL unless it beats the plans of the loop itself, or else those of the loops 'inside' it (of Marked).
+/* NULL unless it beats the plans of the loop itself, or else those of the loops inside it.
    Notes which of those plans are void. */
-Schedule *schedule_loop(Marked *marked, List *inside, const char *name, bool dumps);
+Schedule *schedule_loop(Marked *marked, const char *name);
 
 /* steps.c */
 /* NULL if a step cannot be lowered. */
