@@ -26,7 +26,7 @@ typedef struct {
 } Verdicts;
 
 enum {
-    CACHED_REACHES = 16
+    CACHED_REACHES = 256 /* a multigrid cycle has one for each loop and level */
 };
 
 /* Following pointers takes far longer than a kernel does, so a time loop does it once. The cache holds while
@@ -34,7 +34,8 @@ enum {
 typedef struct {
     Reach *items[CACHED_REACHES]; /* the newest last */
     size_t count;
-    Verdicts verdicts; /* which rest on the contents of memory too */
+    unsigned long made; /* so far, in all */
+    Verdicts verdicts;  /* which rest on the contents of memory too */
 } Reaches;
 
 typedef struct {

@@ -20,7 +20,9 @@ struct Reach {
     Ranges sure_reads, vague_reads, sure_writes, vague_writes;
     Ranges rough; /* those parts of the vague ones that are whole mappings or stacks */
 
-    bool is_tested; /* its arrays have been found not to conflict with each other */
+    unsigned long number;       /* from 1, in the order in which they were made */
+    unsigned long spares_until; /* it writes no pointer of those up to this number */
+    bool is_tested;             /* its arrays have been found not to conflict with each other */
 
     /* Set by gpcc_plan_reach */
     bool is_planned;

@@ -12,7 +12,10 @@ enum {
     BRIDGED_GAP = 256,
     /* Each cluster is a device allocation, and a step in the kernels' search. */
     FEW_CLUSTERS = 256,
-    MAX_CLUSTER_GAP = 256 << 10
+    MAX_CLUSTER_GAP = 256 << 10,
+    /* An answer takes up to a hundred bytes for each pointer. */
+    FEW_REACHES = 16,
+    MANY_POINTERS = 1 << 23
 };
 
 static void destroy(Reach *reach)
@@ -60,8 +63,15 @@ void gpcc_forget_overwritten_reaches(Reaches *reaches, const Footprint *footprin
 {
     bool is_dropped[CACHED_REACHES];
     size_t count = reaches->count;
-    for (size_t i = 0; i < count; i++)
-        is_dropped[i] = gpcc_may_write(footprint, &reaches->items[i]->slots);
+    Footprint direct = *footprint;
+    direct.reach = NULL;
+    for (size_t i = 0; i < count; i++) {
+        const bool is_spared =
+            footprint->reach && reaches->items[i]->number <= footprint->reach->spares_until;
+        is_dropped[i] = gpcc_may_write(is_spared ? &direct : footprint, &reaches->items[i]->slots);
+    }
+    if (footprint->reach)
+        footprint->reach->spares_until = reaches->made;
     Verdicts *verdicts = &reaches->verdicts;
     for (size_t i = verdicts->count; i-- > 0;) {
         if (verdicts->items[i]->is_on_device && gpcc_may_write(footprint, &verdicts->items[i]->inputs.set))
@@ -113,6 +123,14 @@ static Reach *ask(const struct gpcc_site *site, const struct gpcc_data *data)
     return reach;
 }
 
+static bool is_full(const Reaches *reaches)
+{
+    size_t pointers = 0;
+    for (size_t i = 0; i < reaches->count; i++)
+        pointers += reaches->items[i]->pointer_count;
+    return reaches->count == CACHED_REACHES || (reaches->count >= FEW_REACHES && pointers > MANY_POINTERS);
+}
+
 Reach *gpcc_follow_pointers(DeviceContext *context, const struct gpcc_data *data)
 {
     bool follows = false;
@@ -125,9 +143,10 @@ Reach *gpcc_follow_pointers(DeviceContext *context, const struct gpcc_data *data
         if (answers(reaches->items[i], context->site, data))
             return reaches->items[i];
     }
-    if (reaches->count == CACHED_REACHES)
+    while (is_full(reaches))
         drop(reaches, 0);
     Reach *reach = ask(context->site, data);
+    reach->number = ++reaches->made;
     gpcc_walk_pointers(context, data, reach);
     reaches->items[reaches->count++] = reach;
     return reach;

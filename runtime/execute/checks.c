@@ -78,6 +78,9 @@ Outcome gpcc_judge_fault(Job *job, struct gpcc_fault fault)
     case GPCC_FAULT_CONFLICT:
         gpcc_fail_check(job, "one iteration writes an element of '%s' that another uses", array);
         return RUN_UNDONE;
+    case GPCC_FAULT_CAPACITY:
+        gpcc_fail_check(job, "one iteration updates elements beyond its own bin");
+        return RUN_UNDONE;
     case GPCC_FAULT_ORDER:
         gpcc_fail_check(job,
                         "a reduction has met a NaN or a value out of range, and so depends on the order");

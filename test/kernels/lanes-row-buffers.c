@@ -35,6 +35,8 @@ static void smooth(int rows, int n, long *heap)
         long sized[n];
         for (x = 0; x < n; x++)
             heap[x] = out[y][x] % 101;
+        if (y % 4 == 1)
+            heap[LONGEST - 1] = y;
         for (x = 0; x < n; x++)
             sized[x] = heap[n - 1 - x];
         for (x = 0; x < n; x++)

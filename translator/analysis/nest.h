@@ -17,6 +17,14 @@ typedef struct Path {
     const struct Path *outer;
 } Path;
 
+/* The subscripts that lead to a place, last first. */
+typedef struct Subscript {
+    Polynomial subscript;
+    long pitch;  /* in bytes */
+    long length; /* as declared; 0 for a pointer's subscript, or an array's first */
+    const struct Subscript *outer;
+} Subscript;
+
 /* One place that a pointer may point to. */
 typedef struct {
     Object *object;
@@ -24,6 +32,7 @@ typedef struct {
     const Path *path;
     const Condition *when;
     const Access *via; /* in a reached object: the load of the pointer, if it is known */
+    const Subscript *dimensions;
 } Target;
 
 typedef struct Value {
@@ -81,6 +90,7 @@ struct Access {
     const Type *type;
     const Path *path;
     const Access *via;
+    const Subscript *dimensions;
     bool is_write;
     bool is_partial;         /* a write that may leave some of its bytes as they were */
     bool is_text;            /* a read that ends at the first zero byte */
@@ -122,6 +132,8 @@ struct Level {
     Polynomial distance, pace;
     bool has_fixed_count; /* 'count' is invariant */
     Polynomial count;
+    bool has_capacity; /* a run with a count above 'capacity' is a fault; the domains inside it say so */
+    Polynomial capacity;
     bool leaves_early;
     const Stmt *early_exit;
     List inductions; /* of Induction */

@@ -2,6 +2,7 @@
 #include "ir/build.h"
 #include "ir/walk.h"
 #include "lower/lowering.h"
+#include "support/arena.h"
 
 Expr *new_atomic(Operator op, Expr *address, Expr *value)
 {
@@ -60,8 +61,66 @@ static bool is_tested_product(const Lowering *lowering, const Group *group)
     return group->op == OP_MULTIPLY && may_overflow(lowering->plan, group);
 }
 
-static Expr *take_in(Lowering *lowering, const Group *group, Expr *address, Expr *value)
+static bool is_shared_out(const Lowering *lowering, const Level *level)
 {
+    FOR_EACH (const ChainLoop, chain_loop, lowering->plan->chain)
+        if (chain_loop->level == level)
+            return true;
+    if (lowering->lanes.plan)
+        FOR_EACH (const Phase, phase, lowering->lanes.plan->phases)
+            for (const LaneLoop *loop = phase->loop; loop; loop = loop->inner)
+                if (loop->level == level)
+                    return true;
+    return false;
+}
+
+/* The outermost loop of one thread in which the update keeps to one element, or NULL. */
+static const Level *level_to_gather_in(const Lowering *lowering, const Group *group, const Access *write)
+{
+    if (!lowering->keeps_loops || group->selection || group->extreme || group->op == OP_AND ||
+        group->op == OP_OR || is_tested_product(lowering, group) || write->is_ambiguous ||
+        has_side_effects(write->node) || (write->object->kind == OBJECT_REACHED && !write->via))
+        return NULL;
+    const Polynomial row = write->via ? write->via->value->number : constant(0);
+    const Level *found = NULL;
+    for (const Level *level = write->level;
+         level->loop && !level->leaves_early && !is_shared_out(lowering, level) &&
+         depth_of(write->offset) < level->depth && depth_of(row) < level->depth;
+         level = level->parent) {
+        const Nodes own = nodes_of_stmt(level->loop->body);
+        found = list_contains(&own.expressions, write->cause) ? level : found;
+    }
+    return found;
+}
+
+/* The loop adds up a part in a register, and the element takes that in afterwards. Its address is worked out,
+   and checked, only by the first update. */
+static Expr *gather_in_register(const Lowering *lowering, const Group *group, const Level *level,
+                                Expr *address, Expr *value)
+{
+    const Type *type = address->type->element;
+    Stmt *whole = new_block();
+    Variable *element = declare_in(whole, "element", new_integer(address->type, 0));
+    Variable *part = declare_in(whole, "part", identity_of(group->op, type));
+    Stmt *loop = copy_of(lowering, level->loop);
+    append_stmt(whole, arena_copy(loop, sizeof *loop));
+    append_stmt(append_if(whole, new_reference(element)),
+                new_evaluate(new_atomic(group->op, new_reference(element), new_reference(part))));
+    *loop = *whole;
+
+    Stmt *steps = new_block();
+    append_assign(append_if(steps, new_unary(OP_NOT, new_reference(element))), new_reference(element),
+                  address);
+    append_assign(steps, new_reference(part), combined(group, new_reference(part), new_convert(value, type)));
+    return block_expression(steps);
+}
+
+static Expr *take_in(Lowering *lowering, const Access *write, Expr *address, Expr *value)
+{
+    const Group *group = map_get(&lowering->plan->group_of, write);
+    const Level *level = level_to_gather_in(lowering, group, write);
+    if (level)
+        return gather_in_register(lowering, group, level, address, value);
     if (is_tested_product(lowering, group))
         return multiply_and_test(lowering, group, OP_MULTIPLY, address, value);
     const Histogram *histogram = map_get(&lowering->histograms.of_group, group);
@@ -70,7 +129,7 @@ static Expr *take_in(Lowering *lowering, const Group *group, Expr *address, Expr
 }
 
 /* The update works on a stand-in that starts as the identity, and the element then takes that in. */
-static Expr *update_by_part(Lowering *lowering, const Group *group, Expr *cause)
+static Expr *update_by_part(Lowering *lowering, const Group *group, const Access *write, Expr *cause)
 {
     Stmt *steps = new_block();
     Variable *element = declare_in(steps, "element", address_of(detach(cause->operands[0])));
@@ -88,7 +147,7 @@ static Expr *update_by_part(Lowering *lowering, const Group *group, Expr *cause)
                       new_reference(part));
     } else {
         append_stmt(steps,
-                    new_evaluate(take_in(lowering, group, new_reference(element), new_reference(part))));
+                    new_evaluate(take_in(lowering, write, new_reference(element), new_reference(part))));
     }
     return block_expression(steps);
 }
@@ -120,7 +179,7 @@ static Expr *divisor_of(const Expr *cause)
     return is_quotient && same_expr(value->operands[0], cause->operands[0]) ? value->operands[1] : NULL;
 }
 
-static Expr *atomic_update(Lowering *lowering, const Group *group, Expr *cause)
+static Expr *atomic_update(Lowering *lowering, const Group *group, const Access *write, Expr *cause)
 {
     if (group->selection)
         return improve(lowering, group, cause);
@@ -130,15 +189,23 @@ static Expr *atomic_update(Lowering *lowering, const Group *group, Expr *cause)
                                  divisor_of(cause));
     if (cause->kind != EXPR_UPDATE || cause->op == OP_DIVIDE ||
         cause->operands[1]->type != cause->computation)
-        return update_by_part(lowering, group, cause);
+        return update_by_part(lowering, group, write, cause);
     Expr *value = cause->op == OP_SUBTRACT ? new_unary(OP_NEGATE, cause->operands[1]) : cause->operands[1];
-    return take_in(lowering, group, address_of(cause->operands[0]), value);
+    return take_in(lowering, write, address_of(cause->operands[0]), value);
+}
+
+static bool wants_histogram(const Lowering *lowering, const Group *group)
+{
+    FOR_EACH (const Access, write, group->writes)
+        if (!level_to_gather_in(lowering, group, write))
+            return !is_tested_product(lowering, group);
+    return false;
 }
 
 void lower_atomics(Lowering *lowering)
 {
     FOR_EACH (const Group, group, lowering->plan->groups)
-        if (group->use == USE_ATOMIC && !is_tested_product(lowering, group))
+        if (group->use == USE_ATOMIC && wants_histogram(lowering, group))
             map_put(&lowering->histograms.of_group, group, declare_histogram(lowering, group));
     Map is_done = {0};
     FOR_EACH (const Group, group, lowering->plan->groups)
@@ -148,7 +215,7 @@ void lower_atomics(Lowering *lowering)
             map_put(&is_done, write->cause, write);
             Expr *cause = copy_of(lowering, write->cause);
             const Type *type = cause->type;
-            Expr *update = atomic_update(lowering, group, detach(cause));
+            Expr *update = atomic_update(lowering, group, write, detach(cause));
             /* Its value is not used, but an operator around it may need its type. */
             *cause = *new_comma(update, new_convert(new_integer(int_type(), 0), type));
         }

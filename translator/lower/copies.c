@@ -1,7 +1,7 @@
 /* Arrays of which each thread has its own copy. */
 #include "ir/build.h"
 #include "ir/walk.h"
-#include "lower/lowering.h"
+#include "lower/unaligned.h"
 #include "target/interface.h"
 
 enum {
@@ -62,6 +62,15 @@ static Expr *stamp_at(Lowering *lowering, const Array *array, Expr *thread, Expr
         new_offset(copies_member(lowering, array, "stamps"), new_binary(OP_ADD, row, index)));
 }
 
+/* It divides the place and the size of each access. */
+static const Type *widest_word(const Nest *nest, const Group *group)
+{
+    long size = common_divisor(sizeof(long), base_alignment(nest, group->object));
+    FOR_EACH (const Access, access, group->accesses)
+        size = common_divisor(size, common_divisor(content(access->offset), access->size));
+    return integer_type(size, false);
+}
+
 static void initialise_copy(Lowering *lowering, const Array *array, Variable *own)
 {
     const Group *group = array->group;
@@ -78,13 +87,13 @@ static void initialise_copy(Lowering *lowering, const Array *array, Variable *ow
                           identity_of(group->op, type));
     }
     if (group->is_copied_in) {
-        const Type *byte = integer_type(1, false);
-        Stmt *loop = loop_over_own_copy(lowering, "byte", copies_member(lowering, array, "size"));
+        const Type *word = widest_word(lowering->nest, group);
+        Stmt *loop = loop_over_own_copy(lowering, "word", element_count(lowering, array, word));
         Expr *original = element_at(lowering, array, argument_reference(lowering, ARGUMENT_DEVICE, array),
-                                    byte, loop->variable);
+                                    word, loop->variable);
         /* The last iteration may be writing there, but only bytes that the others write before they read. */
         original->is_volatile = true;
-        append_assign(loop->body, element_at(lowering, array, new_reference(own), byte, loop->variable),
+        append_assign(loop->body, element_at(lowering, array, new_reference(own), word, loop->variable),
                       original);
     }
 }

@@ -97,6 +97,22 @@ void lower_stops(Lowering *lowering)
         limit_recursion(lowering);
 }
 
+void test_capacities(Lowering *lowering)
+{
+    FOR_EACH (const Level, level, lowering->nest->levels) {
+        if (!level->has_capacity ||
+            (lowering->trial.plan && how_kept(lowering->trial.plan, level->loop) == DROPPED))
+            continue;
+        Stmt *loop = copy_of(lowering, level->loop);
+        Stmt *test = new_block();
+        Expr *room = host_number(lowering, level->capacity, "room");
+        append_fault_if(lowering, test, new_binary(OP_GREATER, count_by_test(level, loop), room),
+                        GPCC_FAULT_CAPACITY);
+        list_append(&loop->children, new_evaluate(block_expression(test)));
+        lowering->flags |= GPCC_STOPS;
+    }
+}
+
 /* The length of the thread's own array that the expression indexes, or 0. */
 static long indexed_length(const Expr *expr)
 {

@@ -80,8 +80,18 @@ static Expr *is_equal(Variable *variable, Expr *value)
 /* The statements that go around one shared loop. */
 typedef struct {
     Stmt *before, *after;
-    List stamps; /* of Expr: to be replaced by the loop's counter, once it has one */
+    Stmt *stores;         /* of the folds in memory, which stand unless the loop runs again */
+    Expr *has_overflowed; /* or NULL */
+    List stamps;          /* of Expr: to be replaced by the loop's counter, once it has one */
 } Frame;
+
+static void test_range(const Fold *fold, Variable *total, Frame *frame)
+{
+    if (!fold->may_overflow)
+        return;
+    Expr *test = is_out_of_range(new_reference(total), false);
+    frame->has_overflowed = frame->has_overflowed ? new_binary(OP_OR, frame->has_overflowed, test) : test;
+}
 
 static void fold_element(const Lowering *lowering, const Fold *fold, Frame *frame)
 {
@@ -98,7 +108,8 @@ static void fold_element(const Lowering *lowering, const Fold *fold, Frame *fram
 
     append_assign(frame->after, new_reference(part), fold_lanes(lowering, group->op, new_reference(part)));
     Stmt *store =
-        append_if(frame->after, new_binary(OP_AND, is_first_lane(lowering), new_reference(element)));
+        append_if(frame->stores, new_binary(OP_AND, is_first_lane(lowering), new_reference(element)));
+    test_range(fold, part, frame);
     append_assign(store, new_dereference(new_reference(element)),
                   combined(group, new_dereference(new_reference(element)), new_reference(part)));
 }
@@ -146,6 +157,7 @@ static void fold_variable(const Lowering *lowering, const Fold *fold, Frame *fra
                           identity_of(group->op, held->type));
         append_assign(frame->after, new_reference(held),
                       fold_lanes(lowering, group->op, new_reference(held)));
+        test_range(fold, held, frame);
     }
 }
 
@@ -169,10 +181,37 @@ static Stmt *share_pair(Lowering *lowering, const LaneLoop *pair, Stmt *before)
     return loop;
 }
 
+static void append_broadcast(const Lowering *lowering, Stmt *block, Variable *variable)
+{
+    append_assign(block, new_reference(variable),
+                  among_lanes(lowering, INTRINSIC_FIRST_LANE, new_reference(variable)));
+}
+
+/* The first lane runs the loop as it was written. Appends to 'start' what that needs from before the first
+ * run. */
+static Stmt *second_run(Lowering *lowering, const LaneLoop *shared, Stmt *start)
+{
+    Stmt *again = new_block();
+    append_lane_barrier(lowering, again);
+    Stmt *alone = append_if(again, is_first_lane(lowering));
+    FOR_EACH (const Datum, datum, shared->restored) {
+        Variable *variable = variable_for(lowering, datum->group, datum->object);
+        Variable *before = declare_in(start, format("%s_before", variable->name), new_reference(variable));
+        append_assign(alone, new_reference(variable), new_reference(before));
+        FOR_EACH (const Fold, fold, shared->folds)
+            if (list_contains(datum->accesses, fold->group.writes.items[0]))
+                append_broadcast(lowering, again, variable);
+    }
+    append_stmt(alone, copy_stmt(copy_of(lowering, shared->level->loop), &(Map){0}));
+    return again;
+}
+
 static void lower_shared_loop(Lowering *lowering, const Phase *phase)
 {
     const LaneLoop *shared = phase->loop;
-    Frame frame = {new_block(), new_block(), {0}};
+    Frame frame = {new_block(), new_block(), new_block(), NULL, {0}};
+    Stmt *start = new_block();
+    Stmt *again = may_run_again(shared) ? second_run(lowering, shared, start) : NULL;
     if (phase->waits_before)
         append_lane_barrier(lowering, frame.before);
     FOR_EACH (const Fold, fold, shared->folds) {
@@ -180,6 +219,13 @@ static void lower_shared_loop(Lowering *lowering, const Phase *phase)
             fold_element(lowering, fold, &frame);
         else
             fold_variable(lowering, fold, &frame);
+    }
+    if (again) {
+        Stmt *test = new_if(frame.has_overflowed, again);
+        test->otherwise = frame.stores->children.count > 0 ? frame.stores : NULL;
+        append_stmt(frame.after, test);
+    } else {
+        list_extend(&frame.after->children, &frame.stores->children);
     }
     if (phase->waits_after)
         append_lane_barrier(lowering, frame.after);
@@ -198,8 +244,9 @@ static void lower_shared_loop(Lowering *lowering, const Phase *phase)
     list_extend(&whole->children, &frame.before->children);
     append_stmt(whole, loop);
     list_extend(&whole->children, &frame.after->children);
-    const Stmt *block = copy_of(lowering, shared->level->loop);
+    Stmt *block = copy_of(lowering, shared->level->loop);
     block->children.items[list_find(&block->children, loop)] = whole;
+    prepend_stmts(block, &start->children);
 }
 
 /* Leaves an assignment in the declaration's place, and declares the variable before it. */
@@ -230,11 +277,8 @@ static void lower_first_lane(Lowering *lowering, const Phase *phase)
     if (phase->waits_before)
         append_lane_barrier(lowering, whole);
     append_stmt(append_if(whole, is_first_lane(lowering)), arena_copy(statement, sizeof *statement));
-    FOR_EACH (const Datum, datum, phase->broadcast) {
-        Variable *variable = variable_for(lowering, datum->group, datum->object);
-        append_assign(whole, new_reference(variable),
-                      among_lanes(lowering, INTRINSIC_FIRST_LANE, new_reference(variable)));
-    }
+    FOR_EACH (const Datum, datum, phase->broadcast)
+        append_broadcast(lowering, whole, variable_for(lowering, datum->group, datum->object));
     if (phase->waits_after)
         append_lane_barrier(lowering, whole);
     *statement = *whole;

@@ -92,11 +92,8 @@ static Expr *value_at(Lowering *lowering, const Stepper *stepper, Expr *iteratio
     return new_convert(new_binary(OP_ADD, new_convert(first, wide), new_convert(distance, wide)), type);
 }
 
-static Expr *count_in_procedure(Lowering *lowering, const Level *level, const Stmt *loop, Stmt *block,
-                                const char *name)
+Expr *count_by_test(const Level *level, const Stmt *loop)
 {
-    if (level->has_fixed_count)
-        return host_number(lowering, level->count, format("%s_count", name));
     const Expr *test = loop->condition;
     const bool is_upward = test->op == OP_LESS || test->op == OP_LESS_EQUAL;
     const long pace = constant_term(level->pace);
@@ -108,7 +105,15 @@ static Expr *count_in_procedure(Lowering *lowering, const Level *level, const St
         count = new_binary(OP_ADD, count, new_long(extra));
     if (pace > 1)
         count = new_binary(OP_DIVIDE, count, new_long(pace));
-    return new_reference(declare_in(block, format("%s_count", name), count));
+    return count;
+}
+
+static Expr *count_in_procedure(Lowering *lowering, const Level *level, const Stmt *loop, Stmt *block,
+                                const char *name)
+{
+    if (level->has_fixed_count)
+        return host_number(lowering, level->count, format("%s_count", name));
+    return new_reference(declare_in(block, format("%s_count", name), count_by_test(level, loop)));
 }
 
 static bool step_only_moves(const Expr *step, const List *steppers)
@@ -186,6 +191,13 @@ static Share share_of_lanes(int axis, Expr *count)
     return share;
 }
 
+static Expr *flattened(const ChainLoop *chain_loop, Expr *iterations)
+{
+    return chain_loop->inner_count > 0
+               ? new_binary(OP_MULTIPLY, iterations, new_long(chain_loop->inner_count))
+               : iterations;
+}
+
 static Share share_of(Lowering *lowering, const ChainLoop *chain_loop, Expr *count)
 {
     if (lowering->mapping.piece)
@@ -203,6 +215,11 @@ static Share share_of(Lowering *lowering, const ChainLoop *chain_loop, Expr *cou
         return (Share){new_long(0), count, new_long(1)};
     if (chain_loop->axis == AXIS_OF_LANES)
         return (Share){lowering->lanes.share.first, count, lowering->lanes.share.stride};
+    if (chain_loop->axis == 0 && lowering->flat_iteration) {
+        Expr *first =
+            new_binary(OP_REMAINDER, new_reference(lowering->flat_iteration), copy_expr(count, NULL));
+        return (Share){first, count, copy_expr(count, NULL)};
+    }
     Share share = {axis_intrinsic(INTRINSIC_THREAD_INDEX, chain_loop->axis), count,
                    axis_intrinsic(INTRINSIC_THREAD_COUNT, chain_loop->axis)};
     if (lowering->lanes.plan)
@@ -212,10 +229,11 @@ static Share share_of(Lowering *lowering, const ChainLoop *chain_loop, Expr *cou
         share.stride = new_binary(OP_MULTIPLY, share.stride, new_long(lowering->mapping.strip_height));
     }
     if (chain_loop->level->depth == 1) {
-        share.first =
-            new_binary(OP_ADD, argument_reference(lowering, ARGUMENT_WINDOW_BEGIN, NULL), share.first);
+        Expr *begin = argument_reference(lowering, ARGUMENT_WINDOW_BEGIN, NULL);
+        share.first = new_binary(OP_ADD, flattened(chain_loop, begin), share.first);
         share.end = argument_reference(lowering, ARGUMENT_WINDOW_END, NULL);
     }
+    share.end = flattened(chain_loop, share.end);
     return share;
 }
 
@@ -278,18 +296,26 @@ static Stamps lower_level(Lowering *lowering, const ChainLoop *chain_loop, int p
     if (chain_loop->axis != AXIS_OF_LANES)
         list_append(&lowering->mapping.shared_loops, shared);
     Stmt *top = shared->body;
+    Variable *iteration = shared->variable;
+    if (chain_loop->inner_count > 0) {
+        lowering->flat_iteration = iteration;
+        iteration =
+            declare_in(top, iteration->name,
+                       new_binary(OP_DIVIDE, new_reference(iteration), new_long(chain_loop->inner_count)));
+        shared->variable->name = "flat_iteration";
+    }
     if (loop->step && (is_dense || !step_only_moves(loop->step, &steppers)))
         shared->step = new_comma(loop->step, shared->step);
     if (!is_dense)
         FOR_EACH (const Stepper, stepper, steppers) {
-            Expr *value = value_at(lowering, stepper, new_reference(shared->variable));
+            Expr *value = value_at(lowering, stepper, new_reference(iteration));
             append_stmt(top, declares_inside
                                  ? new_declare(stepper->variable, value)
                                  : new_evaluate(new_assign(new_reference(stepper->variable), value)));
         }
-    const Stamps stamps = append_stamps(lowering, top, chain_loop, shared->variable, outer);
+    const Stamps stamps = append_stamps(lowering, top, chain_loop, iteration, outer);
     if (count && chain_loop->axis != AXIS_OF_LANES)
-        choose_scratch(lowering, chain_loop, top, shared->variable, count);
+        choose_scratch(lowering, chain_loop, top, iteration, count);
     if (has_side_effects(loop->condition))
         append_stmt(top, new_evaluate(loop->condition));
     prepend_stmts(loop->body, &top->children);

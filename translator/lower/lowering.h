@@ -93,9 +93,12 @@ typedef struct {
     ProcedureCode code;
     ThreadState thread;
     Marking trial;
+    List aliased; /* of Object: those that may be one array with another */
     Mapping mapping;
     TaskRange task;
     LaneState lanes;
+    Variable *flat_iteration; /* counts the iterations of the two chain loops that share the axis x */
+    bool keeps_loops;         /* those outside the chain stay as they are written, but for the lanes' */
     Histograms histograms;
     bool shares_writes; /* the threads of a block pass values through the arrays that they write */
     List techniques;    /* of phrases, for a remark */
@@ -130,6 +133,13 @@ Polynomial divided_up(Polynomial count, int divisor);
 /* arrays.c */
 bool find_arrays(Offload *offload);
 
+/* aliases.c */
+void find_aliases(Offload *offload);
+const Condition *when_aliased(const Alias *alias);
+/* For a variant, which is to keep its restricted pointers and its order of loads: leaves it only the aliases
+   that cost it nothing. Returns when none of the others occurs. */
+const Condition *limit_aliases(Lowering *lowering);
+
 /* memory.c */
 void lower_memory(Lowering *lowering);
 
@@ -162,6 +172,8 @@ void defer_checks(Lowering *lowering);
 void append_fault_if(Lowering *lowering, Stmt *block, Expr *condition, int kind);
 /* Before lower_memory: calls that end the program become faults, and recursion gets a limit. */
 void lower_stops(Lowering *lowering);
+/* After lower_memory: a loop that would run past its capacity is a fault. */
+void test_capacities(Lowering *lowering);
 /* Ends the thread if another has faulted. */
 void append_stop_after_fault(Lowering *lowering, Stmt *block);
 /* Keeps a thread from hanging or crashing on values that the original loop would never have met: stale ones
@@ -195,8 +207,8 @@ void drop_unused_variables(Lowering *lowering);
 /* doubts.c */
 /* Defines offload->is_doubtful, if a result can be. */
 void define_doubts(Offload *offload);
-/* Whether regrouping can take the group out of range where the original order would not. */
-bool may_overflow(const Plan *plan, const Group *group);
+/* Whether it is not finite. A partial product may also have underflowed. */
+Expr *is_out_of_range(const Expr *value, bool is_product);
 /* Makes it a fault if that may have happened to this element of the group. */
 void append_range_test(Lowering *lowering, Stmt *block, const Group *group, const Expr *element);
 
@@ -211,6 +223,8 @@ bool finish_copies(Lowering *lowering);
 
 /* levels.c */
 void lower_levels(Lowering *lowering);
+/* How often a loop that has no fixed count will run, right after its first clause. */
+Expr *count_by_test(const Level *level, const Stmt *loop);
 /* Turns the level's loop into a block around a loop over one lane's share. Returns that loop. */
 Stmt *share_among_lanes(Lowering *lowering, Level *level, Expr *first, Expr *stride);
 

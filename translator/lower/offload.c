@@ -35,6 +35,9 @@ static Lowering *new_lowering(Offload *offload, bool is_for_host)
         .task.end_iteration = new_variable("end", long_type()),
         .task.thread = new_variable("thread", long_type()),
     };
+    FOR_EACH (const Array, array, offload->arrays)
+        if (array->may_alias)
+            list_append(&lowering->aliased, array->object);
     return lowering;
 }
 
@@ -110,7 +113,8 @@ static List ordered_arguments(const Lowering *lowering)
             if (argument->kind != ARGUMENT_DEVICE)
                 continue;
             /* The runtime has checked that nothing written overlaps anything else. */
-            argument->parameter->is_restrict = !argument->array->may_alias && !argument->array->group;
+            argument->parameter->is_restrict =
+                !list_contains(&lowering->aliased, argument->array->object) && !argument->array->group;
             /* A compiler may keep what a restricted pointer leads to in a register, across a barrier. */
             if (has_barriers(lowering) && argument->array->is_written)
                 argument->parameter->is_restrict = false;
@@ -221,6 +225,7 @@ static Variable *lower_statements(Lowering *lowering)
     }
     mark_unaligned_accesses(lowering);
     lower_memory(lowering);
+    test_capacities(lowering);
     guard_last_stores(lowering);
     lower_earlier_results(lowering);
     lower_atomics(lowering);
@@ -267,8 +272,9 @@ static Procedure *finish_procedure(Lowering *lowering, const char *name, Variabl
     }
     FOR_EACH (const ChainLoop, chain_loop, lowering->plan->chain) {
         if (chain_loop->axis >= 0)
-            procedure->extents[chain_loop->axis] =
-                chain_loop_index == 0 ? chain_loop->extent : maximum_of(chain_loop->extent, constant(1));
+            procedure->extents[chain_loop->axis] = product_of(
+                procedure->extents[chain_loop->axis],
+                chain_loop_index == 0 ? chain_loop->extent : maximum_of(chain_loop->extent, constant(1)));
         if (chain_loop_index == 0)
             procedure->window_axis = chain_loop->axis;
     }
@@ -280,6 +286,16 @@ static Procedure *finish_procedure(Lowering *lowering, const char *name, Variabl
 static Procedure *main_procedure(Offload *offload, bool is_for_host)
 {
     Lowering *lowering = new_lowering(offload, is_for_host);
+    Plan *folded = is_for_host ? NULL : fold_short_axis(offload->plan);
+    if (folded) {
+        const List *chain = &folded->chain;
+        lowering->plan = folded;
+        list_append(&lowering->techniques,
+                    format("%s and %s share the axis x",
+                           index_name(((const ChainLoop *)list_at(chain, chain->count - 2))->level),
+                           index_name(((const ChainLoop *)list_last(chain))->level)));
+    }
+    lowering->keeps_loops = true;
     Variable *mine = lower_statements(lowering);
     if (!is_for_host)
         defer_checks(lowering);
@@ -317,14 +333,12 @@ static Procedure *kernel_with_lanes(Offload *offload)
         return NULL;
     Lowering *lowering = new_lowering(offload, false);
     lowering->lanes.plan = lanes;
+    lowering->keeps_loops = true;
     list_append(&lowering->techniques, describe_lanes(lanes));
     if (!place_common_arrays(lowering))
         return NULL;
-    List aliased = {0};
-    FOR_EACH (const Array, array, offload->arrays)
-        if (array->may_alias)
-            list_append(&aliased, array->object);
-    place_barriers(lanes, &aliased);
+    const Condition *are_apart = limit_aliases(lowering);
+    place_barriers(lanes, &lowering->aliased);
     Variable *mine = lower_statements(lowering);
     lower_lanes(lowering);
     defer_checks(lowering);
@@ -333,7 +347,7 @@ static Procedure *kernel_with_lanes(Offload *offload)
     kernel->fewest_lanes = lanes->fewest;
     kernel->most_lanes = lanes->most;
     kernel->slab_bytes = lowering->lanes.slab_bytes;
-    kernel->when = lanes->when;
+    kernel->when = both(lanes->when, are_apart);
     return kernel;
 }
 
@@ -380,8 +394,9 @@ static Procedure *kernel_with_strips(Offload *offload)
     Lowering *lowering = new_lowering(offload, false);
     lowering->flags = ((const Procedure *)offload->kernels.items[0])->flags;
     const Condition *when = when_strips_pay(lowering);
-    if (when == never() || !when->is_invariant)
+    if (when == never() || !when->is_invariant || fold_short_axis(offload->plan))
         return NULL;
+    when = both(when, limit_aliases(lowering));
     lowering->mapping.is_narrow = true;
     lowering->mapping.strip_height = STRIP_HEIGHT;
     Variable *mine = lower_statements(lowering);
@@ -500,6 +515,7 @@ static TrialProcedure trial_procedure(Offload *offload, bool is_for_host, const 
     declare_cells(lowering);
     mark_unaligned_accesses(lowering);
     lower_memory(lowering);
+    test_capacities(lowering);
     mark_accesses(lowering);
     if (trial->is_speculative || (lowering->flags & GPCC_STOPS))
         guard_speculation(lowering);

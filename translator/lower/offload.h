@@ -23,6 +23,7 @@ typedef struct {
 typedef struct {
     const Array *first, *second;
     const Condition *when; /* invariant */
+    bool is_elementwise;   /* an iteration touches one element of both, so that any kernel is right */
 } Alias;
 
 typedef struct {

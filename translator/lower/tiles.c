@@ -392,7 +392,7 @@ const Condition *when_tiles_apply(const Offload *offload, const Tiles *tiles)
         /* An operand's copy would miss a write through the other name. */
         FOR_EACH (const Alias, alias, offload->aliases)
             if (alias->first == array || alias->second == array)
-                when = both(when, beyond(fails(alias->when), when));
+                when = all_of(when, negation(when_aliased(alias)));
     }
     return when;
 }

@@ -180,3 +180,38 @@ const Condition *beyond(const Condition *condition, const Condition *context)
             rest = both(rest, part);
     return rest;
 }
+
+/* As 'n <= 10' implies 'n <= 12'. */
+static bool implies_plainly(const Condition *strong, const Condition *weak)
+{
+    if (strong == weak || strong->kind != CONDITION_NOT_NEGATIVE || weak->kind != CONDITION_NOT_NEGATIVE)
+        return strong == weak;
+    const Polynomial slack = subtract(weak->polynomial, strong->polynomial);
+    return is_constant(slack) && constant_term(slack) >= 0;
+}
+
+static bool is_implied(const Condition *part, const List *others)
+{
+    FOR_EACH (const Condition, other, *others)
+        if (implies_plainly(other, part))
+            return true;
+    return false;
+}
+
+const Condition *all_of(const Condition *left, const Condition *right)
+{
+    if (left == always() || right == always() || left == never() || right == never())
+        return both(left, right);
+    const List known = conjuncts(left), parts = conjuncts(right);
+    List added = {0};
+    FOR_EACH (const Condition, part, parts)
+        if (!is_implied(part, &known))
+            list_add_unique(&added, part);
+    const Condition *result = always();
+    FOR_EACH (const Condition, part, known)
+        if (!is_implied(part, &added))
+            result = both(result, part);
+    FOR_EACH (const Condition, part, added)
+        result = both(result, part);
+    return result;
+}

@@ -31,6 +31,8 @@ const Condition *never(void);
 const Condition *not_negative(Polynomial polynomial);
 const Condition *equals_zero(Polynomial polynomial);
 const Condition *both(const Condition *left, const Condition *right);
+/* The same, but it leaves out comparisons that others imply plainly. For tests that many pairs add to. */
+const Condition *all_of(const Condition *left, const Condition *right);
 const Condition *either(const Condition *left, const Condition *right);
 const Condition *negation(const Condition *condition);
 /* A new condition about which nothing is known. */

@@ -110,6 +110,19 @@ static const char *remainder_fact(View *view, const Symbol *symbol, const char *
         by);
 }
 
+/* 'stage > 0 ? 2 << stage : 1' may be anything, and each choice doubles isl's work. */
+static bool says_little(const Symbol *choice)
+{
+    List tested = {0}, values = {0};
+    collect_deep_condition_symbols(choice->condition, &tested);
+    collect_deep_symbols(choice->left, &values);
+    collect_deep_symbols(choice->right, &values);
+    FOR_EACH (const Symbol, value, values)
+        if (value->kind == SYMBOL_PLAIN && !(value->has_low && value->has_high))
+            return !has_unknown(&tested);
+    return false;
+}
+
 static const char *definition_fact(View *view, const Symbol *symbol, const char *name, bool *is_exact)
 {
     const bool is_division = symbol->kind == SYMBOL_QUOTIENT || symbol->kind == SYMBOL_REMAINDER;
@@ -129,7 +142,7 @@ static const char *definition_fact(View *view, const Symbol *symbol, const char 
     if (symbol->kind == SYMBOL_QUOTIENT && !symbol->variable && is_never_negative(symbol->left))
         return format("-(%s) <= %s <= %s", term_text(view, symbol->left), name,
                       term_text(view, symbol->left));
-    if (symbol->kind != SYMBOL_CHOICE)
+    if (symbol->kind != SYMBOL_CHOICE || says_little(symbol))
         return NULL;
     *is_exact = true;
     view->formula->alternatives++;

@@ -103,8 +103,7 @@ static isl_set *covered_reads(const Access *read, const Access *write, const Lev
         if (*name == 'w')
             list_append(&dimensions, name);
     coverage.formula.dimensions = dimensions;
-    isl_set *set =
-        formula_set(&coverage.formula, format("%s and %s", is_read, is_written ? is_written : "0 = 1"));
+    isl_set *set = formula_set(&coverage.formula, format("%s and %s", is_read, is_written));
     return isl_set_project_out(set, isl_dim_set, (unsigned)common->count,
                                (unsigned)(dimensions.count - common->count));
 }
@@ -159,7 +158,10 @@ const Condition *when_covered(const Access *read, const List *writes, const Leve
             continue;
         if (is_plainly_covered(read, write))
             return always();
-        list_append(&candidates, write);
+        Coverage coverage;
+        (void)begin_coverage(&coverage, read, level);
+        if (claim_write(&coverage, write))
+            list_append(&candidates, write);
     }
     if (candidates.count == 0 || effort_left() != EFFORT_FULL)
         return never();

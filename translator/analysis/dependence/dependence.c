@@ -2,6 +2,8 @@
 
 #include <stdlib.h>
 
+#include "analysis/dependence/digits.h"
+#include "analysis/dependence/dimensions.h"
 #include "analysis/dependence/steps.h"
 #include "support/arena.h"
 #include "support/effort.h"
@@ -23,6 +25,7 @@ typedef struct {
     View views[2];
     Pitches pitches;
     List steps;                /* of Step */
+    List digits;               /* of Symbol: if any, they tell the iterations apart in place of the counter */
     List claims;               /* of char * */
     List carries;              /* of char *: the dimensions that count rows run into */
     const Condition *rows_fit; /* under which the claims are right */
@@ -147,14 +150,32 @@ static void claim_domain(Pair *pair, int side, const Access *access, const Level
     list_append(&pair->claims, claim_text(&pair->views[side], domain));
 }
 
+int shared_depth(Question question)
+{
+    int depth = 0;
+    while (depth + 1 < question.level->depth && (question.same >> (depth + 1) & 1))
+        depth++;
+    return depth;
+}
+
 static void begin_pair(Pair *pair, Question question)
 {
     pair->symbols = question.level->counter->table;
-    int shared_depth = 0;
-    while (shared_depth + 1 < question.level->depth && (question.same >> (shared_depth + 1) & 1))
-        shared_depth++;
     for (int side = 0; side < 2; side++)
-        pair->views[side] = (View){&pair->formula, side ? 'b' : 'a', shared_depth, question.same, false};
+        pair->views[side] =
+            (View){&pair->formula, side ? 'b' : 'a', shared_depth(question), question.same, false};
+}
+
+static void claim_two_iterations(Pair *pair, const Level *level)
+{
+    List symbols = list_copy(&pair->digits), claims = {0};
+    if (symbols.count == 0)
+        list_append(&symbols, level->counter);
+    FOR_EACH (const Symbol, symbol, symbols) {
+        const char *mine = term_text(&pair->views[0], of_symbol(symbol));
+        list_append(&claims, format("%s != %s", mine, term_text(&pair->views[1], of_symbol(symbol))));
+    }
+    list_append(&pair->claims, format("(%s)", join(&claims, " or ")));
 }
 
 static const char *claim_long_loops(Pair *pair, const Access *first, const Access *second, const Level *level)
@@ -299,6 +320,20 @@ static bool always_begins_alike(const Access *write, const Level *level)
            start_of(write->offset) >= START_ALIKE;
 }
 
+/* The test under which the dimensions rule out the claim, or never(). The exact test, for when a subscript
+   runs into the next row, is long and slow to find. */
+static const Condition *when_dimensions_decide(Pair *pair, const Access *first, const Access *second,
+                                               const char *claim)
+{
+    List claims = {0};
+    list_append(&claims, claim);
+    (void)end_question();
+    const Condition *fit = claim_dimensions(&pair->views[0], first, &claims);
+    fit = all_of(fit, claim_dimensions(&pair->views[1], second, &claims));
+    begin_question();
+    return claims.count > 1 && is_empty_where(pair, join(&claims, " and ")) ? fit : never();
+}
+
 /* Claims that two different iterations touch one byte, and has isl find the parameters for which that can be
    true. Weaker claims then tell whether the cause is the data, or a subscript that leaves its row. */
 static Verdict ask_isl(Pair *pair, const Access *first, const Access *second, const Level *level)
@@ -308,9 +343,7 @@ static Verdict ask_isl(Pair *pair, const Access *first, const Access *second, co
     const bool needs_distinct_pointers = claim_same_place(pair, first, second);
     claim_domain(pair, 0, first, level);
     claim_domain(pair, 1, second, level);
-    const char *mine = term_text(&pair->views[0], of_symbol(level->counter));
-    list_append(&pair->claims,
-                format("%s != %s", mine, term_text(&pair->views[1], of_symbol(level->counter))));
+    claim_two_iterations(pair, level);
     const char *long_loops = claim_long_loops(pair, first, second, level);
     const char *plain = claim_plain_remainders(pair, first, second);
     const char *short_loops = claim_short_loops(pair, first, second, level);
@@ -319,7 +352,15 @@ static Verdict ask_isl(Pair *pair, const Access *first, const Access *second, co
     begin_question();
     const bool is_on_data = is_scattered(first, level) || is_scattered(second, level);
     Verdict verdict = {INDEPENDENT, always(), false};
-    if (is_empty_where(pair, claim)) {
+    const bool is_empty = is_empty_where(pair, claim);
+    const bool has_plain_layout = !pair->is_vague && pair->carries.count == 0 && pair->steps.count == 0;
+    const Condition *fit =
+        is_empty || !has_plain_layout ? never() : when_dimensions_decide(pair, first, second, claim);
+    if (fit != never()) {
+        pair->is_answered = end_question();
+        return (Verdict){INDEPENDENT_IF_ROWS_FIT, all_of(fit, pair->rows_fit), needs_distinct_pointers};
+    }
+    if (is_empty) {
         verdict.dependence = pair->is_vague && pair->carries.count > 0 ? DEPENDS_ON_DATA : INDEPENDENT;
     } else if (short_loops && leaves_room(first, level) &&
                is_empty_where(pair, format("%s and %s", claim, short_loops))) {
@@ -390,6 +431,23 @@ static Verdict ask_in_steps(const Access *first, const Access *second, Question 
     return verdict;
 }
 
+/* Returns whether the digits of a flat index give a proof. */
+static bool ask_in_digits(const Access *first, const Access *second, Question question, Verdict *verdict)
+{
+    const Digits digits = find_digits(first, second, question.level);
+    if (digits.digits.count == 0)
+        return false;
+    Pair pair = {.pitches = PITCHES_AS_WRITTEN, .digits = digits.digits};
+    begin_pair(&pair, question);
+    const Access *here = access_in_digits(first, &digits);
+    *verdict =
+        ask_isl(&pair, here, first == second ? here : access_in_digits(second, &digits), question.level);
+    verdict->guard = all_of(verdict->guard, digits.when);
+    if (verdict->dependence == INDEPENDENT)
+        verdict->dependence = INDEPENDENT_IF_ROWS_FIT;
+    return pair.is_answered && verdict->dependence <= INDEPENDENT_IF;
+}
+
 static bool comes_from_data(const Symbol *symbol)
 {
     List symbols = {0};
@@ -438,10 +496,31 @@ static Verdict judge_by_rows(const Access *first, const Access *second, Question
     return rows.dependence == DEPENDENT && here == first && fills_row(first, level) ? rows : known;
 }
 
+static Verdict find_verdict(const Access *first, const Access *second, Question question)
+{
+    const bool is_reached = first->object->kind == OBJECT_REACHED;
+    Verdict verdict;
+    if (!is_reached && ask_in_digits(first, second, question, &verdict))
+        return verdict;
+    verdict = ask(first, second, question, PITCHES_AS_WRITTEN, (List){0});
+    if (verdict.dependence == DEPENDENT && !is_affine(first->offset))
+        verdict = ask(first, second, question, PITCHES_LEADING_TERM, (List){0});
+    verdict = ask_in_steps(first, second, question, verdict);
+    if (!is_reached)
+        verdict = judge_by_rows(first, second, question, verdict);
+    if (verdict.dependence == DEPENDS_ON_DATA && always_begins_alike(first, question.level) &&
+        are_equal(first->offset, second->offset))
+        verdict = (Verdict){DEPENDENT, never(), false};
+    return verdict;
+}
+
 /* Moving two accesses by the same invariant amount changes nothing between them. */
 static const char *access_key(const Access *access, Polynomial origin)
 {
     const char *via = access->via ? access_key(access->via, constant(0)) : "";
+    for (const Subscript *dimension = access->dimensions; dimension; dimension = dimension->outer)
+        if (dimension->length > 0 && !is_constant(dimension->subscript))
+            via = format("%s [%s] %ld", via, polynomial_key(dimension->subscript), dimension->length);
     return format("%p %s %ld %p %s", (void *)access->object, polynomial_key(subtract(access->offset, origin)),
                   access->size, (const void *)access->domain, via);
 }
@@ -452,21 +531,16 @@ Verdict test_dependence(const Access *first, const Access *second, Question ques
     const bool is_reached = first->object->kind == OBJECT_REACHED;
     if (is_reached ? are_paths_apart(first->path, second->path) : are_apart(first, second))
         return (Verdict){INDEPENDENT, always(), false};
+    const Condition *fit = is_reached ? never() : when_one_subscript_decides(first, second, question);
+    if (fit != never())
+        return (Verdict){fit == always() ? INDEPENDENT : INDEPENDENT_IF_ROWS_FIT, fit, false};
     const Polynomial origin = invariant_part(first->offset);
     const char *key =
         intern(format("%s, %s, %lu", access_key(first, origin), access_key(second, origin), question.same));
     if (!map_get(known, key) && effort_left() != EFFORT_FULL)
         return unproved(first, second);
     if (!map_get(known, key)) {
-        Verdict verdict = ask(first, second, question, PITCHES_AS_WRITTEN, (List){0});
-        if (verdict.dependence == DEPENDENT && !is_affine(first->offset))
-            verdict = ask(first, second, question, PITCHES_LEADING_TERM, (List){0});
-        verdict = ask_in_steps(first, second, question, verdict);
-        if (!is_reached)
-            verdict = judge_by_rows(first, second, question, verdict);
-        if (verdict.dependence == DEPENDS_ON_DATA && always_begins_alike(first, question.level) &&
-            are_equal(first->offset, second->offset))
-            verdict = (Verdict){DEPENDENT, never(), false};
+        const Verdict verdict = find_verdict(first, second, question);
         map_put(known, key, arena_copy(&verdict, sizeof verdict));
     }
     return *(const Verdict *)map_get(known, key);

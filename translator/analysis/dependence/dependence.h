@@ -26,6 +26,9 @@ typedef struct {
     Sources same;
 } Question;
 
+/* Both iterations have the same value for each symbol of this depth or less. */
+int shared_depth(Question question);
+
 Verdict test_dependence(const Access *first, const Access *second, Question question);
 
 /* Whether the address holds a value that is not followed, and that differs between iterations. */

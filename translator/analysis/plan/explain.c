@@ -196,6 +196,11 @@ void remark_on_sharing(const Plan *plan)
         if (group->assumption)
             remark_on_assumption(plan, group);
     }
+    FOR_EACH (const Level, level, plan->nest->levels)
+        if (level->has_capacity)
+            remark(location,
+                   "a test at run time leaves the loop to the host if %s runs past the room of its bin",
+                   index_name(level));
     FOR_EACH (const Guard, guard, plan->guards)
         if (list_add_unique(&said, intern(guard->failure)))
             remark(location, "a test at run time keeps the loop on the host if %s", guard->failure);

@@ -151,7 +151,17 @@ static List distinct_accesses(const List *accesses)
     return distinct;
 }
 
-static Conflict test_pairs(const Group *group, const List *all, Question question)
+/* Whether the pair could make a message about a conflict any clearer. */
+static bool is_plain_read_after_write(const Access *write, const Access *other)
+{
+    List symbols = {0};
+    collect_deep_symbols(write->offset, &symbols);
+    collect_deep_symbols(other->offset, &symbols);
+    return !other->is_write && !has_unknown(&symbols);
+}
+
+/* With 'needs_proof', it stops at the first pair that has none. */
+static Conflict test_pairs(const Group *group, const List *all, Question question, bool needs_proof)
 {
     Conflict worst = {.verdict = {INDEPENDENT, always(), false}};
     const List accesses = distinct_accesses(all);
@@ -163,6 +173,8 @@ static Conflict test_pairs(const Group *group, const List *all, Question questio
             if (is_done || (store_the_same(write, other) && !group->cell_type &&
                             group->writes.count == group->accesses.count))
                 continue;
+            if (worst.verdict.dependence == DEPENDENT && !is_plain_read_after_write(write, other))
+                continue;
             const Verdict verdict = test_dependence(write, other, question);
             const bool is_clearer = verdict.dependence == DEPENDENT && !other->is_write;
             if (verdict.dependence > worst.verdict.dependence || is_clearer) {
@@ -170,17 +182,17 @@ static Conflict test_pairs(const Group *group, const List *all, Question questio
                 worst.write = write;
                 worst.other = other;
             }
-            worst.verdict.guard = both(worst.verdict.guard, verdict.guard);
+            worst.verdict.guard = all_of(worst.verdict.guard, verdict.guard);
             worst.verdict.needs_distinct_pointers |= verdict.needs_distinct_pointers;
             const bool is_in_doubt = worst.verdict.dependence >= DEPENDS_ON_DATA;
-            if (is_clearer || (is_in_doubt && effort_left() != EFFORT_FULL))
+            if (is_clearer || (is_in_doubt && (needs_proof || effort_left() != EFFORT_FULL)))
                 return worst;
         }
     }
     return worst;
 }
 
-Conflict test_group(const Group *group, Question question)
+static Conflict test_accesses(const Group *group, Question question, bool needs_proof)
 {
     /* Many accesses differ only in the branches that lead to them, which seldom matter. */
     if (group->accesses.count > FEW_ACCESSES) {
@@ -192,11 +204,21 @@ Conflict test_group(const Group *group, Question question)
                                : access->domain;
             list_append(&unconditional, copy);
         }
-        const Conflict conflict = test_pairs(group, &unconditional, question);
+        const Conflict conflict = test_pairs(group, &unconditional, question, true);
         if (conflict.verdict.dependence == INDEPENDENT)
             return conflict;
     }
-    return test_pairs(group, &group->accesses, question);
+    return test_pairs(group, &group->accesses, question, needs_proof);
+}
+
+Conflict test_group(const Group *group, Question question)
+{
+    return test_accesses(group, question, false);
+}
+
+Verdict prove_group(const Group *group, Question question)
+{
+    return test_accesses(group, question, true).verdict;
 }
 
 const Access *find_exposed_read(const List *accesses, const Level *level, const Condition **guard)
@@ -212,7 +234,7 @@ const Access *find_exposed_read(const List *accesses, const Level *level, const 
         if (covered == never() || (covered != always() && !guard))
             return read;
         if (guard)
-            *guard = both(*guard, covered);
+            *guard = all_of(*guard, covered);
     }
     return NULL;
 }

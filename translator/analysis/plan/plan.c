@@ -11,6 +11,7 @@
 
 enum {
     NARROW_COUNT = 1 << 26,
+    WARP_THREADS = 32,
     TINY_COUNT = 4,      /* a loop this short is better unrolled */
     ENOUGH_THREADS = 512 /* for an inner level to be worth more than the marked one */
 };
@@ -177,6 +178,30 @@ static void assign_axes(Plan *plan)
         plan->chain.count--;
 }
 
+Plan *fold_short_axis(const Plan *plan)
+{
+    const ChainLoop *last = list_last(&plan->chain);
+    const int count = plan->chain.count;
+    if (count < 2 || last->axis != 0 || !last->level->has_fixed_count || !is_constant(last->level->count) ||
+        constant_term(last->level->count) >= WARP_THREADS || is_tiny(last) || has_block_clause(plan) ||
+        !((const ChainLoop *)plan->chain.items[count - 2])->is_parallel)
+        return NULL;
+    Plan *folded = arena_copy(plan, sizeof *plan);
+    folded->chain = (List){0};
+    List others = {0};
+    FOR_EACH (const ChainLoop, chain_loop, plan->chain) {
+        ChainLoop *copy = arena_copy(chain_loop, sizeof *chain_loop);
+        copy->axis = chain_loop_index >= count - 2 ? 0 : -1;
+        copy->inner_count = chain_loop_index == count - 2 ? constant_term(last->level->count) : 0;
+        list_append(&folded->chain, copy);
+        if (copy->axis < 0 && chain_loop->axis >= 0)
+            list_append(&others, copy);
+    }
+    FOR_EACH (ChainLoop, chain_loop, others)
+        chain_loop->axis = others.count - chain_loop_index;
+    return folded;
+}
+
 Plan *begin_plan(Nest *nest, const Directive *directive)
 {
     Plan *plan = NEW(Plan);
@@ -195,7 +220,7 @@ static Plan *try_plan(Nest *nest, const Directive *directive, int first, bool is
     if (first >= plan->chain.count)
         return NULL;
     ChainLoop *outermost = plan->chain.items[first];
-    Conditions guarded_already = {always(), always()};
+    Conditions guarded_already = {.rows_fit = always(), .unusual = always()};
     if (!classify_groups(plan, outermost->level) ||
         !can_share_out(plan, (Question){root_level(plan), 0}, false, &guarded_already) ||
         !can_share_out(plan, (Question){outermost->level, 0}, false, &guarded_already)) {
@@ -207,14 +232,16 @@ static Plan *try_plan(Nest *nest, const Directive *directive, int first, bool is
     const int collapse = directive ? directive->collapse : 0;
     for (int i = first + 1; i < plan->chain.count && (collapse == 0 || i < collapse); i++) {
         ChainLoop *chain_loop = plan->chain.items[i];
-        Conditions conditions = {always(), always()};
+        Conditions conditions = {.rows_fit = always(), .unusual = always()};
         chain_loop->is_parallel =
             can_share_out(plan, (Question){chain_loop->level, same}, i < collapse, &conditions) &&
             (is_optimistic || conditions.unusual == always());
         if (!chain_loop->is_parallel)
             continue;
         same |= chain_loop->level->counter->sources;
-        plan->when = both(plan->when, conditions.unusual);
+        FOR_EACH (const Group, group, conditions.assumed)
+            group->assumption->depth = chain_loop->level->depth;
+        plan->when = all_of(plan->when, conditions.unusual);
         add_guard(&plan->guards, host_condition(conditions.rows_fit),
                   "a subscript runs past the end of its row");
     }
@@ -233,7 +260,7 @@ bool is_plainly_parallel(Plan *plan)
     FOR_EACH (const Object, object, plan->nest->objects)
         if (object->declaration && object->declaration->length)
             return false;
-    Conditions conditions = {always(), always()};
+    Conditions conditions = {.rows_fit = always(), .unusual = always()};
     Sources same = 0;
     FOR_EACH (const ChainLoop, chain_loop, plan->chain) {
         if (!can_share_out(plan, (Question){chain_loop->level, same}, false, &conditions))
@@ -334,6 +361,7 @@ List plan_nest(Nest *nest, const Directive *directive)
     List plans = {0};
     if (!check_root(nest))
         return plans;
+    find_capacities(nest);
     Plan *plan = try_plan(nest, directive, 0, true);
     const bool is_refused = plan->refusal.reason != NULL;
     Plan *wavefront = is_refused || !has_resolved_conflict(plan) ? plan_wavefront(nest, directive) : NULL;

@@ -106,6 +106,7 @@ typedef struct {
     Level *level;
     bool is_parallel;
     int axis;          /* -1 if each thread runs all of it */
+    long inner_count;  /* if not 0: that of the next chain loop, which shares the axis with it */
     Polynomial extent; /* invariant; at least its count */
     /* In a wavefront: no dependence goes down in its counter plus these multiples of the same sums of the
        chain loops around it. */
@@ -135,9 +136,16 @@ typedef struct {
 /* Of Plan; the last one applies always. If there is none, the nest's refusal says why. */
 List plan_nest(Nest *nest, const Directive *directive);
 
+/* A copy of the plan in which its last two chain loops share the axis x; NULL unless the last would leave
+   threads of a warp idle. */
+Plan *fold_short_axis(const Plan *plan);
+
 /* Says under -fgp-info what was inferred. */
 void remark_on_mapping(const Plan *plan);
 void remark_on_sharing(const Plan *plan);
+
+/* Whether regrouping can take the group out of range where the original order would not. */
+bool may_overflow(const Plan *plan, const Group *group);
 
 /* The loop's index in quotes, or else words for the loop. */
 const char *index_name(const Level *level);

@@ -25,6 +25,8 @@ bool is_plainly_parallel(Plan *plan);
 void find_groups(Plan *plan);
 Level *root_level(const Plan *plan);
 Conflict test_group(const Group *group, Question question);
+/* The same with less work, for those who have no use for a verdict beyond INDEPENDENT_IF. */
+Verdict prove_group(const Group *group, Question question);
 /* The first read inside the level that may see a value from before its iteration, or NULL. */
 const Access *find_exposed_read(const List *accesses, const Level *level, const Condition **guard);
 
@@ -54,6 +56,7 @@ bool classify_groups(Plan *plan, const Level *level);
 /* What a level's independence rests on. The first nearly always holds; the second may well fail. */
 typedef struct {
     const Condition *rows_fit, *unusual;
+    List assumed; /* of Group: their assumptions must hold for the level's iterations too */
 } Conditions;
 
 bool can_share_out(Plan *plan, Question question, bool may_assume, Conditions *conditions);
@@ -63,10 +66,16 @@ void assume(const Plan *plan, Group *group, AssumptionKind kind, Conflict confli
 /* Makes the group's scattered updates atomic, assuming that its other reads do not meet them. */
 bool try_atomic_beside_reads(const Plan *plan, const Syntax *syntax, Group *group, Conflict conflict);
 
+/* capacities.c */
+/* Comes before any plan, since it adds to the nest's domains. */
+void find_capacities(Nest *nest);
+
 /* scratch.c */
 bool try_scratch(Plan *plan, Group *group);
 /* When each iteration of an inner level, too, can have a copy of its own. */
 const Condition *when_scratch_inside(const Plan *plan, const Group *group, const Level *level);
+/* Whether that is as likely as the assumption that makes it scratch at all, which a trial tests. */
+bool may_be_scratch_inside(const Group *group, const Level *level);
 
 /* scans.c */
 /* NULL unless running values are all that iterations pass on. */

@@ -156,12 +156,14 @@ static bool check_reads(Plan *plan, Group *scratch, const Condition **guard)
             continue;
         }
         if (covered != never() && !is_declared) {
-            *guard = both(*guard, covered);
+            *guard = all_of(*guard, covered);
             continue;
         }
         if (covered == always())
             continue;
-        const bool is_written = is_ever_written(read, &scratch->accesses, root);
+        /* Once there is a trial, a proof that this read needs none would save nothing. */
+        const bool is_written = (is_assumed(scratch) && may_be_covered(read, &scratch->accesses, root)) ||
+                                is_ever_written(read, &scratch->accesses, root);
         scratch->is_copied_in |= !is_written || !is_declared;
         if (!is_written)
             continue;
@@ -170,7 +172,7 @@ static bool check_reads(Plan *plan, Group *scratch, const Condition **guard)
         assume(plan, scratch, ASSUME_WRITTEN_FIRST,
                (Conflict){.write = scratch->writes.items[0], .other = read}, root);
         if (!is_declared)
-            *guard = both(*guard, when_filled_before(read, &scratch->accesses, root));
+            *guard = all_of(*guard, when_filled_before(read, &scratch->accesses, root));
     }
     return *guard != never();
 }
@@ -243,7 +245,20 @@ const Condition *when_scratch_inside(const Plan *plan, const Group *group, const
             if (!is_alike_in_all_iterations(access, inner))
                 return never();
         if (!access->is_write && !(group->is_copied_in && follows_all_writes(access, &group->writes, level)))
-            covered = both(covered, when_covered(access, &group->writes, level));
+            covered = all_of(covered, when_covered(access, &group->writes, level));
     }
     return group->scratch == SCRATCH_LAST ? covered : never();
+}
+
+bool may_be_scratch_inside(const Group *group, const Level *level)
+{
+    if (!is_assumed(group) || group->is_live || group->assumption->depth + 1 < level->depth)
+        return false;
+    /* An iteration that begins with a read, or that has a place of its own, goes on from the one before. */
+    FOR_EACH (const Access, access, group->accesses)
+        if (!is_within(access->time, level->body) || (access_index == 0 && !access->is_write) ||
+            (!access->is_write && !may_be_covered(access, &group->accesses, level) &&
+             when_covered(access, &group->writes, level) == never()))
+            return false;
+    return true;
 }

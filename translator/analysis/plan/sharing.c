@@ -200,10 +200,24 @@ static void prefer_own_elements(Plan *plan, Group *group, Verdict verdict, const
     if (!plan->is_optimistic || verdict.dependence != INDEPENDENT_IF || verdict.needs_distinct_pointers ||
         verdict.guard == never() || group->selection || !is_any_scattered(group, level))
         return;
-    plan->when = both(plan->when, verdict.guard);
+    plan->when = all_of(plan->when, verdict.guard);
     group->use = USE_SHARED;
     group->op = OP_NONE;
     group->extreme = NULL;
+}
+
+/* Whether nothing about the writes follows the level's counter. It takes no proof that iterations meet. */
+static bool is_written_alike(const Group *group, const Level *level)
+{
+    FOR_EACH (const Access, write, group->writes) {
+        List symbols = {0};
+        collect_deep_symbols(write->offset, &symbols);
+        collect_deep_condition_symbols(beyond(write->domain, level->domain), &symbols);
+        FOR_EACH (const Symbol, symbol, symbols)
+            if (symbol->sources & level->counter->sources)
+                return false;
+    }
+    return group->object->kind != OBJECT_REACHED && group->writes.count > 0;
 }
 
 static bool classify_array(Plan *plan, const Syntax *syntax, Group *group, const Level *level)
@@ -211,6 +225,9 @@ static bool classify_array(Plan *plan, const Syntax *syntax, Group *group, const
     const bool is_root = level == root_level(plan);
     const bool is_declared = find_clause(plan, CLAUSE_PRIVATE, group->object->name) != NULL;
     if (is_declared && try_scratch(plan, group))
+        return true;
+    if (is_root && is_written_alike(group, level) &&
+        (try_array_reduction(plan, syntax, group, level) || try_scratch(plan, group)))
         return true;
     const Conflict conflict = test_group(group, (Question){level, 0});
     const Dependence dependence = conflict.verdict.dependence;
@@ -275,7 +292,7 @@ bool classify_groups(Plan *plan, const Level *level)
             continue;
         /* 'if (i == 0) a[0] = ...' is an ordinary write. */
         if (!group->is_whole_variable && !group->is_set_first &&
-            test_group(group, (Question){level, 0}).verdict.dependence == INDEPENDENT) {
+            prove_group(group, (Question){level, 0}).dependence == INDEPENDENT) {
             group->cell_type = NULL;
             continue;
         }
@@ -303,8 +320,12 @@ static bool group_allows(const Plan *plan, Group *group, Question question, bool
     if (group->use == USE_SCRATCH) {
         if (!group->is_live && !writes_within(&group->writes, level->whole))
             return true;
+        if (may_be_scratch_inside(group, level)) {
+            list_append(&conditions->assumed, group);
+            return true;
+        }
         const Condition *when = when_scratch_inside(plan, group, level);
-        conditions->unusual = both(conditions->unusual, when);
+        conditions->unusual = all_of(conditions->unusual, when);
         return when == always() || (when != never() && plan->is_optimistic);
     }
     /* Every thread of the level runs the statements around it. */
@@ -313,11 +334,12 @@ static bool group_allows(const Plan *plan, Group *group, Question question, bool
             return false;
     if (group->use != USE_SHARED)
         return true;
-    const Conflict conflict = test_group(group, question);
+    const Conflict conflict =
+        may_assume ? test_group(group, question) : (Conflict){.verdict = prove_group(group, question)};
     const Verdict verdict = conflict.verdict;
     const Condition **guard =
         verdict.dependence == INDEPENDENT_IF ? &conditions->unusual : &conditions->rows_fit;
-    *guard = both(*guard, verdict.guard);
+    *guard = all_of(*guard, verdict.guard);
     if (verdict.dependence != DEPENDS_ON_DATA || !may_assume)
         return verdict.dependence <= INDEPENDENT_IF;
     assume(plan, group, ASSUME_APART, conflict, level);

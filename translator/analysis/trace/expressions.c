@@ -101,6 +101,17 @@ static const Value *offset_value(Tracer *tracer, Operator op, const Value *point
     return moved;
 }
 
+static void note_dimension(const Value *pointer, const Expr *expr, Polynomial subscript)
+{
+    const Expr *array = expr->operands[0]->kind == EXPR_DECAY ? expr->operands[0]->operands[0] : NULL;
+    const bool has_length = array && array->kind != EXPR_VARIABLE && array->type->size > 0;
+    FOR_EACH (Target, target, pointer->targets) {
+        const Subscript dimension = {subscript, expr->type->element->size,
+                                     has_length ? array->type->length : 0, target->dimensions};
+        target->dimensions = arena_copy(&dimension, sizeof dimension);
+    }
+}
+
 static const Value *trace_offset(Tracer *tracer, Expr *expr)
 {
     const Value *pointer = trace_expr(tracer, expr->operands[0]);
@@ -108,7 +119,10 @@ static const Value *trace_offset(Tracer *tracer, Expr *expr)
     tracer->is_in_subscript = true;
     const Value *elements = trace_expr(tracer, expr->operands[1]);
     tracer->is_in_subscript = was_in_subscript;
-    return offset_value(tracer, expr->op, pointer, elements);
+    const Value *moved = offset_value(tracer, expr->op, pointer, elements);
+    if (expr->op == OP_ADD)
+        note_dimension(moved, expr, elements->number);
+    return moved;
 }
 
 static const Value *trace_difference(Tracer *tracer, Expr *expr)

@@ -74,8 +74,9 @@ void add_vague_targets(Value *pointer, const List *objects, int depth, Sources s
     FOR_EACH (Object, object, *objects) {
         const Polynomial offset = of_symbol(new_unknown(object->base->table, depth, sources));
         add_target(pointer,
-                   (Target){object, offset, NULL,
-                            is_alone ? always() : unknown_condition(object->base->table, depth), NULL});
+                   (Target){.object = object,
+                            .offset = offset,
+                            .when = is_alone ? always() : unknown_condition(object->base->table, depth)});
     }
 }
 
@@ -134,6 +135,7 @@ static void choose_targets(Value *pointer, const Condition *condition, const Val
         Target target = *first;
         target.offset = choice_of(condition, first->offset, second->offset);
         target.path = first->path == second->path ? first->path : NULL;
+        target.dimensions = first->dimensions == second->dimensions ? first->dimensions : NULL;
         add_target(pointer, target);
         return;
     }

@@ -61,6 +61,10 @@ static void write_procedures(Writer *writer, const Offload *offload, const Proce
     FOR_EACH (const Procedure, kernel, offload->kernels)
         list_append(&kernels, format("%s,", kernel_text(writer, kernel,
                                                         format("gpcc_kernel_parameters_%d", kernel_index))));
+    /* A variant is followed by the same kernels as the first. */
+    for (int i = 1; ((const Procedure *)list_last(&offload->kernels))->when && i + 1 < offload->kernels.count;
+         i++)
+        list_append(&kernels, kernels.items[i]);
     List tasks = {0};
     FOR_EACH (const Procedure, task, offload->tasks)
         list_append(&tasks, format("%s,", task_text(writer, task, names->tasks.items[task_index],

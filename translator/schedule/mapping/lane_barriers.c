@@ -54,13 +54,19 @@ static bool is_first_lanes(Touch touch)
     return touch.phase && (!touch.phase->loop || is_folded(touch));
 }
 
-/* Whether only one lane makes the touches to any one place. Iterations of equal number go to the same. */
+/* Whether an iteration's number alone tells which lane runs it. */
+static bool keeps_lanes(const LaneLoop *loop)
+{
+    return !loop->inner && !may_run_again(loop);
+}
+
+/* Whether only one lane makes the touches to any one place. */
 static bool stays_in_lane(const Lanes *lanes, Touch first, Touch second)
 {
     if (is_first_lanes(first) || is_first_lanes(second))
         return is_first_lanes(first) && is_first_lanes(second);
-    if (!first.phase || !second.phase || first.phase->loop->inner || second.phase->loop->inner ||
-        first.access->object != second.access->object)
+    if (!first.phase || !second.phase || !keeps_lanes(first.phase->loop) ||
+        !keeps_lanes(second.phase->loop) || first.access->object != second.access->object)
         return false;
     const Level *here = first.phase->loop->level, *there = second.phase->loop->level;
     const int depth = lanes->outer->depth + 1;

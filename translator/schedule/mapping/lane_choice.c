@@ -325,13 +325,13 @@ bool choose_lane_loops(LaneSearch *search)
     const Condition *fits = always();
     lanes->is_narrow = true;
     FOR_EACH (const LaneLoop, loop, search->loops) {
-        lanes->when = both(lanes->when, loop->when);
+        lanes->when = all_of(lanes->when, loop->when);
         for (const LaneLoop *part = loop; part; part = part->inner) {
             lanes->is_narrow &= is_bounded(part);
-            fits = both(fits, is_bounded(part) ? fits_narrow_counter(part->bound) : always());
+            fits = all_of(fits, is_bounded(part) ? fits_narrow_counter(part->bound) : always());
         }
     }
     if (lanes->is_narrow)
-        lanes->when = both(lanes->when, fits);
+        lanes->when = all_of(lanes->when, fits);
     return lanes->when != never() && lanes->when->is_invariant;
 }

@@ -130,6 +130,13 @@ static Fold *new_fold(const List *accesses, const Level *level)
     return fold;
 }
 
+static bool may_regroup(const LaneSearch *search, const Fold *fold)
+{
+    return !search->nest->rules.keeps_order &&
+           (search->nest->code.function->unit->may_reassociate ||
+            (fold->group.op == OP_ADD && !decides_anything(search, fold)));
+}
+
 static bool can_fold(const LaneSearch *search, const Level *level, Fold *fold)
 {
     Group *group = &fold->group;
@@ -143,8 +150,9 @@ static bool can_fold(const LaneSearch *search, const Level *level, Fold *fold)
             return false;
     if (!match_reduction(search->nest, &search->syntax, group))
         return !fold->is_in_memory && match_running_extreme(search, level, fold);
-    if (search->nest->rules.keeps_order && type->kind == TYPE_REAL && !group->extreme)
+    if (type->kind == TYPE_REAL && !group->extreme && !may_regroup(search, fold))
         return false;
+    fold->may_overflow = may_overflow(search->plan, group);
     return group->op != OP_AND && group->op != OP_OR && !(group->extreme && fold->is_in_memory);
 }
 
@@ -209,8 +217,8 @@ static bool prove_independent(const LaneSearch *search, LaneLoop *loop, const Da
         if (access->is_write)
             list_append(&part.writes, list_last(&part.accesses));
     }
-    const Verdict verdict = test_group(&part, (Question){level, level->counter->sources - 1}).verdict;
-    loop->when = both(loop->when, verdict.guard);
+    const Verdict verdict = prove_group(&part, (Question){level, level->counter->sources - 1});
+    loop->when = all_of(loop->when, verdict.guard);
     return verdict.dependence <= INDEPENDENT_IF &&
            (!verdict.needs_distinct_pointers || keep_to_one_row(&inside, level) ||
             are_all_rows_compared(search->plan, datum->group));
@@ -281,6 +289,45 @@ static bool has_plain_header(const LaneSearch *search, const Level *level)
            !has_effects_within(search->nest, clause);
 }
 
+bool may_run_again(const LaneLoop *loop)
+{
+    FOR_EACH (const Fold, fold, loop->folds)
+        if (fold->may_overflow)
+            return true;
+    return false;
+}
+
+static const Fold *fold_of(const LaneLoop *loop, const Datum *datum)
+{
+    FOR_EACH (const Fold, fold, loop->folds)
+        if (list_contains(datum->accesses, fold->group.writes.items[0]))
+            return fold;
+    return NULL;
+}
+
+/* Whether a second run does what the first did, once its variables have their old values back. */
+static bool prepare_second_run(const LaneSearch *search, LaneLoop *loop)
+{
+    const Level *level = loop->level;
+    const Interval all = interval_of(search->nest, level->loop);
+    FOR_EACH (const Datum, datum, search->data) {
+        const Fold *fold = fold_of(loop, datum);
+        if (accesses_within(datum->accesses, all, true).count == 0 || (fold && fold->is_in_memory) ||
+            (!datum->group && datum->object->declared_at >= all.begin))
+            continue;
+        const bool is_set_first =
+            accesses_within(datum->accesses, (Interval){all.begin, level->whole.begin}, true).count > 0;
+        if (is_workspace(datum) && (fold || is_set_first || find_induction(level, datum->object))) {
+            if (!is_named_within(datum, all))
+                return false;
+            list_append(&loop->restored, datum);
+        } else if (find_exposed_read(datum->accesses, level, NULL)) {
+            return false;
+        }
+    }
+    return true;
+}
+
 static LaneLoop *examine(const LaneSearch *search, Level *level)
 {
     if (!has_plain_header(search, level) ||
@@ -292,6 +339,8 @@ static LaneLoop *examine(const LaneSearch *search, Level *level)
         FOR_EACH (const Datum, datum, search->data)
             if (is_workspace(datum) == (pass == 0) && !datum_allows(search, &loop, datum))
                 return NULL;
+    if (may_run_again(&loop) && !prepare_second_run(search, &loop))
+        return NULL;
     const Range counts = range_of(level->count, level->entry_domain);
     loop.has_bound = counts.has_high;
     loop.bound = counts.high;

@@ -33,6 +33,10 @@ const LaneLoop *examine_loop(LaneSearch *search, Level *level);
 /* The same for the level together with the loop that ends its body. */
 const LaneLoop *examine_pair(LaneSearch *search, Level *level);
 
+/* lane_sums.c */
+/* Whether the nest compares the folded value, or anything made from it, or turns it into an integer. */
+bool decides_anything(const LaneSearch *search, const Fold *fold);
+
 /* lane_choice.c */
 /* Fills in the search's loops, and the lanes' numbers and condition. Returns false if no choice pays. */
 bool choose_lane_loops(LaneSearch *search);

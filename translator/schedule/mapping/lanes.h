@@ -16,7 +16,15 @@ typedef struct {
     const Group *cell;  /* the plan's group, if it is a private variable */
     bool is_in_memory;  /* one element of an array; otherwise a variable */
     const Stmt *choice; /* the 'if' of a running maximum or minimum; or NULL */
+    bool may_overflow;  /* if it is not finite, the first lane runs the loop again, in order */
 } Fold;
+
+/* What the nest writes: a variable of its own, or a group of the plan. */
+typedef struct {
+    Object *object;
+    const Group *group; /* NULL for a local */
+    const List *accesses;
+} Datum;
 
 typedef struct LaneLoop {
     Level *level;
@@ -25,16 +33,10 @@ typedef struct LaneLoop {
     List common;                  /* of Object: work arrays through which values enter or leave it */
     List own;                     /* of Object: those that each of its iterations has to itself */
     const Condition *when;        /* invariant: its iterations are independent */
+    List restored;                /* of Datum: what the loop needs as it was, to run again */
     bool has_bound;
     Polynomial bound; /* invariant; at least its count */
 } LaneLoop;
-
-/* What the nest writes: a variable of its own, or a group of the plan. */
-typedef struct {
-    Object *object;
-    const Group *group; /* NULL for a local */
-    const List *accesses;
-} Datum;
 
 typedef struct {
     const Stmt *statement;
@@ -56,6 +58,7 @@ typedef struct {
     bool is_narrow;          /* an int can count each shared loop */
 } Lanes;
 
+bool may_run_again(const LaneLoop *loop);
 /* NULL unless lanes are sound, and are expected to beat one thread for each iteration. */
 Lanes *plan_lanes(const Plan *plan);
 /* Decides where the phases wait. 'aliased' (of Object) may be one array under several names. */
