@@ -504,14 +504,15 @@ extern const char gpcc_ends_unseen;
 void gpcc_shield(void *const *spared, long spared_count);
 extern __thread long gpcc_shielded;
 
-/* A function that announces whatever it touches. Objects list theirs in the section 'gpcc_callees'. */
+/* An instrumented function: it reports whatever it touches. Objects list theirs in the section
+ * 'gpcc_callees'. */
 struct gpcc_callee {
     unsigned long address;
     long kind;
 };
 enum {
-    GPCC_ANNOUNCES = 1,
-    GPCC_ANNOUNCES_VARIADIC = 2 /* but for what its variable arguments point to */
+    GPCC_INSTRUMENTED = 1,
+    GPCC_INSTRUMENTED_VARIADIC = 2 /* but for what its variable arguments point to */
 };
 /* The kind of the function at this address; 0 if this program or library does not list it. */
 int gpcc_find_callee(unsigned long address);

@@ -1,4 +1,4 @@
-/* The table of functions that announce their accesses, which the linker joins from the objects' own. */
+/* The table of instrumented functions, which the linker joins from the objects' own. */
 #include "gpcc/runtime.h"
 #include "support/caller.h"
 

@@ -3,7 +3,7 @@
 // RUN: FileCheck --check-prefix=CUDA %s < %t.cu
 // RUN: %agree --exact %s
 // RUN: %gpcc -fgp-sim %s -o %t && env GP_DEVICE=sim GP_PROFILE=1 %t 2>&1 | FileCheck --check-prefix=PROFILE %s
-// CUDA: void lines_line_{{[0-9]+}}_stage_1(
+// CUDA: void lines_line_{{[0-9]+}}_fused_1(
 // CUDA: b[i] = a[i] + 1
 // CUDA: sum += b[i] * b[i]
 // CUDA: gp::reduce

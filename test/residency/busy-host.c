@@ -1,4 +1,4 @@
-// Host code that announces node by node gets the data back, and runs at full speed.
+// Host code that reports node by node gets the data back, and runs at full speed.
 // RUN: %agree %s
 // RUN: %gpcc -O2 -fgp-sim %s -o %t && env GP_DEVICE=sim GP_PROFILE=%t.json %t && FileCheck %s < %t.json
 // The field went home once, so it was uploaded twice.

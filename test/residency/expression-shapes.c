@@ -1,4 +1,4 @@
-// Announcements fit into conditions, loop headers, initializers and every way out of main.
+// Host accesses fit into conditions, loop headers, initializers and every way out of main.
 // RUN: %agree --max-up=163000 --max-down=162000 %s
 #include "Inputs/field.h"
 

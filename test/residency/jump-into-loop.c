@@ -1,4 +1,4 @@
-// A switch that jumps into the middle of a host loop does not skip its announcement.
+// A switch that jumps into the middle of a host loop does not skip its host access.
 // RUN: %agree --max-up=80000 --max-down=2000 %s
 #include "Inputs/field.h"
 

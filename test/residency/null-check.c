@@ -1,4 +1,4 @@
-// The announcement for a function does not follow a pointer that the function would reject.
+// The host access for a function does not follow a pointer that the function would reject.
 // RUN: %agree --max-up=80000 --max-down=81000 --status=2 %s
 #include "Inputs/field.h"
 

@@ -1,4 +1,4 @@
-// Announcements fit into every kind of statement.
+// Host accesses fit into every kind of statement.
 // RUN: %agree --max-up=81000 --max-down=86000 -std=gnu11 %s
 // RUN: %agree -std=gnu11 -fno-gp-resident %s
 #include "Inputs/field.h"

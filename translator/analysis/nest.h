@@ -167,7 +167,7 @@ typedef struct {
     Function *function; /* that holds the original */
     bool is_for_host;   /* it stays on the host, and only its effects are wanted */
     const Map
-        *is_instrumented; /* of Function: those that announce their own accesses, and so are not followed */
+        *is_instrumented; /* of Function: those that report their own accesses, and so are not followed */
     Stmt *root;           /* a copy, in which each call has its own copy of the function called */
     List functions;       /* of Function: those copies */
     Map copies;           /* from the original's nodes to the root's */

@@ -148,12 +148,14 @@ static void define_module(Text *host, const List *images)
             image->kind == GPCC_IMAGE_PTX ? ptx_architecture(&bytes) : image->architecture;
         text_line(host, "static const char gpcc_image_%d[] __attribute__((__aligned__(16))) = %s;",
                   image_index, quote(bytes.bytes, bytes.length));
-        text_line(&table, "{%d, %ld, gpcc_image_%d, %zu},", image->kind, architecture, image_index,
-                  bytes.length);
+        text_line(&table, "{.kind = %d, .architecture = %ld, .bytes = gpcc_image_%d, .size = %zu},",
+                  image->kind, architecture, image_index, bytes.length);
     }
     text_print(host, "static const struct gpcc_image gpcc_images[] = {\n%s};\n", text_string(&table));
-    text_line(host, "static struct gpcc_module gpcc_module = {%d, gpcc_images, %d, 0};", GPCC_FORMAT,
-              images->count);
+    text_line(
+        host,
+        "static struct gpcc_module gpcc_module = {.format = %d, .images = gpcc_images, .image_count = %d};",
+        GPCC_FORMAT, images->count);
 }
 
 Text complete_host_code(int number, const UnitSource *source)

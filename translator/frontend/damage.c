@@ -46,11 +46,20 @@ static const void *name_key(const char *name, size_t length)
     return (const void *)(hash_text(name, length) | 1);
 }
 
+static bool names_atomic_built_in(const Outline *outline, Span span)
+{
+    for (Span token = token_at(outline, span.begin); token.begin < span.end;
+         token = token_after(outline, token))
+        if (strncmp(outline->code + token.begin, "__atomic_", strlen("__atomic_")) == 0)
+            return true;
+    return false;
+}
+
 const char *why_unreadable(const Lowering *lowering, Span span)
 {
     const Damage *damage = damage_within(lowering, span);
     /* gcc's <stdatomic.h> passes pointers that clang's built-ins refuse. */
-    if (damage && strstr(damage->message, "atomic operation"))
+    if (damage && names_atomic_built_in(&lowering->outline, span))
         return "an atomic operation";
     if (damage)
         return format("code that gpcc cannot read (%s)", damage->message);

@@ -10,7 +10,7 @@ enum {
     FACT_REPEATS = 2,      /* or several */
     FACT_ENTRY = 4,        /* other files, or pointers, call it while data may be on the device */
     FACT_IN_TIME_LOOP = 8, /* and do so from a loop that offloads */
-    FACT_SUMMARISED = 16,  /* callers in other files announce its accesses for it */
+    FACT_SUMMARISED = 16,  /* callers in other files report its accesses for it */
     FACT_ADDRESSED = 32,   /* other files' generated code needs the addresses of the statics that it names */
 };
 

@@ -6,6 +6,7 @@
 #include "ir/library.h"
 #include "ir/walk.h"
 #include "support/arena.h"
+#include "support/effort.h"
 
 /* One read or write. */
 typedef struct {
@@ -336,7 +337,8 @@ static void order_stmt(Stmt *statement, Map *summaries);
 
 static void order_expr(Expr *expr, Map *summaries)
 {
-    if (!expr)
+    /* Without effort left, the loop is about to be refused. */
+    if (!expr || effort_left() == EFFORT_SPENT)
         return;
     const List touches = touches_of(expr, summaries);
     if (!writes(&touches))

@@ -12,7 +12,7 @@ void remark_on_handler(const Function *handler);
 /* Or cancels them: the runtime must be told. */
 bool starts_threads(const Unit *unit);
 /* Of Function: those that replace or wrap 'malloc' and its kin, with all that they call. The runtime calls
-   them too, so they must not call it, and what they touch cannot be announced ahead. */
+   them too, so they must not call it, and what they touch cannot be reported ahead. */
 List allocator_functions(const Unit *unit);
 
 #endif

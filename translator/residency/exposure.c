@@ -16,7 +16,7 @@ typedef struct Family {
     bool is_exposed; /* an address of it goes where we do not follow */
     bool is_foreign; /* it may hold an address that came from there */
     bool has_global;
-    bool has_stack;  /* a longjmp may end its life unannounced */
+    bool has_stack;  /* a longjmp may end its life unseen */
     List frees;      /* of Expr */
     List parameters; /* of Variable: those that it is passed to */
 } Family;

@@ -88,7 +88,7 @@ static Calls plan_calls(HostPlanner *planner, const Stmt *statement, const List 
     return around;
 }
 
-/* A callee that cannot be summed up at its call, or only as going all over an array, may still announce its
+/* A callee that cannot be summed up at its call, or only as going all over an array, may still report its
    accesses one by one. */
 static Nest *summarise_with_help(HostPlanner *planner, Stmt *statement, const Nodes *nodes)
 {
@@ -125,7 +125,7 @@ static List instrumented_calls(const HostPlanner *planner, const Nodes *nodes)
     return calls;
 }
 
-/* After a call, the accesses are announced again, which takes the variables to be as they were. Plain local
+/* After a call, the accesses are reported again, which takes the variables to be as they were. Plain local
    variables may change, if copies of them were made at the start. */
 static bool changes_variables_midway(const Nodes *nodes, const List *calls, bool has_copies)
 {
@@ -214,7 +214,7 @@ static void add_if_needed(HostPlanner *planner, Action action)
         add_action(planner, action);
 }
 
-/* Operands that are evaluated one after the other can each announce for themselves. */
+/* Operands that are evaluated one after the other can each report for themselves. */
 static bool is_best_split(const HostPlanner *planner, const Expr *expr)
 {
     const bool is_logical = expr->kind == EXPR_BINARY && (expr->op == OP_AND || expr->op == OP_OR);
@@ -271,7 +271,7 @@ void plan_expression(HostPlanner *planner, Expr *expr, const Stmt *whole)
     add_if_needed(planner, action);
 }
 
-/* As in 'double a = f(), b = x[0];', where each initializer can announce for itself. */
+/* As in 'double a = f(), b = x[0];', where each initializer can report for itself. */
 static bool has_separate_values(const HostPlanner *planner, const Stmt *group)
 {
     FOR_EACH (const Stmt, declaration, group->children) {

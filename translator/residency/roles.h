@@ -16,10 +16,11 @@ typedef struct {
     Map is_offloaded; /* of Stmt */
     Map offloads;     /* of Function: a call of it is known to run marked loops */
     Map repeats;      /* of Function: and more than one */
-    /* Of Function: its callers rely on it to announce what it touches. Functions of other files, and
+    /* Of Function: its callers rely on it to report what it touches. Functions of other files, and
        pointers, are here too: the caller asks the runtime whether they do. */
     Map is_instrumented;
-    /* Of Function: this unit's that announce, some only for the sake of other files. The list may grow. */
+    /* Of Function: this unit's that are instrumented, some only for the sake of other files. The list may
+     * grow. */
     List members;
     Map is_in_time_loop; /* of Function: a host loop that offloads may call it */
     Map is_hot;          /* of Function: a host loop that does not offload may call it */
@@ -29,7 +30,7 @@ typedef struct {
 
 /* 'loops' (of Stmt) are those that are offloaded. */
 Roles find_roles(const Unit *unit, const List *loops, const Linkage *linkage, bool wraps);
-/* Makes a function of the unit announce, if it can, and if that may keep anything on the device. */
+/* Instruments a function of the unit, if it can, and if that may keep anything on the device. */
 bool recruit(Roles *roles, const Function *function);
 /* Whether it is a call of a function of which only the name is known. */
 bool is_opaque_call(const Roles *roles, const Expr *expr);
@@ -39,7 +40,7 @@ bool offloads_repeatedly(const Roles *roles, const Function *function);
 bool opens_scope(const Roles *roles, const Function *function);
 /* Whether it may run an offloaded loop. */
 bool may_offload(const Roles *roles, const Nodes *nodes);
-/* Whether it holds an offloaded loop, or a call of a function that announces. */
+/* Whether it holds an offloaded loop, or a call of a function that is instrumented. */
 bool leaves_host(const Roles *roles, const Nodes *nodes);
 /* Whether it only computes with local numbers. That touches nothing, even in types that the IR lacks. */
 bool is_local_arithmetic(const Nodes *nodes);

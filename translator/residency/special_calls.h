@@ -10,7 +10,8 @@ const Expr *sole_call(const Exposure *exposure, const Expr *expr);
 bool is_bulk_call(const Exposure *exposure, const Expr *call);
 /* The call of a FUNCTION_INDIRECT function, if the expression is a call through a pointer; else NULL. */
 const Expr *indirect_call_in(const Expr *expr);
-/* Whether only the runtime can tell if its code announces: it is in another file, or behind a pointer. */
+/* Whether only the runtime can tell if its code is instrumented: it is in another file, or behind a pointer.
+ */
 bool is_tested_callee(const Function *function);
 /* Of Function: this unit's to which the call may lead, if it is of a FUNCTION_INDIRECT function. */
 List targets_of_call(const Expr *call);

@@ -1,6 +1,4 @@
 /* Works out the boxes that a piece of host code touches, and tells the user where that moves much data. */
-#include <string.h>
-
 #include "analysis/trace/trace.h"
 #include "ir/build.h"
 #include "ir/describe.h"
@@ -73,7 +71,7 @@ static const char *amount_of(const Array *array)
     const Expr *amount = host_long(bytes);
     const Nodes nodes = nodes_of_expr(amount);
     FOR_EACH (const Expr, expr, nodes.expressions)
-        if (expr->kind == EXPR_VARIABLE && strcmp(expr->variable->name, "value") == 0)
+        if (expr->kind == EXPR_VARIABLE && parameter_of(expr->variable)->definition)
             return "the elements that it touches"; /* the user has no name for this figure */
     return format("up to %s bytes of it", describe_expr(amount));
 }
@@ -162,7 +160,7 @@ bool is_coarse(const Nest *nest, const Exposure *exposure)
     Offload offload = {0};
     const List accesses = shared_accesses(nest, exposure);
     find_host_arrays(&offload, &accesses, true);
-    /* What one loop does to some rows of 'double **' is announced for the rows of every other loop too. */
+    /* What one loop does to some rows of 'double **' is reported for the rows of every other loop too. */
     FOR_EACH (const Array, array, offload.arrays)
         if (array->object->kind == OBJECT_REACHED && array->boxes.count > 1 && nest->levels.count > 1)
             return true;

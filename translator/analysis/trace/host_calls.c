@@ -73,7 +73,7 @@ void trace_variable_arguments(Tracer *tracer, Expr *call, const List *arguments)
 const Value *trace_host_call(Tracer *tracer, Expr *call, const List *arguments)
 {
     Value *result = unknown_value(tracer->symbols, call->type, current_depth(tracer), ~(Sources)0);
-    /* In a function that announces its accesses, these calls become the runtime's own. */
+    /* In a function that reports its accesses, these calls become the runtime's own. */
     if (is_heap_function(call->function))
         return tracer->function ? NULL : result;
     if (!has_listed_effects(call->function))

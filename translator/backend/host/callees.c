@@ -37,7 +37,7 @@ static const char *test_of_name(Scopes *scopes, const Function *callee)
         callee->is_variadic && callee->parameters.count == 0 && callee->result == int_type();
     const char *name = callee->name;
     return test_of(scopes, may_be_undeclared ? format("({ extern int %s(); %s; })", name, name) : name,
-                   "GPCC_ANNOUNCES | GPCC_ANNOUNCES_VARIADIC");
+                   "GPCC_INSTRUMENTED | GPCC_INSTRUMENTED_VARIADIC");
 }
 
 static const char *resume_or_escape(Scopes *scopes, const Calls *around, const char *test, bool resumes)
@@ -87,7 +87,7 @@ static void close_call(Scopes *scopes, const Calls *around, const Expr *call, co
     if (indirect_call_in(call))
         close_at(splice, indirect_call_in(call)->operands[0]->span.end,
                  format("; %s gpcc_callee; })",
-                        resume_or_escape(scopes, around, test_of(scopes, "gpcc_callee", "GPCC_ANNOUNCES"),
+                        resume_or_escape(scopes, around, test_of(scopes, "gpcc_callee", "GPCC_INSTRUMENTED"),
                                          around->calls.count == 1)));
     if (again || around->shields)
         close_at(splice, call->span.end,
@@ -120,8 +120,9 @@ void list_instrumented_functions(Scopes *scopes)
             text_line(output, "static __typeof__(%s) %s __attribute__((alias(%s)));", function->name, name,
                       quote_string(function->name));
         }
-        list_append(&entries, format("{(unsigned long)%s, %s}", name,
-                                     function->is_variadic ? "GPCC_ANNOUNCES_VARIADIC" : "GPCC_ANNOUNCES"));
+        list_append(&entries,
+                    format("{.address = (unsigned long)%s, .kind = %s}", name,
+                           function->is_variadic ? "GPCC_INSTRUMENTED_VARIADIC" : "GPCC_INSTRUMENTED"));
     }
     if (entries.count > 0)
         text_line(output,

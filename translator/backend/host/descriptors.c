@@ -67,15 +67,27 @@ const char *procedure_flags_text(long flags)
     return flags_text(flags, procedure_flags);
 }
 
-const char *element_text(const Type *type)
+Element element_of_type(const Type *type)
 {
     if (type && type->kind == TYPE_COMPLEX)
         type = type->element;
     if (type && type->kind == TYPE_REAL)
-        return format("GPCC_REAL, %ld", type->size);
+        return (Element){"GPCC_REAL", type->size};
     if (type && is_integer(type) && type->size <= (long)sizeof(long))
-        return format("%s, %ld", type->is_signed ? "GPCC_SIGNED" : "GPCC_UNSIGNED", type->size);
-    return format("GPCC_BYTES, %ld", type && type->size > 0 ? type->size : 1);
+        return (Element){type->is_signed ? "GPCC_SIGNED" : "GPCC_UNSIGNED", type->size};
+    return (Element){"GPCC_BYTES", type && type->size > 0 ? type->size : 1};
+}
+
+/* A member that is zero is left out. */
+static void add_member(List *members, const char *name, const char *value)
+{
+    if (strcmp(value, "0") != 0 && strcmp(value, "0L") != 0)
+        list_append(members, format(".%s = %s", name, value));
+}
+
+static void add_number(List *members, const char *name, long value)
+{
+    add_member(members, name, format("%ld", value));
 }
 
 /* A struct of doubles is compared as doubles. */
@@ -110,7 +122,7 @@ static void mark_members(char *bytes, const Type *type)
 }
 
 /* GP_VERIFY names an element by the struct that holds it, and skips the padding. */
-static const char *record_text(const Array *array)
+static void add_record(List *members, const Array *array)
 {
     const Object *object = array->object;
     const Type *type = object->kind == OBJECT_VARIABLE ? object->variable->type : NULL;
@@ -118,44 +130,88 @@ static const char *record_text(const Array *array)
         type = object->base->variable->type->element;
     type = type && array->is_written ? innermost_element(type) : NULL;
     if (!type || (type->kind != TYPE_RECORD && type->kind != TYPE_COMPLEX))
-        return "";
+        return;
+    add_number(members, "record_size", type->size);
     if (type->size > LONGEST_PADDING_TEXT)
-        return format(", %ld", type->size);
+        return;
     char *bytes = memset(arena_allocate((size_t)type->size + 1), '.', (size_t)type->size);
     mark_members(bytes, type);
-    return format(", %ld, %s", type->size, strchr(bytes, '.') ? quote_string(bytes) : "0");
+    if (strchr(bytes, '.'))
+        add_member(members, "padding", quote_string(bytes));
 }
 
 static const char *array_row(Writer *writer, const Array *array)
 {
     const Object *object = array->object;
-    const bool has_base = object->kind == OBJECT_VARIABLE || object->kind == OBJECT_POINTEE;
-    const long size = object->kind == OBJECT_VARIABLE ? object->variable->type->size : 0;
+    const Element element = element_of_type(common_scalar(array->element));
     const long alignment =
         array->is_on_device && !writer->nest->code.is_for_host ? base_alignment(writer->nest, object) : 1;
-    return format("{%s, %s, %s, %s, %ld%s%s%s},", quote_string(object->name),
-                  has_base ? place_text(writer, object, constant(0)) : "0",
-                  flags_text(array->flags | (array->range ? GPCC_RANGED : 0), array_flags),
-                  element_text(common_scalar(array->element)), size, record_text(array),
-                  array->granule ? format(", .granule = %ld", array->granule) : "",
-                  alignment > 1 ? format(", .alignment = %ld", alignment) : "");
+    List members = {0};
+    add_member(&members, "name", quote_string(object->name));
+    if (object->kind == OBJECT_VARIABLE || object->kind == OBJECT_POINTEE)
+        add_member(&members, "base", place_text(writer, object, constant(0)));
+    add_member(&members, "flags", flags_text(array->flags | (array->range ? GPCC_RANGED : 0), array_flags));
+    add_member(&members, "element_kind", element.kind);
+    add_number(&members, "element_size", element.size);
+    add_number(&members, "object_size", object->kind == OBJECT_VARIABLE ? object->variable->type->size : 0);
+    add_record(&members, array);
+    add_number(&members, "granule", array->granule);
+    add_number(&members, "alignment", alignment > 1 ? alignment : 0);
+    return format("{%s},", join(&members, ", "));
 }
 
-static const char *dimensions_text(Writer *writer, const Box *box)
+static const char *dimension_text(const char *count, const char *stride)
 {
+    return format("{.count = %s, .stride = %s}", count, stride);
+}
+
+static void add_dimensions(List *members, Writer *writer, const Box *box)
+{
+    if (box->flags & GPCC_UNBOUNDED) {
+        add_member(members, "dimensions[0].stride", number_text(writer, box->strides[0]));
+        return;
+    }
     List dimensions = {0};
     const char *happens = box->when == always() ? NULL : value_text(writer, host_condition(box->when));
     for (int i = 0; i < box->rank; i++) {
         const char *count = number_text(writer, box->counts[i]);
         if (i == 0 && happens)
             count = format("%s ? %s : 0", happens, count);
-        list_append(&dimensions, format("{%s, %s}", count, number_text(writer, box->strides[i])));
+        list_append(&dimensions, dimension_text(count, number_text(writer, box->strides[i])));
     }
-    if (box->flags & GPCC_UNBOUNDED)
-        return format("0, {{0, %s}}", number_text(writer, box->strides[0]));
-    if (box->rank == 0)
-        return happens ? format("1, {{%s, 0}}", happens) : "0, {{0, 0}}";
-    return format("%d, {%s}", box->rank, join(&dimensions, ", "));
+    if (box->rank == 0 && happens)
+        list_append(&dimensions, dimension_text(happens, "0"));
+    add_number(members, "rank", dimensions.count);
+    if (dimensions.count > 0)
+        add_member(members, "dimensions", format("{%s}", join(&dimensions, ", ")));
+}
+
+/* The range in a clause stands in for a box that has no bounds. */
+static void add_range(List *members, const Writer *writer, const Array *array, long flags)
+{
+    const Type *type = array->range->target->type;
+    const long unit = type->element && type->element->size > 0 ? type->element->size : array->element->size;
+    const char *dimension = dimension_text(clause_text(writer, array->range->count), format("%ld", unit));
+    add_member(members, "flags", flags_text((flags & ~GPCC_UNBOUNDED) | GPCC_AT_MOST, access_flags));
+    add_member(members, "offset", format("%s * %ld", clause_text(writer, array->range->start), unit));
+    add_number(members, "size", unit);
+    add_number(members, "rank", 1);
+    add_member(members, "dimensions", format("{%s}", dimension));
+    add_number(members, "first_iteration", -1);
+}
+
+static void add_box_members(List *members, Writer *writer, const Box *box)
+{
+    const char *flags = flags_text(box->flags, access_flags);
+    /* An unbounded box has no count that could make it empty. */
+    if ((box->flags & GPCC_UNBOUNDED) && box->when != always())
+        flags = format("%s ? %s : GPCC_ON_HOST", value_text(writer, host_condition(box->when)), flags);
+    add_member(members, "flags", flags);
+    add_member(members, "offset", number_text(writer, box->offset));
+    add_number(members, "size", box->size);
+    add_dimensions(members, writer, box);
+    add_member(members, "first_iteration",
+               box->follows_window ? number_text(writer, box->first_iteration) : "-1");
 }
 
 static const char *access_row(Writer *writer, const Offload *offload, const Array *array, Box box)
@@ -163,23 +219,14 @@ static const char *access_row(Writer *writer, const Offload *offload, const Arra
     if (offload->plan)
         box.when = beyond(box.when, when_nest_runs(offload->plan->nest));
     const Array *target = box.leads_to ? map_get(&offload->array_of, box.leads_to) : NULL;
-    const int leads_to = target ? target->number : -1;
-    if ((box.flags & GPCC_UNBOUNDED) && array->range) {
-        const Type *type = array->range->target->type;
-        const long unit =
-            type->element && type->element->size > 0 ? type->element->size : array->element->size;
-        return format("{%d, %s, %s * %ld, %ld, 1, {{%s, %ld}}, -1, %d},", array->number,
-                      flags_text((box.flags & ~GPCC_UNBOUNDED) | GPCC_AT_MOST, access_flags),
-                      clause_text(writer, array->range->start), unit, unit,
-                      clause_text(writer, array->range->count), unit, leads_to);
-    }
-    const char *flags = flags_text(box.flags, access_flags);
-    /* An unbounded box has no count that could make it empty. */
-    if ((box.flags & GPCC_UNBOUNDED) && box.when != always())
-        flags = format("%s ? %s : GPCC_ON_HOST", value_text(writer, host_condition(box.when)), flags);
-    const char *first_iteration = box.follows_window ? number_text(writer, box.first_iteration) : "-1";
-    return format("{%d, %s, %s, %ld, %s, %s, %d},", array->number, flags, number_text(writer, box.offset),
-                  box.size, dimensions_text(writer, &box), first_iteration, leads_to);
+    List members = {0};
+    list_append(&members, format(".array = %d", array->number));
+    if ((box.flags & GPCC_UNBOUNDED) && array->range)
+        add_range(&members, writer, array, box.flags);
+    else
+        add_box_members(&members, writer, &box);
+    add_number(&members, "target", target ? target->number : -1);
+    return format("{%s},", join(&members, ", "));
 }
 
 void write_table(Writer *writer, const char *declaration, const List *rows)

@@ -22,7 +22,7 @@ typedef struct {
     Map is_declared;    /* of interned names */
     int site_count;
     Map site_of;        /* from a marked loop to the name of its struct gpcc_site */
-    Map region_before;  /* from the first statement of a region to the code that runs the region ahead */
+    Map region_before;  /* from the first statement of a region to the code that runs the region */
     Map may_be_done;    /* of Stmt: the loops of any region */
     bool needs_extents; /* of allocations, at run time */
 } Glue;
@@ -69,8 +69,12 @@ const char *place_text(Writer *writer, const Object *object, Polynomial offset);
 const char *define_site(Glue *glue, Location location, const char *function, bool has_kernels);
 
 /* descriptors.c */
-/* As in "GPCC_REAL, 8". */
-const char *element_text(const Type *type);
+typedef struct {
+    const char *kind; /* as in "GPCC_REAL" */
+    long size;
+} Element;
+
+Element element_of_type(const Type *type);
 const char *procedure_flags_text(long flags);
 void write_table(Writer *writer, const char *declaration, const List *rows);
 /* Declares 'gpcc_arrays' and 'gpcc_accesses'. Returns the number of accesses. */
@@ -92,6 +96,8 @@ void write_call(Writer *writer, const Offload *offload, const ProcedureNames *na
 void write_size_test(Writer *writer, const Offload *offload);
 /* Tests the guards (of Guard), and that the nest's callees are the ones that the program would call. */
 void write_obstacles(Writer *writer, const List *guards);
+/* Writes the statement for when the condition fails: with no test if that is known, or not at all. */
+void write_unless(Writer *writer, const Expr *holds, const char *statement);
 void write_clauses(Writer *writer, const Offload *offload, const Directive *directive);
 /* Of char *: the statements that store what the loop leaves. */
 List outcome_lines(Writer *writer, const Offload *offload);

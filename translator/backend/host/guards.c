@@ -27,7 +27,7 @@ static const char *name_for_literal(const Expr *literal)
 
 const char *guard_text(Glue *glue, const Variable *variable, int offset)
 {
-    return format(" const %s = {(void *)&%s, sizeof %s};",
+    return format(" const %s = {.address = (void *)&%s, .size = sizeof %s};",
                   guard_named(glue, name_for_variable(variable, offset)), variable->name, variable->name);
 }
 
@@ -52,12 +52,12 @@ bool open_guards(Glue *glue, const Exposure *exposure, const Function *function,
     FOR_EACH (const Stmt, child, statement->children)
         if (child->kind == STMT_DECLARE && may_be_on_device(exposure, child->variable) &&
             may_be_skipped(function, statement, child))
-            text_print(&guards, "%s = {0, 0}; ",
+            text_print(&guards, "%s = {0}; ",
                        guard_named(glue, name_for_variable(child->variable, child->span.begin)));
     const List literals = literals_dying_with(statement);
     FOR_EACH (const Expr, literal, literals) {
         const char *name = name_for_literal(literal);
-        text_print(&guards, "%s = {0, %ld}; ", guard_named(glue, name), literal->type->size);
+        text_print(&guards, "%s = {.size = %ld}; ", guard_named(glue, name), literal->type->size);
         /* Each evaluation writes all of it. */
         close_at(&glue->splice, literal->span.end, format(", gpcc_end_local(&%s), %s.address))", name, name));
     }

@@ -114,19 +114,27 @@ static void choose_kernels(Writer *writer, const Offload *offload)
     text_line(&writer->body, "}");
 }
 
-static void write_obstacle(Writer *writer, const char *holds, const char *failure)
+void write_unless(Writer *writer, const Expr *holds, const char *statement)
 {
-    text_line(&writer->body, "if (!%s)", holds);
-    text_line(&writer->body, "    gpcc_call.obstacle = %s;", quote_string(failure));
+    if (holds->kind != EXPR_INTEGER) {
+        const char *test = value_text(writer, holds);
+        text_line(&writer->body, "if (!%s)", test);
+        text_line(&writer->body, "    %s", statement);
+    } else if (holds->integer == 0) {
+        text_line(&writer->body, "%s", statement);
+    }
 }
 
 void write_obstacles(Writer *writer, const List *guards)
 {
     FOR_EACH (const Guard, guard, *guards)
-        write_obstacle(writer, value_text(writer, guard->holds), guard->failure);
+        write_unless(writer, guard->holds, format("gpcc_call.obstacle = %s;", quote_string(guard->failure)));
     const char *test = interposition_test(writer->glue, writer->nest);
-    if (test)
-        write_obstacle(writer, test, "another library or the program replaces a function that it calls");
+    if (!test)
+        return;
+    text_line(&writer->body, "if (!%s)", test);
+    text_line(&writer->body, "    gpcc_call.obstacle = %s;",
+              quote_string("another library or the program replaces a function that it calls"));
 }
 
 void write_clauses(Writer *writer, const Offload *offload, const Directive *directive)
@@ -147,7 +155,7 @@ static void write_aliases(Writer *writer, const Offload *offload)
         const char *first = format("%d", alias->first->number);
         if (alias->when != always())
             first = format("%s ? %s : -1", value_text(writer, host_condition(alias->when)), first);
-        list_append(&rows, format("{%s, %d},", first, alias->second->number));
+        list_append(&rows, format("{.first = %s, .second = %d},", first, alias->second->number));
     }
     if (rows.count == 0)
         return;
@@ -199,9 +207,9 @@ List outcome_lines(Writer *writer, const Offload *offload)
         const char *name = is_in_memory ? value : "gpcc_value";
         const char *copy =
             is_in_memory ? "" : format("%s = %s; ", host_declaration(printer, group->cell_type, name), value);
-        const char *store = format("gpcc_leave_value(&%s, %s, %s, &%s, sizeof %s, %s);", writer->site,
-                                   quote_string(group->name), place, name, name,
-                                   element_text(innermost_element(group->cell_type)));
+        const Element element = element_of_type(innermost_element(group->cell_type));
+        const char *store = format("gpcc_leave_value(&%s, %s, %s, &%s, sizeof %s, %s, %ld);", writer->site,
+                                   quote_string(group->name), place, name, name, element.kind, element.size);
         const char *when = outcome->when ? format("if (%s) ", value_text(writer, outcome->when)) : "";
         list_append(&lines,
                     is_in_memory ? format("%s%s", when, store) : format("%s{ %s%s }", when, copy, store));
@@ -315,9 +323,7 @@ void write_launch(Glue *glue, const char *name, const Directive *directive, cons
     Text *body = &writer.body;
     text_line(body, "if (!gpcc_arguments)");
     text_line(body, "    return gpcc_verify(&%s), 0;", writer.site);
-    const char *runs = value_text(&writer, host_condition(when_nest_runs(nest)));
-    text_line(body, "if (!%s)", runs);
-    text_line(body, "    return 0;");
+    write_unless(&writer, host_condition(when_nest_runs(nest)), "return 0;");
     write_size_test(&writer, offloads->items[0]);
 
     FOR_EACH (const Offload, offload, *offloads) {
@@ -346,16 +352,14 @@ void write_fused_kernel(Glue *glue, const FusedKernelLaunch *launch, const Offlo
     forget_host_names(glue->printer);
     Writer writer = {glue, nest, launch->interface, launch->site, .body = {.indent = 1}};
     Text *body = &writer.body;
-    const char *runs = value_text(&writer, host_condition(both(when_nest_runs(nest), offload->plan->when)));
-    text_line(body, "if (!%s)", runs);
-    text_line(body, "    return 0;");
+    write_unless(&writer, host_condition(both(when_nest_runs(nest), offload->plan->when)), "return 0;");
     write_size_test(&writer, offload);
     write_call(&writer, offload, &names);
     set(&writer, "place_in_region", format("%d", launch->number));
     const List outcomes = outcome_lines(&writer, offload);
     text_line(body, "if (!gpcc_offload_fused(&gpcc_call))");
     text_line(body, "    return 0;");
-    text_line(body, "int gpcc_stages = 1%s;",
+    text_line(body, "int gpcc_launched = 1%s;",
               launch->next ? format(" + %s(gpcc_arguments)", launch->next) : "");
     if (offload->result) {
         text_line(body, "if (!gpcc_collect(&gpcc_call))");
@@ -363,7 +367,7 @@ void write_fused_kernel(Glue *glue, const FusedKernelLaunch *launch, const Offlo
     }
     FOR_EACH (const char, line, outcomes)
         text_line(body, "%s", line);
-    text_line(body, "return gpcc_stages;");
+    text_line(body, "return gpcc_launched;");
     text_line(&glue->output, "\nstatic int %s(void **gpcc_arguments)\n{\n%s}", launch->name,
               text_string(body));
 }

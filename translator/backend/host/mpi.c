@@ -128,7 +128,7 @@ static const char helpers[] =
     "    const struct gpcc_message bytes = gpcc_mpi_bytes(buffer, 0, count, type);\n"
     "    gpcc_start_request(request, sizeof *request, &bytes);\n"
     "}\n\n"
-    "/* Zero if nothing is left to announce. */\n"
+    "/* Zero if nothing is left to report. */\n"
     "static long gpcc_mpi_ranks(struct gpcc_site *site, MPI_Comm comm)\n"
     "{\n"
     "    int ranks = 0, joins_two_groups = 0;\n"

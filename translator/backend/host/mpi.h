@@ -1,4 +1,4 @@
-/* MPI calls that announce what they touch. */
+/* MPI calls that report what they touch. */
 #ifndef GPCC_BACKEND_HOST_MPI_H
 #define GPCC_BACKEND_HOST_MPI_H
 

@@ -155,9 +155,11 @@ const char *clause_text(const Writer *writer, const Expr *value)
 const char *define_site(Glue *glue, Location location, const char *function, bool has_kernels)
 {
     const char *name = format("gpcc_site_%d", ++glue->site_count);
-    text_line(&glue->preamble, "static struct gpcc_site %s = {GPCC_FORMAT, %s, %s, %s, %d, 0};", name,
-              has_kernels ? "&gpcc_module" : "0",
-              quote_string(location.file ? location.file : glue->unit->path), quote_string(function),
-              location.line);
+    text_line(
+        &glue->preamble,
+        "static struct gpcc_site %s = {.format = GPCC_FORMAT, %s.file = %s, .function = %s, .line = %d};",
+        name, has_kernels ? ".module = &gpcc_module, " : "",
+        quote_string(location.file ? location.file : glue->unit->path), quote_string(function),
+        location.line);
     return name;
 }

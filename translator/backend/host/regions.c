@@ -53,9 +53,9 @@ static void write_entry(Glue *glue, const Region *region, const char *name, cons
         list_append(&addresses, format("&%s", output));
     }
     text_line(&body, "void *gpcc_arguments[] = {%s};", addresses.count > 0 ? join(&addresses, ", ") : "0");
-    text_line(&body, "int gpcc_stages = %s(gpcc_arguments);", first_fused_kernel);
+    text_line(&body, "int gpcc_launched = %s(gpcc_arguments);", first_fused_kernel);
     FOR_EACH (const FusedKernel, fused_kernel, region->fused_kernels) {
-        text_line(&body, "if (gpcc_stages == %d)", fused_kernel_index);
+        text_line(&body, "if (gpcc_launched == %d)", fused_kernel_index);
         text_line(&body, "    return;");
         FOR_EACH (const Instance, instance, fused_kernel->instances)
             write_instance(glue, &body, instance, instance_index > 0);
@@ -71,12 +71,12 @@ void write_region(Glue *glue, const Region *region)
     Interface all = {.variables = list_copy(&given.variables)};
     list_extend(&all.variables, &stand_ins);
 
-    const char *name = format("gpcc_ahead_%d_%d", region->first->location.line, region->first->span.begin);
+    const char *name = format("gpcc_region_%d_%d", region->first->location.line, region->first->span.begin);
     const char *next = NULL;
     for (int number = region->fused_kernels.count; number > 0; number--) {
         const FusedKernel *fused_kernel = region->fused_kernels.items[number - 1];
         const Instance *first = fused_kernel->instances.items[0];
-        const FusedKernelLaunch launch = {format("%s_stage_%d", name, number), number, next,
+        const FusedKernelLaunch launch = {format("%s_fused_%d", name, number), number, next,
                                           map_get(&glue->site_of, first->original), &all};
         write_fused_kernel(glue, &launch, fused_kernel->offload);
         next = launch.name;

@@ -1,4 +1,4 @@
-/* The host code of a region of loops that run ahead. */
+/* The host code of a region: loops that go to the device together. */
 #ifndef GPCC_BACKEND_HOST_REGIONS_H
 #define GPCC_BACKEND_HOST_REGIONS_H
 

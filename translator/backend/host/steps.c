@@ -228,8 +228,7 @@ void write_schedule(Glue *glue, const char *name, const Directive *directive, co
     Text *body = &writer.body;
     text_line(body, "if (!gpcc_arguments)");
     text_line(body, "    return gpcc_verify(&%s), 0;", writer.site);
-    text_line(body, "if (!%s)", value_text(&writer, host_condition(when_nest_runs(nest))));
-    text_line(body, "    return 0;");
+    write_unless(&writer, host_condition(when_nest_runs(nest)), "return 0;");
     write_whole(&context, &writer, directive);
     const List outcomes = outcome_lines(&writer, schedule->whole);
     text_line(body, "int gpcc_has_run = gpcc_offload_steps(&gpcc_call, %d);", schedule->fewest_threads);

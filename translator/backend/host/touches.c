@@ -6,18 +6,6 @@ enum {
     OPTIMISED_SITES = 100
 };
 
-/* Its boxes are only right if the guards hold. */
-static void write_guards(Writer *writer, const Nest *nest)
-{
-    FOR_EACH (const Guard, guard, nest->guards) {
-        const char *holds = value_text(writer, guard->holds);
-        text_line(&writer->body, "if (!%s) {", holds);
-        text_line(&writer->body, "    gpcc_escape(&%s, 0, 0);", writer->site);
-        text_line(&writer->body, "    return 0;");
-        text_line(&writer->body, "}");
-    }
-}
-
 /* An expression for what must happen first, whatever memory the nest touches; or NULL. */
 static const char *preparation(Glue *glue, const Touches *touches)
 {
@@ -63,7 +51,9 @@ TouchCall write_touches(Glue *glue, const Touches *touches)
     writer.site = define_site(glue, nest->code.original->location, nest->code.function->name, false);
     if (first)
         text_line(&writer.body, "%s;", first);
-    write_guards(&writer, nest);
+    /* The boxes are only right if the guards hold. */
+    FOR_EACH (const Guard, guard, nest->guards)
+        write_unless(&writer, guard->holds, format("return gpcc_escape(&%s, 0, 0), 0;", writer.site));
     if (touches->scattered) {
         const char *iterations = number_text(&writer, touches->scattered->count);
         text_line(&writer.body, "if (gpcc_is_few(%s))", iterations);

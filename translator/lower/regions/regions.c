@@ -226,7 +226,7 @@ static FusedKernel *try_fused_kernel(const Search *search, const Region *region,
     plan->needs_arrays_apart = true;
     const Instance *first = instances.items[0];
     const int number = *search->fused_kernel_count + region->fused_kernels.count + 1;
-    fused_kernel.offload = lower_for_device(plan, format("%s_stage_%d", first->offload->name, number));
+    fused_kernel.offload = lower_for_device(plan, format("%s_fused_%d", first->offload->name, number));
     if (!fused_kernel.offload || !is_simple(fused_kernel.offload) ||
         !loses_nothing(&fused_kernel, fused_kernel.offload) ||
         (fused_kernel.offload->is_doubtful && !can_be_redone(fused_kernel.offload)))

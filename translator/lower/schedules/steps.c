@@ -1,4 +1,4 @@
-/* Takes each step through the tracer and the lowering of any parallel nest, so that it gets tiles, teams or
+/* Takes each step through the tracer and the lowering of any parallel nest, so that it gets tiles, lanes or
    strips. Only the planner is passed over: the schedule has proved the step's loops parallel. */
 #include "analysis/liveness.h"
 #include "analysis/plan/planner.h"

@@ -6,7 +6,7 @@
 #include "ir/library.h"
 #include "residency/callbacks.h"
 
-/* A large copy in a function that also announces may leave its result on the device. */
+/* A large copy in a function that is also instrumented may leave its result on the device. */
 static bool is_plain_call(const CallGraph *graph, const Expr *call)
 {
     const LibraryFunction *library = find_library_function(call->function);

@@ -1,4 +1,4 @@
-/* Host functions whose accesses their callers in other files announce, as they would within one file. */
+/* Host functions whose accesses their callers in other files report, as they would within one file. */
 #ifndef GPCC_RESIDENCY_PROGRAM_SUMMARIES_H
 #define GPCC_RESIDENCY_PROGRAM_SUMMARIES_H
 

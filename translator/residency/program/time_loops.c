@@ -155,14 +155,14 @@ static void visit_function(Search *search, const Function *function, unsigned st
 }
 
 /* One host access for a whole host loop, or for the one element that an index function picks, takes the
-   callee's code at the call. Any other callee announces for itself. */
+   callee's code at the call. Any other callee reports for itself. */
 static bool wants_summary(const Call *call)
 {
     return (call->state & IN_TIME_LOOP) && ((call->state & IS_HOT) || call->gives_address);
 }
 
-/* Whether the object that was compiled alone has it announce. */
-static bool announces_already(const Part *part, const Function *function, Map *members)
+/* Whether the object that was compiled alone has it instrumented. */
+static bool is_instrumented_already(const Part *part, const Function *function, Map *members)
 {
     if (!part->is_marked)
         return false;
@@ -185,7 +185,8 @@ static void make_entries(Search *search, const Call *call, Map *members)
             (may_handle_signals(target) && !map_get(&search->roles.offloads, target)))
             continue;
         add_facts(&owner->linkage, target, FACT_ENTRY | (call->state & IN_TIME_LOOP ? FACT_IN_TIME_LOOP : 0));
-        if ((!owner->is_marked || (call->state & IN_TIME_LOOP)) && !announces_already(owner, target, members))
+        if ((!owner->is_marked || (call->state & IN_TIME_LOOP)) &&
+            !is_instrumented_already(owner, target, members))
             must_change(owner, format("'%s' runs between marked loops", target->name));
     }
 }

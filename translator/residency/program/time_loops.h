@@ -4,8 +4,8 @@
 
 #include "residency/program/parts.h"
 
-/* Gives the parts the facts that let those functions announce. A function that is missed costs copies, but
-   never a result: its callers find at run time that it does not announce. */
+/* Gives the parts the facts that have those functions instrumented. A function that is missed costs copies,
+   but never a result: its callers find at run time that it is not instrumented. */
 void follow_time_loops(Program *program);
 
 #endif

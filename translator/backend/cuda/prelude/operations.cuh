@@ -1,4 +1,4 @@
-// The operations that atomics and teams fold values with.
+// The operations that atomics and subgroups fold values with.
 
 //@ plus
 struct plus {

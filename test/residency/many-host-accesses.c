@@ -1,4 +1,4 @@
-// In a long file, gcc is not asked to optimise the later announcements, and they still hold.
+// In a long file, gcc is not asked to optimise the later host accesses, and they still hold.
 // RUN: %agree -Wall -Werror --max-up=90000 --max-down=90000 %s
 // RUN: %gpcc --emit-host %s | FileCheck %s
 // CHECK: static int gpcc_touch_{{[0-9]+}}(void **);
