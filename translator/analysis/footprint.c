@@ -1,3 +1,8 @@
+/* Finds the box around an access.
+
+   Where each counter runs over an interval of its own, the box has a dimension for each and is exact.
+   Otherwise the offset is split into rows and planes, and isl bounds each subscript, which gives a box
+   that may be too large. An offset that comes from data has no box, and stands for its whole object. */
 #include "analysis/footprint.h"
 
 #include <limits.h>

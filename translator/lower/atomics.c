@@ -1,4 +1,8 @@
-/* Updates of shared elements that several threads may make at once. */
+/* Updates of shared elements that several threads may make at once.
+
+   The update is run on a stand-in that starts as the identity, and the element takes the result in with
+   one atomic operation. Where an inner loop keeps to one element, its updates are gathered in a register
+   first. */
 #include "ir/build.h"
 #include "ir/walk.h"
 #include "lower/lowering.h"

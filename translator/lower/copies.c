@@ -1,4 +1,9 @@
-/* Arrays of which each thread has its own copy. */
+/* Arrays of which each thread has its own copy.
+
+   A thread first fills its copy with the identity, or with the program's values. A second kernel then
+   folds the copies into the array, a subgroup for each element: by the reduction's operator, or by taking
+   the value with the latest stamp. If every iteration writes the same elements, the last one works on the
+   array itself, and nothing is folded. */
 #include "ir/build.h"
 #include "ir/walk.h"
 #include "lower/unaligned.h"

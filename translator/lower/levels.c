@@ -1,4 +1,8 @@
-/* Rewrites the loops of the chain so that each thread runs its share of their iterations. */
+/* Rewrites the loops of the chain so that each thread runs its share of their iterations.
+
+   Each loop becomes one over iteration numbers from zero: a grid-stride loop in a kernel, and a contiguous
+   range in a task. The user's index, and every other induction, is worked out from the iteration's number.
+   Where a thread's iterations follow each other, the original step is kept instead. */
 #include "ir/build.h"
 #include "ir/walk.h"
 #include "lower/lowering.h"

@@ -1,4 +1,8 @@
-/* The marks that a trial leaves in shadow memory, and the stores that consult them afterwards. */
+/* The marks that a trial leaves in shadow memory, and the stores that consult them afterwards.
+
+   This is the LRPD test. Each access in doubt marks its cell with the number of its iteration, and a cell
+   that one iteration writes and another reads is a conflict. Plain stores may meet: their cell keeps the
+   latest iteration, and in the real run only that one stores. */
 #include "ir/build.h"
 #include "ir/library.h"
 #include "ir/walk.h"

@@ -1,4 +1,9 @@
-/* Cells: the variables of a thread, the record that carries them back, and how records combine. */
+/* Cells: the variables of a thread, the record that carries them back, and how records combine.
+
+   Each thread works on its own variable for a cell, and ends by copying these into a record. A last value
+   carries a stamp, the number of the iteration that wrote it; a selection carries its keys and a stamp.
+   One generated function combines two records: by the reduction's operator, the later stamp, or the better
+   key. The host then stores the total, after combining it with the value from before the loop. */
 #include <string.h>
 
 #include "analysis/trace/trace.h"

@@ -1,3 +1,8 @@
+/* Inlining by copies.
+
+   The statement is copied and normalised. Each call in it then gets a copy of its callee, which is treated
+   likewise, so the copies form a tree; only recursion leads back to one that is still open. On the way,
+   constants replace their names, and whatever a kernel cannot do refuses the nest. */
 #include "normalize/isolate.h"
 
 #include <string.h>

@@ -1,3 +1,7 @@
+/* Rewrites running maxima and minima.
+
+   'x = c ? v : x' becomes 'if (c) x = v'. A call or a macro that only picks one of two operands is first
+   opened up, with the operand that is not 'x' in a new variable. */
 #include "normalize/selections.h"
 
 #include "ir/build.h"

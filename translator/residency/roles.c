@@ -1,3 +1,8 @@
+/* Chooses the functions to instrument, and summarises host code.
+
+   The functions that may run a marked loop are found as a fixed point over the calls. These are
+   instrumented where that is possible, and so are those that other files may call while data is on the
+   device. Any other callee is summarised at its call, by tracing it as if it were inlined. */
 #include "residency/roles.h"
 
 #include <string.h>

@@ -1,3 +1,8 @@
+/* Bounds and projections, through isl.
+
+   isl bounds the affine part of a polynomial, over those conjuncts of the domain that concern it. A symbol
+   with a parameter for its factor is bounded by itself, and its bounds are multiplied by that factor,
+   whichever its sign. */
 #include "symbolic/ranges.h"
 
 #include "ir/build.h"

@@ -1,4 +1,8 @@
-/* Whether an iteration writes an element before it reads it. */
+/* Whether an iteration writes an element before it reads it.
+
+   The set of the read's instances, byte by byte, is formed over its counters. From it isl subtracts, for
+   each write, those whose byte that write has stored earlier. What is left is projected onto the
+   parameters: that is when the read is exposed. */
 #include "analysis/dependence/dependence.h"
 #include "support/effort.h"
 #include "symbolic/formula.h"

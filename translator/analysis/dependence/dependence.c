@@ -1,3 +1,10 @@
+/* The dependence test for a pair of accesses.
+
+   Both offsets are split into subscripts by their pitches, since isl cannot multiply a counter by a
+   parameter. A subscript may run one row over, which is a carry in the claims. isl then looks for two
+   different iterations with the same byte. If there are none the accesses are independent. Otherwise the
+   parameters for which they exist give a guard, unless all long loops have them. An address that comes
+   from data makes the answer depend on data. */
 #include "analysis/dependence/dependence.h"
 
 #include <stdlib.h>

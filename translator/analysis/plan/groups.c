@@ -1,4 +1,8 @@
-/* Sorts the accesses of a nest into groups that cannot meet each other. */
+/* Sorts the accesses of a nest into groups that cannot meet each other.
+
+   Accesses at the same offset count as one place. Places that may overlap are joined by union-find, and
+   each set with a write becomes a group. A group is tested for dependences a pair at a time, and the worst
+   verdict stands. */
 #include <string.h>
 
 #include "analysis/plan/planner.h"

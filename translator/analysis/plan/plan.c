@@ -1,4 +1,9 @@
-/* Chooses the loops that threads share out, and the axis of the grid for each. */
+/* Chooses the loops that threads share out, and the axis of the grid for each.
+
+   The chain is the marked loop, and each loop that ends the body of the one before. The groups are
+   classified for the outermost level. Each inner level is then tested with the counters of the parallel
+   ones around it held equal. The level that walks memory most closely gets the axis x. If the marked loop
+   cannot be parallel, a wavefront, a plan for the inner levels alone and a scan are tried, in that order. */
 #include <stdlib.h>
 #include <string.h>
 

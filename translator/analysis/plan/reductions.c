@@ -1,4 +1,8 @@
-/* Recognises updates that may be regrouped: sums, products, bit operations, logic, fmax and fmin. */
+/* Recognises updates that may be regrouped: sums, products, bit operations, logic, fmax and fmin.
+
+   Each write must be an update, or assign a tree of one operator with the old value at one leaf, and its
+   own value must go unused. The reads found in those places are counted. If the group has no others,
+   nothing sees a partial result. */
 #include <string.h>
 
 #include "analysis/plan/planner.h"

@@ -1,4 +1,9 @@
-/* Arrays and structs from outside the loop that each iteration uses as its own. */
+/* Arrays and structs from outside the loop that each iteration uses as its own.
+
+   Such an array can be privatised if every read is covered by an earlier write of the same iteration. isl
+   proves that, or gives the sizes for which it holds; a trial tests what depends on data. A read of
+   elements that no iteration writes only needs the copy to start with the program's values. Then liveness
+   decides how the values after the loop come about: see ScratchKind. */
 #include "analysis/liveness.h"
 #include "analysis/plan/planner.h"
 #include "symbolic/host_value.h"

@@ -1,4 +1,9 @@
-/* Recognises 'if (x > best) { best = x; where = i; }' and its kin. */
+/* Recognises 'if (x > best) { best = x; where = i; }' and its kin.
+
+   Starting from a read of the group in a condition, it takes each variable that the branch assigns. The
+   condition must compare what they hold with a candidate, and the branch must make the two equal. If such
+   branches account for every access to those variables, each thread can select for itself, and the same
+   comparison picks among the threads' winners. */
 #include <string.h>
 
 #include "analysis/plan/planner.h"

@@ -1,4 +1,9 @@
-/* Decides how threads share, or do not share, each thing that the nest writes. */
+/* Decides how threads share, or do not share, each thing that the nest writes.
+
+   A scalar is private if each iteration sets it before reading it, and otherwise must be a reduction or a
+   selection. An array is shared if the dependence test finds its iterations apart, or may find so at run
+   time. Where they do meet, updates that commute go to copies or atomics, and an array that each iteration
+   writes first becomes scratch. Anything else refuses the plan. */
 #include "analysis/footprint.h"
 #include "analysis/liveness.h"
 #include "analysis/plan/planner.h"

@@ -1,4 +1,9 @@
-/* Works out how often a loop runs, from its condition. */
+/* Works out how often a loop runs, from its condition.
+
+   Each side of the comparison is split into a first value and a step for each iteration. If one side moves
+   and the other does not, the count is the distance between them over the step, rounded up. What that
+   takes for granted, such as a step towards the bound or a counter that does not wrap, becomes a guard.
+   Tests that are joined by '&&' give the least of their counts. */
 #include <limits.h>
 
 #include "analysis/trace/tracer.h"

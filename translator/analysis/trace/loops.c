@@ -1,4 +1,9 @@
-/* Traces a loop once, for an arbitrary iteration. */
+/* Traces a loop once, for an arbitrary iteration.
+
+   At the head, each slot that the loop is known to change gets an unknown value. If the body has moved it
+   by an invariant amount, the next pass takes it for an induction: its first value plus that step times
+   the counter. A step that then proves wrong is dropped. After the loop, a value that follows the counter
+   is given its last one. */
 #include "analysis/trace/tracer.h"
 #include "ir/build.h"
 #include "support/arena.h"

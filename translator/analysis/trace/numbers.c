@@ -1,4 +1,9 @@
-/* C's arithmetic on symbolic values. */
+/* C's arithmetic on symbolic values.
+
+   Sums and products stay polynomials, which wrap only at 64 bits. A value of a type that may wrap sooner
+   is flagged, and the flag is settled only where the exact number is needed: by a guard that it fits, or
+   else by a new unknown. Any other operation gives a parameter if its operands are invariant, and
+   otherwise a symbol that is the same for the same operands. */
 #include <limits.h>
 #include <stdlib.h>
 #include <string.h>

@@ -1,3 +1,8 @@
+/* Fuses loops as text.
+
+   The later loops take the first one's index, and their headers must then read alike. The bodies are put
+   one after the other, at the depth asked for. Nothing here looks at dependences: the joint loop is
+   analysed like any other, and is dropped unless it is parallel. */
 #include "lower/regions/fusion.h"
 
 #include "ir/build.h"
