@@ -1,7 +1,6 @@
-// In a long file, gcc is not asked to optimise the later host accesses, and they still hold.
+// gcc is not asked to optimise the many host accesses of a long file, and they still hold.
 // RUN: %agree -Wall -Werror --max-up=90000 --max-down=90000 %s
 // RUN: %gpcc --emit-host %s | FileCheck %s
-// CHECK: static int gpcc_touch_{{[0-9]+}}(void **);
 // CHECK: static int gpcc_touch_{{[0-9]+}}(void **) __attribute__((optimize(0)));
 #include "Inputs/field.h"
 

@@ -84,10 +84,10 @@ static int warn_of_foreign_pragmas(const CompilerCall *call, const Options *opti
     return run_command(&command, (Streams){0});
 }
 
-static List translate_command(const CompilerCall *call, UnitSource source)
+static List translate_command(UnitSource source, const char *colour)
 {
     source.flags = list_copy(&source.flags);
-    list_append(&source.flags, colour_flag(call));
+    list_append(&source.flags, colour);
     const Record record = make_record(&source, UNIT_IS_MARKED | UNIT_HOLDS_SOURCE);
     List records = {0};
     list_append(&records, &record);
@@ -130,6 +130,27 @@ static void compile_translation(const CompilerCall *call, const Options *options
     append_string_to_file(call->output, record_assembly(&record));
 }
 
+typedef struct {
+    const CompilerCall *call;
+    const Options *options;
+    const char *colour; /* chosen where stderr is still the user's */
+} Compilation;
+
+static int translate_and_compile(const void *text, const void *context)
+{
+    const Compilation *compilation = context;
+    const CompilerCall *call = compilation->call;
+    const Text expanded = expand_clause_macros(text, call);
+    const UnitSource source = describe_source(call, compilation->options, &expanded);
+    const List translate = translate_command(source, compilation->colour);
+    const int status = run_command(&translate, (Streams){0});
+    if (status == 0 && emits_text(compilation->options))
+        emit_translation(compilation->options);
+    else if (status == 0 && !has_match(&call->original, "-fsyntax-only"))
+        compile_translation(call, compilation->options, &source);
+    return status;
+}
+
 static int compile_marked_file(const CompilerCall *call, const Options *options, const Text *text)
 {
     const char *data_model = last_match(&call->code_flags, "-m16|-m32|-mx32|-m64");
@@ -138,26 +159,14 @@ static int compile_marked_file(const CompilerCall *call, const Options *options,
 
     const List diagnose = diagnose_command(call);
     Process *diagnosis = start_held(call, &diagnose, "diagnosis");
-    const Text expanded = expand_clause_macros(text, call);
-    const UnitSource source = describe_source(call, options, &expanded);
-    const List translate = translate_command(call, source);
-    const Streams held = {.output = scratch_path("translator.out"), .errors = scratch_path("translator.log")};
-    Process *translator = start_process(&translate, held);
+    Process *translation =
+        start_task(translate_and_compile, text, &(Compilation){call, options, colour_flag(call)});
 
     /* What the translator makes of faulty C is of no interest. */
     int status = release_held(diagnosis);
     if (status == 0)
         status = warn_of_foreign_pragmas(call, options, text);
-    if (status == 0)
-        status = release_held(translator);
-    if (status != 0)
-        return status;
-
-    if (emits_text(options))
-        emit_translation(options);
-    else if (!has_match(&call->original, "-fsyntax-only"))
-        compile_translation(call, options, &source);
-    return 0;
+    return status == 0 ? release_held(translation) : status;
 }
 
 static int compile_ignoring_pragmas(const CompilerCall *call, const Options *options, const Text *text)
@@ -223,7 +232,7 @@ static void print_plan(const CompilerCall *call, const Options *options)
     }
     const UnitSource source = describe_source(call, options, &text);
     const List commands[] = {preprocess_command(call), diagnose_command(call),
-                             translate_command(call, source)};
+                             translate_command(source, colour_flag(call))};
     for (size_t i = 0; i < COUNT_OF(commands); i++)
         print_command(&commands[i]);
     if (has_match(&call->original, "-fsyntax-only"))

@@ -185,21 +185,26 @@ static void wait_for_room(const List *processes, int most)
     }
 }
 
-List run_side_by_side(const List *items, int (*task)(const void *item, const void *context),
-                      const void *context)
+Process *start_task(Task *task, const void *item, const void *context)
+{
+    const char *name = format("task-%d", children.count);
+    const Streams streams = {.output = scratch_path(format("%s.out", name)),
+                             .errors = scratch_path(format("%s.log", name))};
+    Process *process = fork_process("gpcc", streams);
+    if (process)
+        return process;
+    narrow_scratch(name);
+    exit(task(item, context));
+}
+
+List run_side_by_side(const List *items, Task *task, const void *context)
 {
     cpu_set_t cores;
     const int most = sched_getaffinity(0, sizeof cores, &cores) == 0 ? CPU_COUNT(&cores) : 1;
     List processes = {0};
     FOR_EACH (const void, item, *items) {
         wait_for_room(&processes, most);
-        const char *name = format("task-%d", children.count);
-        Process *process = fork_process("gpcc", (Streams){.errors = scratch_path(format("%s.log", name))});
-        if (!process) {
-            narrow_scratch(name);
-            exit(task(item, context));
-        }
-        list_append(&processes, process);
+        list_append(&processes, start_task(task, item, context));
     }
     FOR_EACH (Process, process, processes)
         wait_for(process);

@@ -43,11 +43,14 @@ int wait_for(Process *process);
 int wait_and_report(Process *process);
 void stop_process(Process *process);
 int run_command(const List *command, Streams streams);
-/* Runs the task on each item, in children of this process, as many at once as there are cores. Each has a
-   scratch folder of its own, and its messages wait for wait_and_report. Returns the Process of each, ended.
- */
-List run_side_by_side(const List *items, int (*task)(const void *item, const void *context),
-                      const void *context);
+
+/* Returns an exit status. */
+typedef int Task(const void *item, const void *context);
+/* Runs it in a child of this process, with a scratch folder of its own, and with its output held in files. */
+Process *start_task(Task *task, const void *item, const void *context);
+/* A task for each item, as many at once as there are cores. Returns the Process of each, ended. */
+List run_side_by_side(const List *items, Task *task, const void *context);
+
 /* Replaces this process. */
 _Noreturn void become(const List *command);
 

@@ -227,3 +227,8 @@ bool is_interposable(const Function *function)
     return function->body && function->unit && function->unit->may_be_interposed && !function->is_static &&
            !function->is_inline && !function->is_system && !function->is_replaceable;
 }
+
+bool lacks_prototype(const Function *function)
+{
+    return !function->body && function->is_variadic && function->parameters.count == 0;
+}

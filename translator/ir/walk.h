@@ -41,6 +41,8 @@ Expr *without_conversions(const Expr *expr);
 bool is_private_static(const Variable *variable);
 /* Whether the loader may lead calls of this definition to another module's. */
 bool is_interposable(const Function *function);
+/* Whether it is declared as 'f()', or not at all. */
+bool lacks_prototype(const Function *function);
 /* Whether the unit only declares it, and it is not the system's. */
 bool is_in_another_file(const Function *function);
 

@@ -10,6 +10,7 @@
 
 enum {
     REMARKABLE_BYTES = 256,
+    LONGEST_TEXT = 4096,
     SCATTERED_BYTES = 64 << 10 /* fetching less takes no longer than fetching a few elements one by one */
 };
 
@@ -21,13 +22,15 @@ static bool is_text(const Array *array)
     return array->is_unbounded;
 }
 
-/* As a struct with a name in it. What is only read from it is not worth a remark. */
+/* As a struct with a name in it, or a buffer that sprintf fills. These are not worth a remark. */
 static bool holds_text(const Array *array)
 {
     FOR_EACH (const Access, access, array->object->accesses)
         if (access->is_text && !array->is_written)
             return true;
-    return false;
+    const Variable *variable = array->object->variable;
+    return variable && array->is_unbounded && array->element->size == 1 && variable->type->size > 0 &&
+           variable->type->size <= LONGEST_TEXT;
 }
 
 /* The runtime can find where a string ends, unless the same code may first make it longer. */

@@ -217,7 +217,7 @@ const Value *trace_call(Tracer *tracer, Expr *call)
                     is_stream ? number_value(operand->type, constant(0)) : trace_expr(tracer, operand));
     }
     if (tracer->nest->code.is_instrumented && map_get(tracer->nest->code.is_instrumented, function)) {
-        if (function->is_variadic)
+        if (function->is_variadic && !lacks_prototype(function))
             trace_variable_arguments(tracer, call, &arguments);
         return unknown_value(tracer->symbols, call->type, current_depth(tracer), ~(Sources)0);
     }

@@ -30,36 +30,43 @@ static const char *test_of(Scopes *scopes, const char *address, const char *kind
                   kinds);
 }
 
-static const char *test_of_name(Scopes *scopes, const Function *callee)
+/* A caller has reported the strings among variable arguments only if it has seen the '...'. */
+static const char *test_of_callee(Scopes *scopes, const Function *callee)
 {
-    /* Old code may call a function that it has not declared. */
-    const bool may_be_undeclared =
-        callee->is_variadic && callee->parameters.count == 0 && callee->result == int_type();
     const char *name = callee->name;
-    return test_of(scopes, may_be_undeclared ? format("({ extern int %s(); %s; })", name, name) : name,
-                   "GPCC_INSTRUMENTED | GPCC_INSTRUMENTED_VARIADIC");
+    if (callee->kind == FUNCTION_INDIRECT)
+        return test_of(scopes, "gpcc_callee", "GPCC_INSTRUMENTED");
+    if (!is_in_another_file(callee))
+        return format("gpcc_is_own((unsigned long)%s)", name);
+    if (!lacks_prototype(callee))
+        return test_of(scopes, name, "GPCC_INSTRUMENTED | GPCC_INSTRUMENTED_VARIADIC");
+    /* Old code may call a function that it has not declared at all. */
+    return test_of(scopes,
+                   callee->result == int_type() ? format("({ extern int %s(); %s; })", name, name) : name,
+                   "GPCC_INSTRUMENTED");
 }
 
-static const char *resume_or_escape(Scopes *scopes, const Calls *around, const char *test, bool resumes)
+static bool is_tested(const Function *callee)
 {
+    return is_tested_callee(callee) || is_interposable(callee);
+}
+
+/* Where a statement has several calls, their order is unknown, so none may undo another's escape. */
+static const char *resume_or_escape(Scopes *scopes, const Calls *around, const Function *callee)
+{
+    const char *test = test_of_callee(scopes, callee);
     return format("if (gpcc_scope | gpcc_resident) { if (%s) { %s } else %s }", test,
-                  resumes ? RESUME_SCOPE : "", escape_text(scopes, around->location, &around->spared));
+                  around->calls.count == 1 ? RESUME_SCOPE : "",
+                  escape_text(scopes, around->location, &around->spared));
 }
 
 const char *before_calls(Scopes *scopes, const Calls *around)
 {
-    if (around->calls.count == 1 && indirect_call_in(around->calls.items[0]))
-        return "";
-    List tests = {0};
-    FOR_EACH (const Expr, call, around->calls) {
+    FOR_EACH (const Expr, call, around->calls)
         if (find_mpi_call(function_called_by(call)))
             redirect_mpi_call(scopes->glue, scopes->function, call);
-        else if (is_in_another_file(function_called_by(call)))
-            list_append(&tests, test_of_name(scopes, call->function));
-        else if (is_interposable(function_called_by(call)))
-            list_append(&tests, format("gpcc_is_own((unsigned long)%s)", call->function->name));
-    }
-    return tests.count == 0 ? RESUME_SCOPE : resume_or_escape(scopes, around, join(&tests, " && "), true);
+    return around->calls.count == 1 && is_tested(function_called_by(around->calls.items[0])) ? ""
+                                                                                             : RESUME_SCOPE;
 }
 
 static const char *shield_text(const Calls *around)
@@ -69,26 +76,29 @@ static const char *shield_text(const Calls *around)
                   list_of(&around->spared, "(void *)", ""), around->spared.count);
 }
 
-static void open_call(Splice *splice, const Calls *around, const Expr *call, const char *again)
+/* The test stands right at the call, so that gcc drops both where they are dead, and needs no definition. */
+static void open_call(Scopes *scopes, const Calls *around, const Expr *call, const char *again)
 {
+    Splice *splice = &scopes->glue->splice;
     if (again || around->shields)
         open_at(splice, call->span.begin,
                 format("({ %s%s", around->shields ? shield_text(around) : "",
                        call->type->kind == TYPE_VOID ? "" : "__auto_type gpcc_returned = "));
     if (indirect_call_in(call))
         open_at(splice, indirect_call_in(call)->operands[0]->span.begin, "({ __auto_type gpcc_callee = ");
+    else if (is_tested(call->function))
+        open_at(splice, call->span.begin,
+                format("(({ %s }), ", resume_or_escape(scopes, around, call->function)));
 }
 
-/* Where a statement has several calls, their order is unknown, so none may undo another's escape. Nobody
-   has reported the strings among the variable arguments of a call through a pointer. */
 static void close_call(Scopes *scopes, const Calls *around, const Expr *call, const char *again)
 {
     Splice *splice = &scopes->glue->splice;
     if (indirect_call_in(call))
         close_at(splice, indirect_call_in(call)->operands[0]->span.end,
-                 format("; %s gpcc_callee; })",
-                        resume_or_escape(scopes, around, test_of(scopes, "gpcc_callee", "GPCC_INSTRUMENTED"),
-                                         around->calls.count == 1)));
+                 format("; %s gpcc_callee; })", resume_or_escape(scopes, around, function_called_by(call))));
+    else if (is_tested(call->function))
+        close_at(splice, call->span.end, ")");
     if (again || around->shields)
         close_at(splice, call->span.end,
                  format("; %s%s %s})",
@@ -101,7 +111,7 @@ static void close_call(Scopes *scopes, const Calls *around, const Expr *call, co
 void surround_calls(Scopes *scopes, const Calls *around, const char *again)
 {
     FOR_EACH (const Expr, call, around->calls)
-        open_call(&scopes->glue->splice, around, call, again);
+        open_call(scopes, around, call, again);
     for (int i = around->calls.count - 1; i >= 0; i--)
         close_call(scopes, around, around->calls.items[i], again);
 }

@@ -79,15 +79,36 @@ Element element_of_type(const Type *type)
 }
 
 /* A member that is zero is left out. */
-static void add_member(List *members, const char *name, const char *value)
+/* Host code may have thousands of tables, and gcc is slow over initialisers that it must turn into code. So
+   there the rows hold only constants, and the other members are set afterwards. */
+typedef struct {
+    const char *name; /* as in "gpcc_accesses[3]" */
+    List members;
+    List *settings; /* of char *: statements; NULL if the row holds everything */
+} Row;
+
+static void add_member(Row *row, const char *name, const char *value)
 {
     if (strcmp(value, "0") != 0 && strcmp(value, "0L") != 0)
-        list_append(members, format(".%s = %s", name, value));
+        list_append(&row->members, format(".%s = %s", name, value));
 }
 
-static void add_number(List *members, const char *name, long value)
+static void add_number(Row *row, const char *name, long value)
 {
-    add_member(members, name, format("%ld", value));
+    add_member(row, name, format("%ld", value));
+}
+
+static void add_varying(Row *row, const char *name, const char *value)
+{
+    if (row->settings)
+        list_append(row->settings, format("%s.%s = %s;", row->name, name, value));
+    else
+        add_member(row, name, value);
+}
+
+static void add_polynomial(Row *row, Writer *writer, const char *name, Polynomial value)
+{
+    (is_constant(value) ? add_member : add_varying)(row, name, number_text(writer, value));
 }
 
 /* A struct of doubles is compared as doubles. */
@@ -122,7 +143,7 @@ static void mark_members(char *bytes, const Type *type)
 }
 
 /* GP_VERIFY names an element by the struct that holds it, and skips the padding. */
-static void add_record(List *members, const Array *array)
+static void add_record(Row *row, const Array *array)
 {
     const Object *object = array->object;
     const Type *type = object->kind == OBJECT_VARIABLE ? object->variable->type : NULL;
@@ -131,102 +152,94 @@ static void add_record(List *members, const Array *array)
     type = type && array->is_written ? innermost_element(type) : NULL;
     if (!type || (type->kind != TYPE_RECORD && type->kind != TYPE_COMPLEX))
         return;
-    add_number(members, "record_size", type->size);
+    add_number(row, "record_size", type->size);
     if (type->size > LONGEST_PADDING_TEXT)
         return;
     char *bytes = memset(arena_allocate((size_t)type->size + 1), '.', (size_t)type->size);
     mark_members(bytes, type);
     if (strchr(bytes, '.'))
-        add_member(members, "padding", quote_string(bytes));
+        add_member(row, "padding", quote_string(bytes));
 }
 
-static const char *array_row(Writer *writer, const Array *array)
+static const char *array_row(Row *row, Writer *writer, const Array *array)
 {
     const Object *object = array->object;
     const Element element = element_of_type(common_scalar(array->element));
     const long alignment =
         array->is_on_device && !writer->nest->code.is_for_host ? base_alignment(writer->nest, object) : 1;
-    List members = {0};
-    add_member(&members, "name", quote_string(object->name));
+    add_member(row, "name", quote_string(object->name));
     if (object->kind == OBJECT_VARIABLE || object->kind == OBJECT_POINTEE)
-        add_member(&members, "base", place_text(writer, object, constant(0)));
-    add_member(&members, "flags", flags_text(array->flags | (array->range ? GPCC_RANGED : 0), array_flags));
-    add_member(&members, "element_kind", element.kind);
-    add_number(&members, "element_size", element.size);
-    add_number(&members, "object_size", object->kind == OBJECT_VARIABLE ? object->variable->type->size : 0);
-    add_record(&members, array);
-    add_number(&members, "granule", array->granule);
-    add_number(&members, "alignment", alignment > 1 ? alignment : 0);
-    return format("{%s},", join(&members, ", "));
+        add_varying(row, "base", place_text(writer, object, constant(0)));
+    add_member(row, "flags", flags_text(array->flags | (array->range ? GPCC_RANGED : 0), array_flags));
+    add_member(row, "element_kind", element.kind);
+    add_number(row, "element_size", element.size);
+    add_number(row, "object_size", object->kind == OBJECT_VARIABLE ? object->variable->type->size : 0);
+    add_record(row, array);
+    add_number(row, "granule", array->granule);
+    add_number(row, "alignment", alignment > 1 ? alignment : 0);
+    return format("{%s},", join(&row->members, ", "));
 }
 
-static const char *dimension_text(const char *count, const char *stride)
-{
-    return format("{.count = %s, .stride = %s}", count, stride);
-}
-
-static void add_dimensions(List *members, Writer *writer, const Box *box)
+static void add_dimensions(Row *row, Writer *writer, const Box *box)
 {
     if (box->flags & GPCC_UNBOUNDED) {
-        add_member(members, "dimensions[0].stride", number_text(writer, box->strides[0]));
+        add_polynomial(row, writer, "dimensions[0].stride", box->strides[0]);
         return;
     }
-    List dimensions = {0};
     const char *happens = box->when == always() ? NULL : value_text(writer, host_condition(box->when));
+    add_number(row, "rank", box->rank == 0 && happens ? 1 : box->rank);
+    if (happens)
+        add_varying(row, "dimensions[0].count",
+                    box->rank == 0 ? happens
+                                   : format("%s ? %s : 0", happens, number_text(writer, box->counts[0])));
     for (int i = 0; i < box->rank; i++) {
-        const char *count = number_text(writer, box->counts[i]);
-        if (i == 0 && happens)
-            count = format("%s ? %s : 0", happens, count);
-        list_append(&dimensions, dimension_text(count, number_text(writer, box->strides[i])));
+        if (i > 0 || !happens)
+            add_polynomial(row, writer, format("dimensions[%d].count", i), box->counts[i]);
+        add_polynomial(row, writer, format("dimensions[%d].stride", i), box->strides[i]);
     }
-    if (box->rank == 0 && happens)
-        list_append(&dimensions, dimension_text(happens, "0"));
-    add_number(members, "rank", dimensions.count);
-    if (dimensions.count > 0)
-        add_member(members, "dimensions", format("{%s}", join(&dimensions, ", ")));
 }
 
 /* The range in a clause stands in for a box that has no bounds. */
-static void add_range(List *members, const Writer *writer, const Array *array, long flags)
+static void add_range(Row *row, const Writer *writer, const Array *array, long flags)
 {
     const Type *type = array->range->target->type;
     const long unit = type->element && type->element->size > 0 ? type->element->size : array->element->size;
-    const char *dimension = dimension_text(clause_text(writer, array->range->count), format("%ld", unit));
-    add_member(members, "flags", flags_text((flags & ~GPCC_UNBOUNDED) | GPCC_AT_MOST, access_flags));
-    add_member(members, "offset", format("%s * %ld", clause_text(writer, array->range->start), unit));
-    add_number(members, "size", unit);
-    add_number(members, "rank", 1);
-    add_member(members, "dimensions", format("{%s}", dimension));
-    add_number(members, "first_iteration", -1);
+    add_member(row, "flags", flags_text((flags & ~GPCC_UNBOUNDED) | GPCC_AT_MOST, access_flags));
+    add_varying(row, "offset", format("%s * %ld", clause_text(writer, array->range->start), unit));
+    add_number(row, "size", unit);
+    add_number(row, "rank", 1);
+    add_varying(row, "dimensions[0].count", clause_text(writer, array->range->count));
+    add_number(row, "dimensions[0].stride", unit);
+    add_number(row, "first_iteration", -1);
 }
 
-static void add_box_members(List *members, Writer *writer, const Box *box)
+static void add_box_members(Row *row, Writer *writer, const Box *box)
 {
     const char *flags = flags_text(box->flags, access_flags);
     /* An unbounded box has no count that could make it empty. */
     if ((box->flags & GPCC_UNBOUNDED) && box->when != always())
-        flags = format("%s ? %s : GPCC_ON_HOST", value_text(writer, host_condition(box->when)), flags);
-    add_member(members, "flags", flags);
-    add_member(members, "offset", number_text(writer, box->offset));
-    add_number(members, "size", box->size);
-    add_dimensions(members, writer, box);
-    add_member(members, "first_iteration",
-               box->follows_window ? number_text(writer, box->first_iteration) : "-1");
+        add_varying(row, "flags",
+                    format("%s ? %s : GPCC_ON_HOST", value_text(writer, host_condition(box->when)), flags));
+    else
+        add_member(row, "flags", flags);
+    add_polynomial(row, writer, "offset", box->offset);
+    add_number(row, "size", box->size);
+    add_dimensions(row, writer, box);
+    add_polynomial(row, writer, "first_iteration", box->follows_window ? box->first_iteration : constant(-1));
 }
 
-static const char *access_row(Writer *writer, const Offload *offload, const Array *array, Box box)
+static const char *access_row(Row *row, Writer *writer, const Offload *offload, const Array *array, Box box)
 {
     if (offload->plan)
         box.when = beyond(box.when, when_nest_runs(offload->plan->nest));
     const Array *target = box.leads_to ? map_get(&offload->array_of, box.leads_to) : NULL;
-    List members = {0};
-    list_append(&members, format(".array = %d", array->number));
+    list_append(&row->members, format(".array = %d", array->number));
     if ((box.flags & GPCC_UNBOUNDED) && array->range)
-        add_range(&members, writer, array, box.flags);
+        add_range(row, writer, array, box.flags);
     else
-        add_box_members(&members, writer, &box);
-    add_number(&members, "target", target ? target->number : -1);
-    return format("{%s},", join(&members, ", "));
+        add_box_members(row, writer, &box);
+    add_number(row, "target", target ? target->number : -1);
+    return format("{%s},", join(&row->members, ", "));
 }
 
 void write_table(Writer *writer, const char *declaration, const List *rows)
@@ -239,22 +252,51 @@ void write_table(Writer *writer, const char *declaration, const List *rows)
     text_line(&writer->body, "};");
 }
 
+typedef struct {
+    const char *type, *name;
+    List rows, settings;
+} Table;
+
+static Row next_row(const Writer *writer, Table *table)
+{
+    return (Row){.name = format("%s[%d]", table->name, table->rows.count),
+                 .settings = writer->nest->code.is_for_host ? &table->settings : NULL};
+}
+
+static void write_rows(Writer *writer, const Table *table)
+{
+    const char *storage = writer->nest->code.is_for_host ? "static const" : "const";
+    const char *name = table->name;
+    if (table->settings.count == 0) {
+        write_table(writer, format("%s %s %s", storage, table->type, name), &table->rows);
+        return;
+    }
+    write_table(writer, format("%s %s %s_at_first", storage, table->type, name), &table->rows);
+    text_line(&writer->body, "%s %s[%d];", table->type, name, table->rows.count);
+    text_line(&writer->body, "__builtin_memcpy(%s, %s_at_first, sizeof %s);", name, name, name);
+    FOR_EACH (const char, setting, table->settings)
+        text_line(&writer->body, "%s", setting);
+}
+
 int write_descriptors(Writer *writer, const Offload *offload)
 {
-    List arrays = {0};
-    List accesses = {0};
-    FOR_EACH (const Array, array, offload->arrays)
-        list_append(&arrays, array_row(writer, array));
+    Table arrays = {.type = "struct gpcc_array", .name = "gpcc_arrays"};
+    Table accesses = {.type = "struct gpcc_access", .name = "gpcc_accesses"};
+    FOR_EACH (const Array, array, offload->arrays) {
+        Row row = next_row(writer, &arrays);
+        list_append(&arrays.rows, array_row(&row, writer, array));
+    }
     for (int writes = 0; writes <= 1; writes++)
         FOR_EACH (const Array, array, offload->arrays)
             FOR_EACH (const Box, box, array->boxes) {
+                Row row = next_row(writer, &accesses);
                 if (((box->flags & GPCC_WRITE) != 0) == writes)
-                    list_append(&accesses, access_row(writer, offload, array, *box));
+                    list_append(&accesses.rows, access_row(&row, writer, offload, array, *box));
                 if (!array->object->variable &&
                     (box->flags & (GPCC_AT_MOST | GPCC_UNBOUNDED) || array->flags & GPCC_REACHED))
                     writer->glue->needs_extents = true;
             }
-    write_table(writer, "const struct gpcc_array gpcc_arrays", &arrays);
-    write_table(writer, "const struct gpcc_access gpcc_accesses", &accesses);
-    return accesses.count;
+    write_rows(writer, &arrays);
+    write_rows(writer, &accesses);
+    return accesses.rows.count;
 }

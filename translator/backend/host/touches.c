@@ -1,11 +1,6 @@
 /* Writes the function that tells the runtime what a piece of host code touches. */
 #include "backend/host/scopes.h"
 
-enum {
-    /* gcc takes 40 ms to optimise a function that does little but fill in tables, and 7 ms not to. */
-    OPTIMISED_SITES = 100
-};
-
 /* An expression for what must happen first, whatever memory the nest touches; or NULL. */
 static const char *preparation(Glue *glue, const Touches *touches)
 {
@@ -64,7 +59,8 @@ TouchCall write_touches(Glue *glue, const Touches *touches)
     text_line(&writer.body, "return 0;");
 
     const char *name = format("gpcc_touch_%d", glue->site_count);
-    const bool is_plain = glue->site_count > OPTIMISED_SITES && !computes_with_reals(&writer);
+    /* It does little but fill in tables. gcc takes 20 ms to optimise that, and 4 ms not to. */
+    const bool is_plain = !computes_with_reals(&writer);
     text_line(&glue->preamble, "static int %s(void **)%s;", name,
               is_plain ? " __attribute__((optimize(0)))" : "");
     text_line(&glue->output, "\nstatic int %s(void **gpcc_arguments)\n{\n%s}", name,
