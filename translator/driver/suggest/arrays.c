@@ -76,19 +76,49 @@ Arrays join_array_names(const JoinedProgram *program)
     return arrays;
 }
 
-List arrays_in(const Arrays *arrays, const Stmt *statement)
+static void add_array(const Arrays *arrays, const Expr *expr, List *found)
 {
-    List found = {0}, reached = {0};
+    if (name_of(arrays, expr))
+        list_add_unique(found, root_of(arrays, name_of(arrays, expr)));
+}
+
+static void add_uses_of(const Arrays *arrays, const Expr *expr, ArrayUses *uses)
+{
+    if (expr->kind == EXPR_OFFSET)
+        add_array(arrays, expr, &uses->used);
+    const bool stores =
+        (expr->kind == EXPR_ASSIGN || expr->kind == EXPR_UPDATE) && !variable_of(expr->operands[0]);
+    /* As 'memcpy' and 'qsort' do. */
+    const bool may_fill = expr->kind == EXPR_CALL && expr->function->is_system && expr->operand_count > 0 &&
+                          expr->operands[0]->type->kind == TYPE_POINTER;
+    if (stores || may_fill)
+        add_array(arrays, expr->operands[0], &uses->written);
+}
+
+void add_array_uses(const Arrays *arrays, const Stmt *statement, ArrayUses *uses)
+{
+    List reached = {0};
     list_append(&reached, statement);
     FOR_EACH (const Stmt, code, reached) {
         const Nodes nodes = nodes_of_stmt(code);
         FOR_EACH (const Expr, expr, nodes.expressions) {
-            if (expr->kind == EXPR_OFFSET && name_of(arrays, expr))
-                list_add_unique(&found, root_of(arrays, name_of(arrays, expr)));
+            add_uses_of(arrays, expr, uses);
             const List callees = callees_of(arrays->program, expr);
             FOR_EACH (const Function, callee, callees)
                 list_add_unique(&reached, callee->body);
         }
     }
-    return found;
+}
+
+static bool writes_any(const ArrayUses *writer, const ArrayUses *user)
+{
+    FOR_EACH (const void, array, writer->written)
+        if (list_contains(&user->used, array))
+            return true;
+    return false;
+}
+
+bool do_interfere(const ArrayUses *one, const ArrayUses *other)
+{
+    return writes_any(one, other) || writes_any(other, one);
 }

@@ -10,8 +10,14 @@ typedef struct {
 } Arrays;
 
 Arrays join_array_names(const JoinedProgram *program);
-/* The arrays that the statement or its callees subscript, each as an address that stands for all its names.
- */
-List arrays_in(const Arrays *arrays, const Stmt *statement);
+/* Each array is an address that stands for all its names. */
+typedef struct {
+    List used, written;
+} ArrayUses;
+
+/* Adds the arrays that the statement or its callees subscript. */
+void add_array_uses(const Arrays *arrays, const Stmt *statement, ArrayUses *uses);
+/* Whether one writes an array that the other uses. */
+bool do_interfere(const ArrayUses *one, const ArrayUses *other);
 
 #endif

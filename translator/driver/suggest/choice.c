@@ -20,6 +20,7 @@ enum {
     THREADS_PER_CORE = 30, /* it takes this many of a GPU's to match one core */
     MOST_SPEEDUP = 300,
     SHORT_LOOP = 32, /* iterations, whose data is too small for its copies to matter */
+    TINY_LOOP = 4,   /* the same, where a larger input might make it longer */
 };
 
 static const double least_share = 0.01;
@@ -40,7 +41,7 @@ typedef struct {
     Map leads_to_marks; /* of Function */
     Map is_repeated;    /* of Function: it is called between marked loops, again and again */
     Arrays arrays;
-    List on_device; /* the arrays of the loops chosen */
+    ArrayUses on_device; /* the arrays of the loops chosen */
 } Chooser;
 
 static double *number_for(Map *map, const void *key)
@@ -207,9 +208,7 @@ static void take(Chooser *chooser, Candidate *candidate, Advice advice)
 {
     candidate->advice = advice;
     cover_calls(chooser, candidate->loop, 1 - *number_for(&chooser->covered, candidate->function));
-    const List arrays = arrays_in(&chooser->arrays, candidate->loop);
-    FOR_EACH (const void, array, arrays)
-        list_add_unique(&chooser->on_device, array);
+    add_array_uses(&chooser->arrays, candidate->loop, &chooser->on_device);
 }
 
 static void take_large_loops(Chooser *chooser, const Function *function, const Stmt *statement)
@@ -255,14 +254,12 @@ static bool leads_to_marks(const Chooser *chooser, const Stmt *statement)
 
 static bool would_force_copies(const Chooser *chooser, const Stmt *loop)
 {
-    const bool is_short = constant_trips(loop) >= 0 && nest_trips(chooser, loop) < SHORT_LOOP;
+    const bool is_short = nest_trips(chooser, loop) < (constant_trips(loop) >= 0 ? SHORT_LOOP : TINY_LOOP);
     if (is_short || tally_of(chooser->work, loop).runs <= 1)
         return false;
-    const List arrays = arrays_in(&chooser->arrays, loop);
-    FOR_EACH (const void, array, arrays)
-        if (list_contains(&chooser->on_device, array))
-            return true;
-    return false;
+    ArrayUses uses = {0};
+    add_array_uses(&chooser->arrays, loop, &uses);
+    return do_interfere(&uses, &chooser->on_device);
 }
 
 static void take_loops_between(Chooser *chooser, const Function *function, const Stmt *statement,
