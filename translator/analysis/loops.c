@@ -17,6 +17,8 @@ static void refuse_foreign_pragmas(Nest *nest)
     const OpenMP *openmp = nest->code.original->openmp;
     if (openmp && openmp->obstacle)
         refuse(&nest->refusal, "%s", openmp->obstacle);
+    if (nest->code.function->is_for_foreign_device)
+        refuse(&nest->refusal, "'%s' is device code of OpenMP or OpenACC", nest->code.function->name);
 }
 
 /* A plan must leave no trace in a variable that is private to OpenMP. */

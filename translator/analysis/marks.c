@@ -89,7 +89,7 @@ static List private_variables(const Unit *unit, const Stmt *statement)
             if (loop->kind == STMT_FOR && levels-- > 0 && list_contains(&assigned, counter_of(loop)))
                 list_append(&candidates, counter_of(loop));
     }
-    const List kept = variables_in_clauses(unit, statement, "lastprivate linear");
+    const List kept = variables_in_clauses(unit, statement, "lastprivate");
     List variables = {0};
     FOR_EACH (const Variable, variable, candidates)
         if (!list_contains(&kept, variable))
@@ -111,8 +111,8 @@ static const Variable *find_unsettled_variable(const Context *context, const Stm
             pragma->is_active && starts_with_word(pragma, pragma->is_openacc ? "parallel serial" : "target");
     if (!all_are_private && !scalars_are_private)
         return NULL;
-    List named = variables_in_clauses(unit, statement,
-                                      "map copy copyin copyout create present reduction lastprivate linear");
+    List named =
+        variables_in_clauses(unit, statement, "map copy copyin copyout create present reduction lastprivate");
     const List privates = private_variables(unit, statement), assigned = assigned_in(statement);
     list_extend(&named, &privates);
     const List shared = variables_in_clauses(unit, statement, "shared");
@@ -210,7 +210,7 @@ static const char *find_obstacle(const Context *context, const Stmt *loop)
     if (!starts_with_word(first, "for loop simd parallel target teams kernels serial") ||
         (loop->openmp->is_worksharing && !loop->directive))
         return format("it has '#pragma %s'", loop->openmp->name);
-    const ForeignWord *clause = find_active_word(unit, loop, "depend bind in_reduction copyin");
+    const ForeignWord *clause = find_active_word(unit, loop, "depend bind in_reduction copyin linear");
     if (clause && !(first->is_openacc && strcmp(clause->name, "copyin") == 0))
         return format("it has OpenMP's clause '%s'", clause->name);
     if (find_active_word(unit, loop, "parallel teams") && !first->is_openacc &&

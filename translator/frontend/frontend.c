@@ -51,6 +51,7 @@ Unit *parse_unit(const Source *source)
         lower_functions(lowering);
         finish_symbols(lowering);
         finish_pragmas(lowering);
+        find_device_functions(lowering);
     }
     dispose_parse(lowering);
     return unit;

@@ -245,7 +245,12 @@ List argument_spans(const DirectiveSyntax *syntax);
 /* Returns false after reporting errors. */
 bool lower_clauses(Lowering *lowering, const Pragma *pragma, Cursors *arguments, Directive *directive);
 
+/* device_functions.c */
+void find_device_functions(Lowering *lowering);
+
 /* openmp.c */
+/* The token functions read 'code', in which pragmas are blank. This view has one pragma's text. */
+Outline view_of_pragma(const Lowering *lowering, const Pragma *pragma);
 /* Whether it is a statement by itself, as 'barrier' is. */
 bool is_standalone_openmp(const Lowering *lowering, const Pragma *pragma);
 void append_standalone_openmp(Lowering *lowering, int at, Stmt *block);

@@ -3,8 +3,7 @@
 #include "ir/foreign.h"
 #include "support/arena.h"
 
-/* The token functions read 'code', in which pragmas are blank. This view has one pragma's text. */
-static Outline view_of(const Lowering *lowering, const Pragma *pragma)
+Outline view_of_pragma(const Lowering *lowering, const Pragma *pragma)
 {
     return (Outline){
         .text = lowering->outline.text, .code = (char *)lowering->outline.text, .length = pragma->line.end};
@@ -32,7 +31,7 @@ static bool has_clause(const Outline *view, const Pragma *pragma, const char *na
 /* It only moves data to or from a device, or waits for one. Under -fgp-marks, gcc's code has no device. */
 static bool is_needless(const Lowering *lowering, const Pragma *pragma)
 {
-    const Outline view = view_of(lowering, pragma);
+    const Outline view = view_of_pragma(lowering, pragma);
     const Span first = token_at(&view, pragma->words);
     if (!is_mark(lowering, pragma))
         return false;
@@ -52,7 +51,7 @@ bool is_standalone_openmp(const Lowering *lowering, const Pragma *pragma)
 {
     if (!is_active(lowering, pragma))
         return false;
-    const Outline view = view_of(lowering, pragma);
+    const Outline view = view_of_pragma(lowering, pragma);
     const Span first = token_at(&view, pragma->words);
     if (pragma->is_openacc)
         return token_is_any(&view, first, "enter exit update wait init shutdown set");
@@ -64,7 +63,7 @@ bool is_standalone_openmp(const Lowering *lowering, const Pragma *pragma)
 /* Returns whether the pragma is 'threadprivate'. */
 static bool mark_thread_private(Lowering *lowering, const Pragma *pragma)
 {
-    const Outline view = view_of(lowering, pragma);
+    const Outline view = view_of_pragma(lowering, pragma);
     const Span first = token_at(&view, pragma->words);
     if (!is_active(lowering, pragma) || !token_is(&view, first, "threadprivate"))
         return false;
@@ -140,7 +139,7 @@ static List listed_variables(Lowering *lowering, const Outline *view, Span paren
 
 static ForeignPragma *read_foreign_pragma(Lowering *lowering, const Pragma *pragma)
 {
-    const Outline view = view_of(lowering, pragma);
+    const Outline view = view_of_pragma(lowering, pragma);
     ForeignPragma *foreign = NEW(ForeignPragma);
     *foreign = (ForeignPragma){.location = location_at(&lowering->outline, pragma->line.begin),
                                .line = pragma->line,

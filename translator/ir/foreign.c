@@ -58,8 +58,11 @@ OpenMP *summarise_pragmas(const List *pragmas)
         if (!summary) {
             summary = NEW(OpenMP);
             summary->is_worksharing = !pragma->is_openacc && starts_with_word(pragma, "for loop");
+            summary->only_waits = true;
             list_append(&names, pragma->is_openacc ? "acc" : "omp");
         }
+        FOR_EACH (const ForeignWord, word, pragma->words)
+            summary->only_waits &= is_among(word, "barrier single master masked nowait");
         /* Under -fgp-marks, gcc's own offloading is off, so 'target' leaves the data where it is. */
         summary->needs_openmp |=
             find_foreign_word(pragma, pragma->is_mark ? "ordered" : "ordered target") != NULL;

@@ -214,10 +214,11 @@ typedef enum {
 
 /* The pragmas of OpenMP and OpenACC above a statement, where gcc obeys them. */
 typedef struct {
-    const char *name;     /* for messages, as in "omp parallel for" */
-    bool is_worksharing;  /* the threads of a team that exists already share the loop out */
-    bool needs_openmp;    /* one thread that ignores them does not do the same */
-    bool has_one_thread;  /* it is a parallel region that we have left no more */
+    const char *name;    /* for messages, as in "omp parallel for" */
+    bool is_worksharing; /* the threads of a team that exists already share the loop out */
+    bool needs_openmp;   /* one thread that ignores them does not do the same */
+    bool only_waits;     /* they are a barrier, or choose one thread; so to a team of one they mean nothing */
+    bool has_one_thread; /* it is a parallel region that we have left no more */
     const char *obstacle; /* why the loop cannot be offloaded, or NULL */
 } OpenMP;
 
@@ -267,6 +268,8 @@ struct Function {
     bool is_addressed; /* the unit names it other than to call it */
     /* The link may bind its name to code other than this body: it is weak, say, or has an assembler name. */
     bool is_replaceable;
+    bool is_for_foreign_device; /* gcc takes it for OpenMP's or OpenACC's device code, which cannot hold ours
+                                 */
 };
 
 /* How complex numbers are multiplied and divided. */

@@ -34,7 +34,7 @@ Escape plan_escape(const HostPlanner *planner, Location location, int offset, co
         remark(location, "all data on the device%s is copied back each time this runs, since %s; %s",
                spared.count > 0 ? format(" but %s", list_of(&spared, "'", "'")) : "", cause.what,
                cause.cure ? cause.cure : "move this out of the loop, or run it less often");
-    return (Escape){cause.what, location, spared};
+    return (Escape){.reason = cause.what, .location = location, .spared = spared};
 }
 
 List heap_calls_in(const Nodes *nodes)

@@ -23,7 +23,7 @@ static void escape_at(HostPlanner *planner, ActionKind kind, const Expr *call)
     const Nodes own = nodes_of_expr(call);
     const List spared =
         spared_variables(planner->roles->exposure, planner->function, call->span.begin, &own.expressions);
-    const Escape escape = {format("it calls '%s'", call->function->name), call->location, spared};
+    const Escape escape = {format("it calls '%s'", call->function->name), call->location, spared, false};
     add_action(planner, (Action){.kind = kind, .call = call, .escape = escape});
 }
 

@@ -135,6 +135,30 @@ static void note_launches(HostPlanner *planner, const Stmt *loop)
     map_put(&planner->is_planned, loop, loop);
 }
 
+/* In a team, a thread may not hold data on the device when it meets the others. */
+static bool plan_meeting(HostPlanner *planner, Stmt *statement)
+{
+    if (!statement->openmp || !statement->openmp->only_waits)
+        return false;
+    const Nodes nodes = nodes_of_stmt(statement);
+    /* A barrier is an unsupported statement that consists of its pragma. */
+    const bool is_barrier = statement->kind == STMT_UNSUPPORTED;
+    if (leaves_host(planner->roles, &nodes) ||
+        (is_barrier && statement->span.begin != statement->pragmas_begin))
+        return false;
+    const Escape escape = {
+        .reason = "it waits for a team", .location = statement->location, .is_for_teams = true};
+    add_action(planner, (Action){.kind = ACTION_BEFORE,
+                                 .statement = statement,
+                                 .offset = statement->pragmas_begin,
+                                 .escape = escape});
+    if (is_loop(statement))
+        visit_loop(planner, statement);
+    else if (!is_barrier)
+        visit_parts(planner, statement);
+    return true;
+}
+
 static void visit(HostPlanner *planner, Stmt *statement)
 {
     if (!statement)
@@ -142,6 +166,8 @@ static void visit(HostPlanner *planner, Stmt *statement)
     if (map_get(&planner->roles->is_offloaded, statement)) {
         add_action(planner, (Action){.kind = ACTION_OFFLOAD, .statement = statement});
         note_launches(planner, statement);
+    } else if (plan_meeting(planner, statement)) {
+        return;
     } else if ((statement->openmp && !statement->openmp->has_one_thread) ||
                statement->kind == STMT_UNSUPPORTED) {
         const char *reason =

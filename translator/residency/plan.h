@@ -38,7 +38,8 @@ typedef struct {
 typedef struct {
     const char *reason; /* NULL if there is no escape */
     Location location;
-    List spared; /* of Variable: out of the code's reach, so they stay */
+    List spared;       /* of Variable: out of the code's reach, so they stay */
+    bool is_for_teams; /* it is needed only while other threads of OpenMP's are at work */
 } Escape;
 
 typedef enum {

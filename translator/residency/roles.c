@@ -43,6 +43,7 @@ static bool can_be_inlined(const Function *function)
 static bool can_instrument(const Roles *roles, const Function *function)
 {
     if (!function->body || function->is_system || function->is_replaceable ||
+        function->is_for_foreign_device ||
         (function->is_inline && !function->is_static && !can_be_inlined(function)))
         return false;
     return !list_contains(&roles->allocators, function) && !find_unguarded(roles->exposure, function).what;

@@ -64,7 +64,9 @@ static AccessText access_text(Scopes *scopes, const Action *action)
 void write_before(Scopes *scopes, const Action *action)
 {
     const AccessText text = access_text(scopes, action);
-    if (text.before)
+    if (action->escape.is_for_teams)
+        open_at(&scopes->glue->splice, action->offset, format("if (gpcc_is_in_team()) { %s } ", text.before));
+    else if (text.before)
         open_at(&scopes->glue->splice, action->offset, format("%s ", text.before));
     surround_calls(scopes, &action->access.calls, text.again);
 }

@@ -124,7 +124,7 @@ static unsigned visit_stmt(Search *search, const Function *function, const Stmt 
         return state;
     if (map_get(&search->roles.is_offloaded, statement))
         return state | HAS_DATA;
-    if (statement->openmp)
+    if (statement->openmp && !statement->openmp->has_one_thread)
         return state;
     unsigned inner = state;
     FOR_EACH (const Stmt, child, statement->children)
