@@ -332,6 +332,8 @@ struct gpcc_device_code {
     const struct gpcc_trial *trial;
     long waves;
     double serial_work;
+    long double_percent; /* of the work, that is arithmetic on doubles */
+    long is_uncoalesced;
     long block[3], grid; /* from the clauses, else 0 */
 };
 

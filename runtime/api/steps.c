@@ -9,21 +9,15 @@
 
 /* In operations. Threads take about as long as this to meet after a step. */
 static const double SHARED_STEP_WORK = 40e3;
-/* More threads than any card runs at once. */
-static const double MOST_LANES = 100e3;
 
 static void count_step(Stepper *stepper, const struct gpcc_call *step)
 {
     const struct gpcc_kernel *kernel = step->device.kernels;
-    double lanes = (double)kernel->extents[0] * (double)kernel->extents[1] * (double)kernel->extents[2];
-    if (kernel->lanes.fewest > 0)
-        lanes *=
-            (double)(kernel->lanes.fewest < kernel->lanes.most ? kernel->lanes.fewest : kernel->lanes.most);
-    lanes = lanes < 1 ? 1 : lanes;
     stepper->count++;
     stepper->obstacle = step->obstacle ? step->obstacle : stepper->obstacle;
     stepper->work += step->work;
-    stepper->span += step->work / (lanes < MOST_LANES ? lanes : MOST_LANES);
+    stepper->span += step->work / gpcc_busy_threads(kernel);
+    stepper->double_work += step->work * (double)step->device.double_percent / 100;
     stepper->kernel.name = kernel->name;
     stepper->kernel.flags |= kernel->flags;
     if (step->host.tasks->count > stepper->task.count)
@@ -43,6 +37,7 @@ static void summarise(struct gpcc_call *call, Stepper *stepper)
     stepper->kernel.extents[0] = (long)(stepper->work / stepper->span) + 1;
     stepper->kernel.extents[1] = stepper->kernel.extents[2] = 1;
     stepper->kernel.window_axis = -1;
+    call->device.double_percent = (long)(100 * stepper->double_work / (stepper->work + 1));
     call->device.kernels = &stepper->kernel;
     call->host.tasks = &stepper->task;
     call->device.kernel_count = call->host.task_count = 1;

@@ -53,7 +53,9 @@ typedef struct {
     int threads_per_multiprocessor;
     int max_block[3];
     int max_grid[3];
-    size_t memory;     /* in all, in bytes */
+    size_t memory; /* in all, in bytes */
+    /* At their peak; 0 if they are not known. */
+    double bytes_per_second, doubles_per_second;
     bool has_watchdog; /* it ends a long kernel, for the sake of a display */
 } DeviceProperties;
 

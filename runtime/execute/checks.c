@@ -62,6 +62,7 @@ Outcome gpcc_judge_fault(Job *job, struct gpcc_fault fault)
     const struct gpcc_call *call = job->call;
     const char *array =
         fault.value >= 0 && fault.value < call->data.array_count ? call->data.arrays[fault.value].name : "?";
+    job->may_be_past_stop = (job->flags & GPCC_STOPS) && fault.kind != 0 && fault.kind != GPCC_FAULT_CONFLICT;
     switch (fault.kind) {
     case 0:
         return RUN_DONE;
@@ -130,6 +131,9 @@ void gpcc_account_for_checks(const Job *job, Ran ran)
     if (!job->has_failed_check)
         return;
     const double before = loop->sequential_loss;
+    /* Only a second run shows that the program lives to reach the iteration that failed. */
+    if (job->may_be_past_stop && !atomic_exchange(&loop->has_faulted, true))
+        return;
     loop->sequential_loss = before + gpcc_threads_would_save(job->call);
     const bool has_told = gpcc_repays_threads(before);
     if (!has_told && gpcc_repays_threads(loop->sequential_loss))

@@ -18,8 +18,16 @@ static const double THREAD_START_SECONDS = 60e-6, THREAD_JOIN_SECONDS = 6e-6;
 static const double MARK_SECONDS = 8e-9;
 static const double DEVICE_START_SECONDS = 0.3; /* and to shut it down */
 static const double LAUNCH_SECONDS = 4.5e-6, WAIT_SECONDS = 7e-6;
-static const double LANE_OPERATION_SECONDS = 10e-9, DEVICE_LANES = 100e3;
-static const double DEVICE_BYTES_PER_SECOND = 2e12;
+static const double LANE_OPERATION_SECONDS = 10e-9;
+/* The parts of a card's threads that run at that speed, and of its peak rates that kernels reach. */
+static const double BUSY_PART = 0.37, PEAK_PART = 0.6;
+/* A strided read of doubles uses a quarter of each sector. */
+static const double UNCOALESCED_FACTOR = 4;
+/* This stands for any card until one is open. */
+static const DeviceProperties USUAL_CARD = {.multiprocessors = 132,
+                                            .threads_per_multiprocessor = 2048,
+                                            .bytes_per_second = 3.3e12,
+                                            .doubles_per_second = 16e12};
 
 __thread double gpcc_least_work;
 
@@ -125,21 +133,41 @@ static double host_seconds(double work, double bytes, double threads)
                   bytes > threads * CACHE_BYTES_PER_CORE ? bytes / rate : 0);
 }
 
+static const DeviceProperties *card_at_hand(void)
+{
+    const Device *device = gpcc_opened_device();
+    const bool is_known =
+        device && device->properties.bytes_per_second > 0 && device->properties.doubles_per_second > 0;
+    return is_known ? &device->properties : &USUAL_CARD;
+}
+
+double gpcc_busy_threads(const struct gpcc_kernel *kernel)
+{
+    const DeviceProperties *card = card_at_hand();
+    double threads = kernel->lanes.fewest > 0 ? larger((double)kernel->lanes.most, 1) : 1;
+    for (int axis = 0; axis < 3; axis++)
+        threads *= larger((double)kernel->extents[axis], 1);
+    return smaller(threads, BUSY_PART * card->multiprocessors * card->threads_per_multiprocessor);
+}
+
+/* The slowest of three sets the time: the threads' latency, the units for doubles, and memory. */
 double gpcc_busy_seconds(const struct gpcc_call *call, double bytes)
 {
-    double lanes = 1;
-    for (long i = 0; i < call->device.kernel_count; i++) {
-        const long *extents = call->device.kernels[i].extents;
-        lanes = larger(lanes, (double)extents[0] * (double)extents[1] * (double)extents[2]);
-    }
-    return call->device.serial_work * LANE_OPERATION_SECONDS +
-           larger(call->work * LANE_OPERATION_SECONDS / smaller(lanes, DEVICE_LANES),
-                  bytes / DEVICE_BYTES_PER_SECOND);
+    const DeviceProperties *card = card_at_hand();
+    const struct gpcc_device_code *code = &call->device;
+    double threads = 1;
+    for (long i = 0; i < code->kernel_count; i++)
+        threads = larger(threads, gpcc_busy_threads(&code->kernels[i]));
+    const double doubles = call->work * (double)code->double_percent / 100 / card->doubles_per_second;
+    const double memory = bytes * (code->is_uncoalesced ? UNCOALESCED_FACTOR : 1) / card->bytes_per_second;
+    return code->serial_work * LANE_OPERATION_SECONDS +
+           larger(call->work * LANE_OPERATION_SECONDS / threads, larger(doubles, memory) / PEAK_PART);
 }
 
 static double device_seconds(const struct gpcc_call *call, double bytes)
 {
-    return larger(gpcc_busy_seconds(call, bytes), (double)call->device.kernel_count * LAUNCH_SECONDS) +
+    const double launches = (double)call->device.kernel_count * larger((double)call->device.waves, 1);
+    return larger(gpcc_busy_seconds(call, bytes), launches * LAUNCH_SECONDS) +
            (call->result.size ? WAIT_SECONDS : 0);
 }
 
@@ -187,9 +215,10 @@ static Costs estimate(const DeviceContext *context, const Footprint *footprint, 
     for (long i = 0; i < call->host.task_count; i++)
         iterations = larger(iterations, (double)call->host.tasks[i].count);
     costs.serial = host_seconds(call->work, bytes, 1);
-    costs.threaded = host_seconds(call->work, bytes, smaller(threads, iterations)) +
-                     (call->host.serial_work > 0 ? host_seconds(call->host.serial_work, bytes / 2, 1) : 0) +
-                     (double)call->host.task_count * THREAD_JOIN_SECONDS;
+    costs.threaded =
+        host_seconds(call->work, bytes, smaller(threads, iterations)) +
+        (call->host.serial_work > 0 ? host_seconds(call->host.serial_work, bytes / 2, 1) : 0) +
+        (double)call->host.task_count * larger((double)call->host.waves, 1) * THREAD_JOIN_SECONDS;
     costs.may_lose_on_threads =
         costs.threaded >= costs.serial ||
         call->work * VECTOR_OPERATION_SECONDS < (double)call->host.task_count * THREAD_JOIN_SECONDS;
@@ -209,14 +238,25 @@ static Choice choose_on_host(Account *account, const Costs *costs, int threads, 
     return (Choice){ON_ALL_THREADS, why_not_device};
 }
 
+/* Bringing the data there and back is what a stay invests. Copies well beyond that are the host's doing. */
+static bool is_stay_lost(const DeviceContext *context)
+{
+    const Account *account = &context->account;
+    const double loss = -account->balance - 100 * gpcc_copy_seconds(1);
+    return loss >= 2 * account->largest_move &&
+           loss >= 2 * gpcc_copy_seconds((double)gpcc_ranges_bytes(&context->device_copies.ranges));
+}
+
 /* Null if the device pays. */
 static const char *weigh_device(DeviceContext *context, const Costs *costs, double gain)
 {
     Account *account = &context->account;
     account->largest_move = larger(account->largest_move, costs->move);
-    if (costs->has_resident_data) {
+    /* Once one loop of a stay has moved, the others follow, or their common arrays would go back and forth.
+     */
+    if (costs->has_resident_data || (account->has_moved && gain > 0 && gpcc_resident)) {
         account->balance += gain;
-        if (account->balance > -2 * account->largest_move - 100 * gpcc_copy_seconds(1))
+        if (!is_stay_lost(context))
             return NULL;
         gpcc_evict_device_copies(context, ALL_MEMORY);
         gpcc_end_stay(account);

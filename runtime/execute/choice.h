@@ -19,6 +19,8 @@ typedef struct {
 const char *gpcc_rule_out(Account *account, const struct gpcc_call *call, size_t pointers_last_time);
 Choice gpcc_choose_place(DeviceContext *context, const Footprint *footprint, const struct gpcc_call *call,
                          bool may_use_device);
+/* How many of its threads run at full speed at once. */
+double gpcc_busy_threads(const struct gpcc_kernel *kernel);
 /* How long the kernels would take once launched, to go through this many bytes. */
 double gpcc_busy_seconds(const struct gpcc_call *call, double bytes);
 /* In seconds, on a machine with a few cores. */

@@ -30,6 +30,7 @@ typedef struct {
     const char *reason;     /* why it runs where it does */
     char text[200];         /* room for a reason that names arrays */
     bool has_failed_check;  /* that is the reason */
+    bool may_be_past_stop;  /* the fault may lie after an iteration that ends the program */
     bool has_begun;         /* a trial or a tentative run has been paid for */
     Printout *printout;     /* what it has printed so far; null unless it can print */
     Verdict *spent_verdict; /* one that holds for this run alone */

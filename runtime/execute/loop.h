@@ -34,6 +34,7 @@ typedef struct {
     atomic_int failures, runs_to_skip; /* of its checks, in a row */
     atomic_size_t pointer_count;       /* that it followed last time */
     LoopProfile profile;
+    atomic_bool has_faulted;
 } Loop;
 
 Loop *gpcc_loop_of(struct gpcc_site *site);

@@ -11,6 +11,7 @@ typedef struct {
     long count;
     const char *obstacle; /* of any step */
     double work, span;    /* 'span' is the work of the busiest thread of each step */
+    double double_work;
     struct gpcc_kernel kernel;
     struct gpcc_task task;
 } Stepper;

@@ -136,9 +136,10 @@ struct Level {
     Polynomial capacity;
     bool leaves_early;
     const Stmt *early_exit;
-    List inductions; /* of Induction */
-    long weight;     /* the operations directly in it */
-    List changes;    /* the trace's own */
+    List inductions;    /* of Induction */
+    long weight;        /* the operations directly in it */
+    long double_weight; /* those of them that are arithmetic on doubles */
+    List changes;       /* the trace's own */
     Map change_of;
     Map verdicts; /* the answers of test_dependence about it */
 };

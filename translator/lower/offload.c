@@ -2,6 +2,7 @@
 #include "ir/build.h"
 #include "ir/describe.h"
 #include "ir/walk.h"
+#include "lower/costs.h"
 #include "lower/lowering.h"
 #include "lower/unaligned.h"
 #include "support/arena.h"
@@ -10,7 +11,6 @@
 #include "symbolic/ranges.h"
 
 enum {
-    GUESSED_COUNT = 32, /* of a loop whose count depends on the data */
     FINISHING_THREADS = 1 << 16,
     STRIP_HEIGHT = 8,
     PATCH_WIDTH = 8,
@@ -471,32 +471,6 @@ static void add_procedures(Offload *offload, bool is_for_host, List *procedures)
     finish->extents[0] = constant(is_for_host ? 1 : FINISHING_THREADS);
     list_append(procedures, finish);
     offload->needs_own_shape = true;
-}
-
-static Expr *estimated_count(const Level *level)
-{
-    const Type *real = real_type(sizeof(double));
-    const Range counts = level->is_counted ? range_of(level->count, level->entry_domain) : (Range){0};
-    return counts.has_high ? new_convert(host_long(counts.high), real) : new_real(real, GUESSED_COUNT);
-}
-
-/* How many of something the whole nest does, if each iteration of the level does 'each'. */
-static Expr *times_run(const Level *level, long each)
-{
-    Expr *total = new_real(real_type(sizeof(double)), (double)each);
-    for (; level; level = level->parent)
-        total = new_binary(OP_MULTIPLY, estimated_count(level), total);
-    return total;
-}
-
-static Expr *work_of(const Nest *nest, const Level *level)
-{
-    const Type *real = real_type(sizeof(double));
-    Expr *each = new_real(real, (double)level->weight + 1);
-    FOR_EACH (const Level, inner, nest->levels)
-        if (inner->parent == level)
-            each = new_binary(OP_ADD, each, work_of(nest, inner));
-    return new_binary(OP_MULTIPLY, estimated_count(level), each);
 }
 
 /* 'checked' (of Access) need a range check, and no mark. */

@@ -1,6 +1,6 @@
 /* Says under -fgp-info how the kernels work, and what moves between host and device. */
 #include "analysis/plan/planner.h"
-#include "lower/offload.h"
+#include "lower/costs.h"
 #include "support/intern.h"
 
 enum {
@@ -24,21 +24,17 @@ static void remark_on_few_threads(const Plan *plan)
         }
 }
 
-static void remark_on_strides(const Plan *plan)
+static void remark_on_strides(const Offload *offload)
 {
-    const Level *along_x = loop_on_axis(plan, 0)->level;
+    const List accesses = uncoalesced_accesses(offload);
     List said = {0};
-    FOR_EACH (const Access, access, plan->nest->accesses) {
-        const Group *group = map_get(&plan->group_of, access);
-        if (access->object->kind != OBJECT_LOCAL && (!group || group->use == USE_SHARED) &&
-            !is_zero(coefficient_of(access->offset, along_x->counter)) && access->level != along_x &&
-            stride_along(access, along_x) == STRIDE_FAR &&
-            stride_along(access, access->level) == STRIDE_NEAR && list_add_unique(&said, access->object))
+    FOR_EACH (const Access, access, accesses)
+        if (list_add_unique(&said, access->object))
             remark(access->location,
                    "'%s' is uncoalesced, and so slow: neighbouring threads differ in %s, but neighbouring "
                    "elements in %s, which each runs in order",
-                   describe_access(access), index_name(along_x), index_name(access->level));
-    }
+                   describe_access(access), index_name(loop_on_axis(offload->plan, 0)->level),
+                   index_name(access->level));
 }
 
 void remark_on_techniques(const Offload *offload)
@@ -56,7 +52,7 @@ void remark_on_techniques(const Offload *offload)
     const Plan *plan = offload->plan;
     if (offload->variant == VARIANT_NONE && !plan->is_wavefront && plan->scans.count == 0) {
         remark_on_few_threads(plan);
-        remark_on_strides(plan);
+        remark_on_strides(offload);
     }
 }
 

@@ -21,7 +21,8 @@ static DeviceStatus count_devices(int *count)
 static DeviceStatus describe_card(CudaDevice *cuda, int card)
 {
     DeviceProperties *properties = &cuda->device.properties;
-    int major = 0, minor = 0, has_watchdog = 0;
+    int major = 0, minor = 0, has_watchdog = 0, kilohertz = 0, memory_kilohertz = 0, bus_bits = 0,
+        floats_per_double = 0;
     const struct {
         int attribute;
         int *value;
@@ -38,6 +39,10 @@ static DeviceStatus describe_card(CudaDevice *cuda, int card)
         {CU_DEVICE_ATTRIBUTE_MAX_GRID_DIM_X + 1, &properties->max_grid[1]},
         {CU_DEVICE_ATTRIBUTE_MAX_GRID_DIM_X + 2, &properties->max_grid[2]},
         {CU_DEVICE_ATTRIBUTE_KERNEL_EXEC_TIMEOUT, &has_watchdog},
+        {CU_DEVICE_ATTRIBUTE_CLOCK_RATE, &kilohertz},
+        {CU_DEVICE_ATTRIBUTE_MEMORY_CLOCK_RATE, &memory_kilohertz},
+        {CU_DEVICE_ATTRIBUTE_GLOBAL_MEMORY_BUS_WIDTH, &bus_bits},
+        {CU_DEVICE_ATTRIBUTE_SINGLE_TO_DOUBLE_PRECISION_PERF_RATIO, &floats_per_double},
         {CU_DEVICE_ATTRIBUTE_MAX_PITCH, &cuda->max_pitch},
         {CU_DEVICE_ATTRIBUTE_CAN_USE_HOST_POINTER_FOR_REGISTERED_MEM, &cuda->can_register},
     };
@@ -45,6 +50,12 @@ static DeviceStatus describe_card(CudaDevice *cuda, int card)
         DEVICE_TRY(DRIVER_CALL(cuDeviceGetAttribute, questions[i].value, questions[i].attribute, card));
     properties->architecture = 10 * major + minor;
     properties->has_watchdog = has_watchdog;
+    /* Memory transfers twice in a cycle. */
+    properties->bytes_per_second = 2e3 * memory_kilohertz * bus_bits / 8;
+    const int float_units = properties->architecture <= 80 ? 64 : 128;
+    if (floats_per_double > 0)
+        properties->doubles_per_second =
+            1e3 * kilohertz * properties->multiprocessors * float_units / floats_per_double;
     DEVICE_TRY(DRIVER_CALL(cuDeviceGetName, properties->name, (int)sizeof properties->name, card));
     return DRIVER_CALL(cuDeviceTotalMem, &properties->memory, card);
 }

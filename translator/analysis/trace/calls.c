@@ -155,8 +155,10 @@ static void note_effect(Tracer *tracer)
 
 static const Value *trace_library_call(Tracer *tracer, Expr *call, LibraryKind kind, const List *arguments)
 {
-    if (tracer->level)
+    if (tracer->level) {
         tracer->level->weight += LIBRARY_CALL_WEIGHT;
+        tracer->level->double_weight += call->type == real_type(sizeof(double)) ? LIBRARY_CALL_WEIGHT : 0;
+    }
     switch (kind) {
     case LIBRARY_PURE:
         return opaque_value(tracer->symbols, call, arguments);

@@ -308,9 +308,11 @@ static const Value *trace_convert(Tracer *tracer, Expr *expr)
 
 static const Value *trace_by_kind(Tracer *tracer, Expr *expr)
 {
-    if (tracer->level)
-        tracer->level->weight +=
-            expr->kind == EXPR_BINARY || expr->kind == EXPR_UPDATE || expr->kind == EXPR_DEREFERENCE;
+    const bool is_operation = expr->kind == EXPR_BINARY || expr->kind == EXPR_UPDATE;
+    if (tracer->level) {
+        tracer->level->weight += is_operation || expr->kind == EXPR_DEREFERENCE;
+        tracer->level->double_weight += is_operation && expr->type == real_type(sizeof(double));
+    }
     switch (expr->kind) {
     case EXPR_INTEGER:
         return number_value(expr->type, constant(expr->integer));

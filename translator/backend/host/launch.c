@@ -1,6 +1,7 @@
 /* The function that describes one marked loop to the runtime, and stores what the loop leaves. */
 #include "backend/host/glue.h"
 #include "ir/build.h"
+#include "lower/costs.h"
 #include "support/arena.h"
 #include "symbolic/host_value.h"
 
@@ -235,6 +236,11 @@ void write_call(Writer *writer, const Offload *offload, const ProcedureNames *na
     write_procedures(writer, offload, names);
     set(writer, "iterations", number_text(writer, offload->iterations));
     set(writer, "work", value_text(writer, offload->work));
+    const int double_percent = (int)(100 * double_share(offload->plan->nest));
+    if (double_percent > 0)
+        set(writer, "device.double_percent", format("%d", double_percent));
+    if (uncoalesced_accesses(offload).count > 0)
+        set(writer, "device.is_uncoalesced", "1");
     set_table(writer, "data", "arrays", "array", offload->arrays.count);
     set_table(writer, "data", "accesses", "access", access_count);
     choose_kernels(writer, offload);
