@@ -42,6 +42,10 @@ WORKLOADS = (
     Workload("sparse-product", (12, 10), (48, 50), (128, 100), in_mean=False),
     Workload("triangular-product", (64, 1), (768, 1), (4096, 1), in_mean=False),
     Workload("lu-factorisation", (64, 1), (768, 1), (4096, 1), in_mean=False),
+    Workload("line-solves", (12, 2), (96, 10), (320, 30), in_mean=False),
+    Workload("multigrid", (33, 2), (1025, 10), (4097, 40), in_mean=False),
+    Workload("batched-transforms", (6, 2), (4096, 10), (65536, 40), tolerance=1e-7, in_mean=False),
+    Workload("binned-forces", (3, 2), (16, 10), (48, 40), in_mean=False),
 )
 
 # Measurements that are not workloads, but that --only can name.

@@ -14,6 +14,10 @@ extern "C" {
 #define BODY_SOFTENING 0.01f
 #define HISTOGRAM_BINS 256
 #define FADING 0.75
+#define LONGEST_LINE 512
+#define SIGNAL_LENGTH 512
+#define BIN_ROOM 32
+#define FORCE_TIME_STEP 1e-3
 
 typedef struct {
     int rows;
@@ -28,6 +32,10 @@ typedef struct {
 typedef struct {
     float x, y, z;
 } Velocity;
+
+typedef struct {
+    double real, imaginary;
+} Sample;
 
 /* Seven points on a cube, in compressed sparse rows. */
 SparseMatrix make_laplacian(int side);
@@ -46,6 +54,11 @@ void n_body(int n, int steps, Body *bodies, Velocity *velocities);
 void histogram(long n, int passes, const unsigned char *data, unsigned *bins);
 void small_steps(int n, int steps, double *rod);
 void sparse_product(const SparseMatrix *a, int repeats, const double *x, double *y);
+void line_solves(int n, int steps, const double *conductivity, double *heat);
+void multigrid(int n, int cycles, double **source, double **field); /* n is a power of two, plus 1 */
+void batched_transforms(int signals, int rounds, const Sample *roots, Sample *samples);
+/* Bins of width 1 fill a cube. Slot s of bin b is particle b * BIN_ROOM + s. */
+void binned_forces(int side, int steps, const int *filled, double (*position)[3]);
 
 #ifdef __cplusplus
 }

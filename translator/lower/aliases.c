@@ -95,13 +95,10 @@ static bool steers(const Plan *plan, const Object *object)
             collect_deep_condition_symbols(access->domain, &symbols);
         previous = access->domain;
     }
-    FOR_EACH (const Access, read, object->accesses) {
-        List values = list_copy(&read->value->members);
-        list_append(&values, read->value);
-        FOR_EACH (const Value, value, values)
-            if (!read->is_write && list_contains(&symbols, as_symbol(value->number)))
-                return true;
-    }
+    /* Whatever is made from an element that the loop may write follows the marked loop's counter. */
+    FOR_EACH (const Symbol, symbol, symbols)
+        if (symbol->kind == SYMBOL_PLAIN && (symbol->sources & root_level(plan)->counter->sources))
+            return true;
     const List marked = marked_groups(plan, true);
     if (marked.count == 0)
         return false;

@@ -164,9 +164,13 @@ static void fold_variable(const Lowering *lowering, const Fold *fold, Frame *fra
 /* The lanes form rows as long as the inner loop, or as they can be. Those beyond the last whole row idle. */
 static Stmt *share_pair(Lowering *lowering, const LaneLoop *pair, Stmt *before)
 {
-    const Polynomial bound = maximum_of(pair->inner->bound, constant(1));
-    Expr *length = new_binary(OP_MINIMUM, host_number(lowering, bound, "row_length"),
-                              new_convert(lane_count(lowering), long_type()));
+    Expr *bound =
+        pair->inner_limit
+            ? new_binary(OP_MAXIMUM,
+                         new_convert(copy_expr(copy_of(lowering, pair->inner_limit), NULL), long_type()),
+                         new_long(1))
+            : host_number(lowering, maximum_of(pair->inner->bound, constant(1)), "row_length");
+    Expr *length = new_binary(OP_MINIMUM, bound, new_convert(lane_count(lowering), long_type()));
     Variable *columns = declare_in(before, "lane_columns", new_convert(length, int_type()));
     Variable *rows =
         declare_in(before, "lane_rows", new_binary(OP_DIVIDE, lane_count(lowering), new_reference(columns)));

@@ -167,6 +167,8 @@ Polynomial product_of(Polynomial left, Polynomial right)
     if (start_of(left) == START_ZERO || start_of(right) == START_ZERO)
         symbol->start = START_ZERO;
     symbol->has_low = is_never_negative(left) && is_never_negative(right);
+    symbol->factors[0] = left;
+    symbol->factors[1] = right;
     return of_symbol(symbol);
 }
 

@@ -45,6 +45,7 @@ struct Symbol {
     bool is_magnitude; /* a real whose sign bit is clear */
     bool has_low, has_high;
     Polynomial low, high;  /* inclusive */
+    Polynomial factors[2]; /* of a product of two varying numbers; else zero */
     Polynomial stands_for; /* in a condition: what is compared, if that is not affine */
 
     /* A parameter is a value that the host works out before the loop, into 'variable'. */

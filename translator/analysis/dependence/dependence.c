@@ -157,7 +157,7 @@ static void claim_domain(Pair *pair, int side, const Access *access, const Level
     list_append(&pair->claims, claim_text(&pair->views[side], domain));
 }
 
-int shared_depth(Question question)
+static int shared_depth(Question question)
 {
     int depth = 0;
     while (depth + 1 < question.level->depth && (question.same >> (depth + 1) & 1))
@@ -165,9 +165,20 @@ int shared_depth(Question question)
     return depth;
 }
 
+bool is_shared_by_both(Polynomial number, Question question)
+{
+    const List symbols = varying_symbols(number);
+    FOR_EACH (const Symbol, symbol, symbols)
+        if (symbol->depth > shared_depth(question) &&
+            !(symbol->kind == SYMBOL_COUNTER && (symbol->sources & question.same)))
+            return false;
+    return true;
+}
+
 static void begin_pair(Pair *pair, Question question)
 {
     pair->symbols = question.level->counter->table;
+    pair->question = question;
     for (int side = 0; side < 2; side++)
         pair->views[side] =
             (View){&pair->formula, side ? 'b' : 'a', shared_depth(question), question.same, false};
@@ -183,6 +194,26 @@ static void claim_two_iterations(Pair *pair, const Level *level)
         list_append(&claims, format("%s != %s", mine, term_text(&pair->views[1], of_symbol(symbol))));
     }
     list_append(&pair->claims, format("(%s)", join(&claims, " or ")));
+}
+
+/* In a pass of butterflies, 'group * run' moves by at least 'run' from one group to another. */
+static void claim_products(Pair *pair, const Access *access)
+{
+    const Symbol *counter = pair->question.level->counter;
+    const List symbols = varying_symbols(access->offset);
+    FOR_EACH (const Symbol, product, symbols)
+        for (int side = 0; side < 2; side++) {
+            const Polynomial moving = product->factors[side], size = product->factors[!side];
+            const Polynomial step = coefficient_of(moving, counter);
+            if (is_zero(step) || !is_constant(step) || !is_shared_by_both(size, pair->question) ||
+                !is_shared_by_both(substitute(moving, counter, constant(0)), pair->question))
+                continue;
+            const char *least = term_text(&pair->views[0], scale(size, labs(constant_term(step))));
+            const char *mine = term_text(&pair->views[0], of_symbol(product));
+            const char *gap = format("%s - (%s)", mine, term_text(&pair->views[1], of_symbol(product)));
+            list_add_unique(&pair->claims,
+                            intern(format("(%s >= %s or %s <= -(%s))", gap, least, gap, least)));
+        }
 }
 
 static const char *claim_long_loops(Pair *pair, const Access *first, const Access *second, const Level *level)
@@ -351,6 +382,7 @@ static Verdict ask_isl(Pair *pair, const Access *first, const Access *second, co
     claim_domain(pair, 0, first, level);
     claim_domain(pair, 1, second, level);
     claim_two_iterations(pair, level);
+    claim_products(pair, first);
     const char *long_loops = claim_long_loops(pair, first, second, level);
     const char *plain = claim_plain_remainders(pair, first, second);
     const char *short_loops = claim_short_loops(pair, first, second, level);

@@ -26,8 +26,8 @@ typedef struct {
     Sources same;
 } Question;
 
-/* Both iterations have the same value for each symbol of this depth or less. */
-int shared_depth(Question question);
+/* Whether the number is the same in both iterations. */
+bool is_shared_by_both(Polynomial number, Question question);
 
 Verdict test_dependence(const Access *first, const Access *second, Question question);
 

@@ -31,23 +31,12 @@ const Condition *claim_dimensions(View *view, const Access *access, List *claims
     return where_made(access, fit);
 }
 
-/* Whether it has the same value in both iterations. */
-static bool is_shared(Polynomial number, Question question)
-{
-    const List symbols = varying_symbols(number);
-    FOR_EACH (const Symbol, symbol, symbols)
-        if (symbol->depth > shared_depth(question) &&
-            !(symbol->kind == SYMBOL_COUNTER && (symbol->sources & question.same)))
-            return false;
-    return true;
-}
-
 static bool tells_iterations_apart(const Subscript *dimension, Question question)
 {
     const Symbol *counter = question.level->counter;
     const Polynomial step = coefficient_of(dimension->subscript, counter);
     return dimension->pitch > 0 && is_constant(step) && !is_zero(step) &&
-           is_shared(substitute(dimension->subscript, counter, constant(0)), question);
+           is_shared_by_both(substitute(dimension->subscript, counter, constant(0)), question);
 }
 
 /* An access as seen from one of its dimensions. */
@@ -91,7 +80,7 @@ const Condition *when_one_subscript_decides(const Access *first, const Access *s
     if (pitch != there.dimension->pitch || length != there.dimension->length || here.reach > pitch ||
         there.reach > pitch || !are_equal(here.dimension->subscript, there.dimension->subscript))
         return never();
-    const bool is_one_row = are_equal(here.origin, there.origin) && is_shared(here.origin, question);
+    const bool is_one_row = are_equal(here.origin, there.origin) && is_shared_by_both(here.origin, question);
     const Polynomial common = invariant_part(here.origin);
     if (!is_one_row && (length == 0 || content(subtract(here.origin, common)) % (length * pitch) != 0 ||
                         content(subtract(there.origin, common)) % (length * pitch) != 0))

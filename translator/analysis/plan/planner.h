@@ -50,6 +50,9 @@ bool match_selection(Plan *plan, const Syntax *syntax, Group *group);
 bool match_extremes(Plan *plan, const Syntax *syntax, Group *group);
 
 /* sharing.c */
+/* Whether the place of some write follows the level's counter. If none does, iterations are only independent
+   for sizes that leave them nothing to do. */
+bool is_any_scattered(const Group *group, const Level *level);
 bool stores_one_value(const Group *group);
 /* Gives each group its use, for threads that share out this level. Returns false after refusing. */
 bool classify_groups(Plan *plan, const Level *level);

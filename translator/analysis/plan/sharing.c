@@ -119,7 +119,7 @@ static bool fits_in_copies(const Plan *plan, const Group *group)
     return true;
 }
 
-static bool is_any_scattered(const Group *group, const Level *level)
+bool is_any_scattered(const Group *group, const Level *level)
 {
     FOR_EACH (const Access, write, group->writes)
         if (is_scattered(write, level) || (sources_of(write->offset) & level->counter->sources))
@@ -342,6 +342,8 @@ static bool group_allows(const Plan *plan, Group *group, Question question, bool
     const Conflict conflict =
         may_assume ? test_group(group, question) : (Conflict){.verdict = prove_group(group, question)};
     const Verdict verdict = conflict.verdict;
+    if (verdict.dependence == INDEPENDENT_IF && question.same && !is_any_scattered(group, level))
+        return false;
     const Condition **guard =
         verdict.dependence == INDEPENDENT_IF ? &conditions->unusual : &conditions->rows_fit;
     *guard = all_of(*guard, verdict.guard);

@@ -20,8 +20,9 @@ enum {
     /* The members of a bin, each with a loop of its own. */
     BIN_LANES = 16,
     MOST_BIN_LANES = 64,
-    TERMS_PER_LANE = 4, /* fewer do not repay a fold */
-    LARGE_ARRAY = 256,  /* bytes; it will not stay in registers */
+    MOST_WORK_ARRAY_LANES = 256, /* for a loop over one, whose length is not known */
+    TERMS_PER_LANE = 4,          /* fewer do not repay a fold */
+    LARGE_ARRAY = 256,           /* bytes; it will not stay in registers */
 
     GUESSED_COUNT = 256,
     GUESSED_RAGGED_COUNT = 32,
@@ -205,7 +206,7 @@ static bool has_loop_inside(const Nest *nest, const Level *level)
 
 static bool is_bounded(const LaneLoop *loop)
 {
-    return loop->has_bound && !is_ragged(loop->level);
+    return loop->has_bound && !is_ragged(loop->level) && !loop->inner_limit;
 }
 
 static Polynomial iterations_of(const LaneLoop *loop)
@@ -233,7 +234,9 @@ static double choose_width(const LaneSearch *search, const LaneLoop *loop)
 {
     Lanes *lanes = search->lanes;
     long fewest = WARP_LANES;
-    if (!is_bounded(loop)) {
+    if (!is_bounded(loop) && loop->common.count > 0) {
+        lanes->most = constant(MOST_WORK_ARRAY_LANES);
+    } else if (!is_bounded(loop)) {
         const bool is_bin = has_loop_inside(search->nest, loop->level);
         fewest = is_bin                                          ? BIN_LANES
                  : when_rows_are_long(search->plan, loop->level) ? MEASURED_LANES

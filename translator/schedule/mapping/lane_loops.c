@@ -219,7 +219,8 @@ static bool prove_independent(const LaneSearch *search, LaneLoop *loop, const Da
     }
     const Verdict verdict = prove_group(&part, (Question){level, level->counter->sources - 1});
     loop->when = all_of(loop->when, verdict.guard);
-    return verdict.dependence <= INDEPENDENT_IF &&
+    return verdict.dependence <=
+               (is_any_scattered(&part, level) ? INDEPENDENT_IF : INDEPENDENT_IF_ROWS_FIT) &&
            (!verdict.needs_distinct_pointers || keep_to_one_row(&inside, level) ||
             are_all_rows_compared(search->plan, datum->group));
 }
@@ -375,16 +376,35 @@ static bool may_repeat_start(const LaneSearch *search, const LaneLoop *outer, co
     return true;
 }
 
+/* The 'run' of 'k < run', if the outer loop leaves it alone; or NULL. */
+static const Expr *limit_of(const LaneSearch *search, const Level *inner, const Level *outer)
+{
+    const Expr *test = inner->loop->condition;
+    const Expr *limit = test->op == OP_LESS ? without_conversions(test->operands[1]) : NULL;
+    const List *reads =
+        limit && limit->kind == EXPR_VARIABLE ? map_get(&search->syntax.accesses_at, limit) : NULL;
+    const Access *read = reads ? reads->items[0] : NULL;
+    const Interval all = interval_of(search->nest, outer->loop);
+    return read && read->defined_at > 0 && read->defined_at < all.begin &&
+                   accesses_within(&read->object->accesses, all, true).count == 0
+               ? limit
+               : NULL;
+}
+
 const LaneLoop *examine_pair(LaneSearch *search, Level *level)
 {
     const LaneLoop *outer = examine_loop(search, level);
     const Stmt *last = outer && outer->folds.count == 0 ? last_loop(level->loop->body) : NULL;
     Level *next = last ? level_of(search->nest, last) : NULL;
     const LaneLoop *inner = next ? examine_loop(search, next) : NULL;
-    if (!inner || inner->folds.count > 0 || !inner->has_bound || !may_repeat_start(search, outer, inner))
+    if (!inner || inner->folds.count > 0 || !may_repeat_start(search, outer, inner))
+        return NULL;
+    const Expr *limit = inner->has_bound ? NULL : limit_of(search, next, level);
+    if (!inner->has_bound && !limit)
         return NULL;
     LaneLoop *pair = arena_copy(outer, sizeof *outer);
     pair->inner = inner;
+    pair->inner_limit = limit;
     pair->when = both(outer->when, inner->when);
     return pair;
 }

@@ -34,6 +34,7 @@ typedef struct LaneLoop {
     List own;                     /* of Object: those that each of its iterations has to itself */
     const Condition *when;        /* invariant: its iterations are independent */
     List restored;                /* of Datum: what the loop needs as it was, to run again */
+    const Expr *inner_limit;      /* if the inner loop has no bound: a variable that tells how long it is */
     bool has_bound;
     Polynomial bound; /* invariant; at least its count */
 } LaneLoop;
