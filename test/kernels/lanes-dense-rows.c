@@ -2,7 +2,7 @@
 // RUN: %gpcc -fgp-info --emit-cuda %s 2>&1 >%t.cu | FileCheck %s
 // RUN: FileCheck --check-prefix=CUDA %s < %t.cu
 // RUN: %agree --exact %s
-// CUDA: j_iteration = lane; j_iteration < {{.*}}; j_iteration += (int)blockDim.x
+// CUDA: j_iteration += 32
 // CUDA: sum = gp::fold_lanes<gp::plus, double>(sum, blockDim.x);
 #include <stdio.h>
 

@@ -49,7 +49,7 @@ static const Array *array_with_copies(const Lowering *lowering, const Object *ob
     return array && (array->flags & GPCC_PER_THREAD) ? array : NULL;
 }
 
-/* Only the device's copies can start with the program's values, or have stamps. */
+/* Only the device's copies can start with the program's values, or have stamps or marks. */
 static bool may_be_in_shared_memory(const Lowering *lowering, const Object *object, long taken)
 {
     const long size = declared_size(object);
@@ -60,7 +60,8 @@ static bool may_be_in_shared_memory(const Lowering *lowering, const Object *obje
         taken + aligned(size) > GPCC_SHARED_BYTES ||
         innermost_element(object->variable->type)->alignment > SLAB_ALIGNMENT)
         return false;
-    return !array || !((array->flags & GPCC_STAMPED) || (array->group && array->group->is_copied_in) ||
+    return !array || !(lowering->trial.plan || (array->flags & GPCC_STAMPED) ||
+                       (array->group && array->group->is_copied_in) ||
                        (is_constant(lanes) && taken + size > constant_term(lanes) * MOST_BYTES_PER_LANE));
 }
 

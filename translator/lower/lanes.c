@@ -9,6 +9,11 @@
 #include "support/arena.h"
 #include "support/intern.h"
 
+enum {
+    WARP_LANES = 32,
+    LOADS_IN_FLIGHT = 8
+};
+
 static bool has_fixed_width(const Lanes *lanes)
 {
     return are_equal(lanes->fewest, lanes->most);
@@ -206,8 +211,28 @@ static Stmt *second_run(Lowering *lowering, const LaneLoop *shared, Stmt *start)
             if (list_contains(datum->accesses, fold->group.writes.items[0]))
                 append_broadcast(lowering, again, variable);
     }
-    append_stmt(alone, copy_stmt(copy_of(lowering, shared->level->loop), &(Map){0}));
+    Stmt *loop = copy_stmt(copy_of(lowering, shared->level->loop), &(Map){0});
+    loop->unroll = 1;
+    append_stmt(alone, loop);
     return again;
+}
+
+/* The last rows to finish have the card to themselves, and need many loads under way to use it. Unrolling a
+   loop whose step is not a constant takes a division, which short rows do not repay: they get a version for
+   one warp. */
+static Stmt *unrolled(const Lowering *lowering, Stmt *loop)
+{
+    loop->unroll = LOADS_IN_FLIGHT;
+    if (has_fixed_width(lowering->lanes.plan) || loop->step->kind != EXPR_UPDATE)
+        return loop;
+    Stmt *in_warp = copy_stmt(loop, &(Map){0});
+    in_warp->step->operands[1] = new_int(WARP_LANES);
+    loop->unroll = LOADS_IN_FLIGHT / 4;
+    Stmt *choice = new_if(new_binary(OP_EQUAL, lane_count(lowering), new_int(WARP_LANES)), new_block());
+    choice->otherwise = new_block();
+    append_stmt(choice->body, in_warp);
+    append_stmt(choice->otherwise, loop);
+    return choice;
 }
 
 static void lower_shared_loop(Lowering *lowering, const Phase *phase)
@@ -237,16 +262,14 @@ static void lower_shared_loop(Lowering *lowering, const Phase *phase)
     Stmt *loop = shared->inner ? share_pair(lowering, shared, frame.before)
                                : share_among_lanes(lowering, shared->level,
                                                    new_reference(lowering->lanes.lane), lane_count(lowering));
-    /* The last rows to finish have the card to themselves, and need many loads under way to use it. */
-    if (lowering->mapping.is_narrow && lowering->lanes.plan->common.count == 0 &&
-        is_light(lowering, shared->level))
-        loop->unroll = 8;
     FOR_EACH (Expr, stamp, frame.stamps)
         *stamp = *new_convert(new_reference(loop->variable), long_type());
     /* The first clause may set a variable that is folded, so the frame goes inside it. */
     Stmt *whole = new_block();
     list_extend(&whole->children, &frame.before->children);
-    append_stmt(whole, loop);
+    const bool is_row = lowering->mapping.is_narrow && lowering->lanes.plan->common.count == 0 &&
+                        is_light(lowering, shared->level);
+    append_stmt(whole, is_row ? unrolled(lowering, loop) : loop);
     list_extend(&whole->children, &frame.after->children);
     Stmt *block = copy_of(lowering, shared->level->loop);
     block->children.items[list_find(&block->children, loop)] = whole;
@@ -306,6 +329,35 @@ void lower_lanes(Lowering *lowering)
         append_lane_barrier(lowering, start);
         prepend_stmts(copy_of(lowering, lanes->outer->loop->body), &start->children);
     }
+}
+
+/* Cutting a nest down makes new statements of the simple ones, and may drop a part of a fold. */
+static bool survives_cut(const Phase *phase, const Trial *trial)
+{
+    if (!phase->loop)
+        return phase->statement->kind == STMT_IF || phase->statement->kind == STMT_FOR;
+    const LaneLoop *inner = phase->loop->inner;
+    return phase->loop->folds.count == 0 && (!inner || how_kept(trial, inner->level->loop) != DROPPED);
+}
+
+/* A trial has only one kernel. Where the lanes' condition fails, it gets a single lane, which is always
+ * right. */
+const Lanes *lanes_for_trial(const Lanes *lanes, const Trial *trial)
+{
+    Lanes *kept = arena_copy(lanes, sizeof *lanes);
+    kept->phases = (List){0};
+    kept->most = choice_of(lanes->when, lanes->most, constant(1));
+    kept->is_narrow = false;
+    bool shares_out = false;
+    FOR_EACH (const Phase, phase, lanes->phases) {
+        if (how_kept(trial, phase->statement) == DROPPED && phase->statement->kind != STMT_DECLARE)
+            continue;
+        if (!survives_cut(phase, trial))
+            return NULL;
+        list_append(&kept->phases, phase);
+        shares_out |= phase->loop != NULL;
+    }
+    return shares_out && !trial->is_speculative && trial->writes.count == 0 ? kept : NULL;
 }
 
 const char *describe_lanes(const Lanes *lanes)

@@ -237,6 +237,8 @@ void lower_scan(Lowering *lowering, bool is_first);
 Expr *lane_index(const Lowering *lowering);
 Expr *lane_count(const Lowering *lowering);
 void lower_lanes(Lowering *lowering);
+/* The lanes that can run the trial as they run the loop, or NULL. */
+const Lanes *lanes_for_trial(const Lanes *lanes, const Trial *trial);
 const char *describe_lanes(const Lanes *lanes);
 
 /* common_arrays.c */

@@ -278,6 +278,11 @@ static Procedure *finish_procedure(Lowering *lowering, const char *name, Variabl
         if (chain_loop_index == 0)
             procedure->window_axis = chain_loop->axis;
     }
+    if (lowering->lanes.plan) {
+        procedure->fewest_lanes = lowering->lanes.plan->fewest;
+        procedure->most_lanes = lowering->lanes.plan->most;
+        procedure->slab_bytes = lowering->lanes.slab_bytes;
+    }
     if (lowering->mapping.wants_few_threads)
         use_fewer_threads(procedure);
     return procedure;
@@ -344,9 +349,7 @@ static Procedure *kernel_with_lanes(Offload *offload)
     defer_checks(lowering);
     lower_levels(lowering);
     Procedure *kernel = finish_procedure(lowering, format("%s_lanes", offload->name), mine);
-    kernel->fewest_lanes = lanes->fewest;
-    kernel->most_lanes = lanes->most;
-    kernel->slab_bytes = lowering->lanes.slab_bytes;
+    offload->lanes = lanes;
     kernel->when = both(lanes->when, are_apart);
     return kernel;
 }
@@ -482,6 +485,9 @@ static TrialProcedure trial_procedure(Offload *offload, bool is_for_host, const 
         return (TrialProcedure){0};
     Lowering *lowering = new_lowering(offload, is_for_host);
     const Trial *trial = lowering->trial.plan = plan_trial(plan, &marked, checked);
+    lowering->lanes.plan = offload->lanes && !is_for_host ? lanes_for_trial(offload->lanes, trial) : NULL;
+    if (lowering->lanes.plan && !place_common_arrays(lowering))
+        lowering->lanes.plan = NULL;
     copy_nest(lowering);
     cut_to_trial(lowering);
     lower_stops(lowering);
@@ -493,6 +499,8 @@ static TrialProcedure trial_procedure(Offload *offload, bool is_for_host, const 
     mark_accesses(lowering);
     if (trial->is_speculative || (lowering->flags & GPCC_STOPS))
         guard_speculation(lowering);
+    if (lowering->lanes.plan)
+        lower_lanes(lowering);
     lower_levels(lowering);
     drop_unused_variables(lowering);
     Expr *marks = new_real(real_type(sizeof(double)), 0);

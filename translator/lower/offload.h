@@ -3,7 +3,7 @@
 #define GPCC_LOWER_OFFLOAD_H
 
 #include "analysis/footprint.h"
-#include "analysis/plan/plan.h"
+#include "schedule/mapping/lanes.h"
 #include "target/interface.h"
 
 /* As struct gpcc_array. */
@@ -81,6 +81,7 @@ typedef struct {
     List kernels, tasks; /* of Procedure; a variant of the first kernel may come last */
     TrialProcedure device_trial, host_trial;
     Variant variant;
+    const Lanes *lanes; /* with VARIANT_LANES */
     Polynomial iterations;
     Expr *work;           /* a double */
     bool needs_own_shape; /* so block() does not apply */

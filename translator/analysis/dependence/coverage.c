@@ -107,7 +107,8 @@ static isl_set *covered_reads(const Access *read, const Access *write, const Lev
         if (*name == 'w')
             list_append(&dimensions, name);
     coverage.formula.dimensions = dimensions;
-    isl_set *set = formula_set(&coverage.formula, format("%s and %s", is_read, is_written));
+    isl_set *set =
+        formula_set(&coverage.formula, format("%s and %s", is_read, is_written ? is_written : "0 = 1"));
     return isl_set_project_out(set, isl_dim_set, (unsigned)common->count,
                                (unsigned)(dimensions.count - common->count));
 }
@@ -147,7 +148,8 @@ const Condition *when_exposed(const Access *read, const List *writes, const Leve
     isl_set *exposed = covered_reads(read, NULL, level, &common);
     FOR_EACH (const Access, write, *writes)
         exposed = isl_set_subtract(exposed, covered_reads(read, write, level, &common));
-    const Condition *is_exposed = condition_of_set(level->counter->table, isl_set_params(exposed), always());
+    const Condition *is_exposed =
+        condition_of_set(read->object->base->table, isl_set_params(exposed), always());
     (void)end_question();
     return is_exposed;
 }

@@ -27,6 +27,7 @@ enum {
 };
 
 typedef struct {
+    Question question;
     Formula formula;
     SymbolTable *symbols;
     View views[2];
