@@ -32,7 +32,7 @@ int main(void)
     int mine[100];
 #pragma omp parallel private(mine) num_threads(2)
     {
-        // CHECK: :[[@LINE+1]]:1: remark: {{.*}} each thread of the team keeps its part of 'mine' for another loop
+        // CHECK: :[[@LINE+1]]:1: remark: {{.*}} it uses each thread's own 'mine'
 #pragma omp for schedule(static)
         for (int i = 0; i < 100; i++)
             mine[i] = rows[2][i];

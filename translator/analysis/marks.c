@@ -7,6 +7,7 @@
 #include <string.h>
 
 #include "analysis/liveness.h"
+#include "analysis/thread_state.h"
 #include "ir/build.h"
 #include "ir/foreign.h"
 #include "ir/walk.h"
@@ -67,13 +68,6 @@ static List assigned_in(const Stmt *statement)
     return assigned;
 }
 
-static const Variable *counter_of(const Stmt *loop)
-{
-    const Expr *step = loop->kind == STMT_FOR ? loop->step : NULL;
-    return step && (step->kind == EXPR_ASSIGN || step->kind == EXPR_UPDATE) ? variable_of(step->operands[0])
-                                                                            : NULL;
-}
-
 /* The counters of the loops that the directive shares out are private, but those of 'simd' keep their last
    value. */
 static List private_variables(const Unit *unit, const Stmt *statement)
@@ -132,67 +126,6 @@ static const Variable *find_unsettled_variable(const Context *context, const Stm
     return NULL;
 }
 
-static bool is_made_by_call(const Stmt *region, const Variable *pointer)
-{
-    const Nodes nodes = nodes_of_stmt(region);
-    FOR_EACH (const Stmt, statement, nodes.statements) {
-        const Expr *value = statement->value;
-        const bool assigns =
-            value && value->kind == EXPR_ASSIGN && variable_of(value->operands[0]) == pointer;
-        if (value && (assigns || statement->variable == pointer) &&
-            without_conversions(assigns ? value->operands[1] : value)->kind == EXPR_CALL)
-            return true;
-    }
-    return false;
-}
-
-static bool belongs_to_thread(const Context *context, const Variable *variable)
-{
-    const List listed = variables_in_clauses(context->unit, context->team, "private firstprivate");
-    bool is_private = variable->is_thread_local || list_contains(&listed, variable);
-    const Nodes nodes = nodes_of_stmt(context->team);
-    FOR_EACH (const Stmt, statement, nodes.statements)
-        is_private |= statement->kind == STMT_DECLARE && statement->variable == variable;
-    return is_private && (variable->type->kind == TYPE_ARRAY || variable->is_thread_local ||
-                          is_made_by_call(context->team, variable));
-}
-
-/* Of Variable: the arrays and pointers that the loop subscripts with its counter. */
-static List subscripted_by_counter(const Stmt *loop)
-{
-    List variables = {0};
-    const Nodes nodes = nodes_of_stmt(loop);
-    FOR_EACH (const Expr, expr, nodes.expressions) {
-        if (expr->kind != EXPR_OFFSET || !counter_of(loop) ||
-            !mentions_variable(expr->operands[1], counter_of(loop)))
-            continue;
-        const Nodes base = nodes_of_expr(expr->operands[0]);
-        FOR_EACH (const Expr, part, base.expressions)
-            if (part->kind == EXPR_VARIABLE && !is_arithmetic(part->type))
-                list_add_unique(&variables, part->variable);
-    }
-    return variables;
-}
-
-/* A static schedule gives each thread the same iterations of two loops, so it may keep their values to
-   itself. A launch gives all to the first thread, which would break that if only one of the two were
-   offloaded. */
-static const Variable *find_carried_array(const Context *context, const Stmt *loop)
-{
-    const List own = subscripted_by_counter(loop), privates = private_variables(context->unit, loop);
-    const Nodes nodes = nodes_of_stmt(context->team);
-    FOR_EACH (const Stmt, other, nodes.statements) {
-        if (other == loop || !other->openmp || !other->openmp->is_worksharing)
-            continue;
-        const List others = subscripted_by_counter(other);
-        FOR_EACH (const Variable, variable, own)
-            if (list_contains(&others, variable) && !list_contains(&privates, variable) &&
-                belongs_to_thread(context, variable))
-                return variable;
-    }
-    return NULL;
-}
-
 /* Why a launch cannot stand in for what gcc makes of the loop's pragmas, or NULL. */
 static const char *find_obstacle(const Context *context, const Stmt *loop)
 {
@@ -219,10 +152,9 @@ static const char *find_obstacle(const Context *context, const Stmt *loop)
     const Variable *variable = find_unsettled_variable(context, loop);
     if (variable)
         return format("it sets '%s', which is used later but is in none of its clauses", variable->name);
-    variable = loop->openmp->is_worksharing ? find_carried_array(context, loop) : NULL;
-    if (variable)
-        return format("each thread of the team keeps its part of '%s' for another loop", variable->name);
-    return NULL;
+    if (loop->openmp->is_worksharing)
+        return why_schedule_matters(unit, context->team, loop);
+    return first->is_openacc ? NULL : why_schedule_matters(unit, loop, loop);
 }
 
 /* Why the region's pragmas for a device cannot be left out, or NULL. */
