@@ -7,11 +7,8 @@
 #include "ir/build.h"
 #include "ir/walk.h"
 #include "lower/unaligned.h"
+#include "target/device.h"
 #include "target/interface.h"
-
-enum {
-    FOLDING_LANES = 32 /* threads that fold the copies of one element together */
-};
 
 static Expr *copies_member(Lowering *lowering, const Array *array, const char *name)
 {
@@ -178,7 +175,7 @@ static Expr *fold_parts(const Lowering *lowering, Operator op, Variable *value)
     if (lowering->is_for_host)
         return new_reference(value);
     Expr *fold = new_expr(EXPR_INTRINSIC, value->type, 2, new_reference(value),
-                          new_integer(int_type(), FOLDING_LANES));
+                          new_integer(int_type(), SUBGROUP_WIDTH));
     fold->intrinsic = INTRINSIC_LANE_FOLD;
     fold->op = op;
     return fold;
@@ -186,15 +183,15 @@ static Expr *fold_parts(const Lowering *lowering, Operator op, Variable *value)
 
 static Expr *lane(const Lowering *lowering)
 {
-    return lowering->is_for_host
-               ? new_long(0)
-               : new_binary(OP_REMAINDER, axis_intrinsic(INTRINSIC_THREAD_INDEX, 0), new_long(FOLDING_LANES));
+    return lowering->is_for_host ? new_long(0)
+                                 : new_binary(OP_REMAINDER, axis_intrinsic(INTRINSIC_THREAD_INDEX, 0),
+                                              new_long(SUBGROUP_WIDTH));
 }
 
 static Stmt *loop_over_copies(Lowering *lowering, const Array *array, Stmt *block)
 {
     return append_counting_loop(block, "copy", lane(lowering), copies_member(lowering, array, "count"),
-                                new_long(lowering->is_for_host ? 1 : FOLDING_LANES));
+                                new_long(lowering->is_for_host ? 1 : SUBGROUP_WIDTH));
 }
 
 static void fold_element(Lowering *lowering, const Array *array, Stmt *block, Variable *index)
@@ -243,7 +240,7 @@ static Expr *in_subgroups(const Lowering *lowering, Intrinsic intrinsic, long on
 {
     return lowering->is_for_host
                ? new_long(on_host)
-               : new_binary(OP_DIVIDE, axis_intrinsic(intrinsic, 0), new_long(FOLDING_LANES));
+               : new_binary(OP_DIVIDE, axis_intrinsic(intrinsic, 0), new_long(SUBGROUP_WIDTH));
 }
 
 bool finish_copies(Lowering *lowering)

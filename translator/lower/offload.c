@@ -9,9 +9,9 @@
 #include "support/intern.h"
 #include "symbolic/host_value.h"
 #include "symbolic/ranges.h"
+#include "target/device.h"
 
 enum {
-    FINISHING_THREADS = 1 << 16,
     STRIP_HEIGHT = 8,
     PATCH_WIDTH = 8,
     PATCH_HEIGHT = 32,
@@ -471,7 +471,7 @@ static void add_procedures(Offload *offload, bool is_for_host, List *procedures)
     if (!finish_copies(lowering))
         return;
     Procedure *finish = assemble(lowering, format("%s_finish", offload->name), NULL);
-    finish->extents[0] = constant(is_for_host ? 1 : FINISHING_THREADS);
+    finish->extents[0] = constant(is_for_host ? 1 : FULL_DEVICE);
     list_append(procedures, finish);
     offload->needs_own_shape = true;
 }

@@ -3,10 +3,7 @@
 #include "ir/build.h"
 #include "ir/walk.h"
 #include "lower/tiling.h"
-
-enum {
-    WIDEST_LOAD = 16 /* bytes that a thread can read from shared memory at once */
-};
+#include "target/device.h"
 
 /* Inside the loop over the elements of a tile that one thread moves. */
 typedef struct {
@@ -27,7 +24,7 @@ void declare_tiles(Tiling *tiling, const Section *loop)
     const Tiles *tiles = tiling->tiles;
     Type *step = new_record_type(
         format("%s_step_%d", tiling->lowering->offload->name, list_find(&tiles->sections, loop)));
-    tiling->run = tiling->run > 0 ? tiling->run : WIDEST_LOAD;
+    tiling->run = tiling->run > 0 ? tiling->run : WIDEST_ACCESS;
     FOR_EACH (const Operand, operand, loop->staged) {
         const Type *type = operand->access->type;
         const char *name = name_of_operand(operand);
@@ -38,11 +35,11 @@ void declare_tiles(Tiling *tiling, const Section *loop)
         }
         /* The padding puts the elements of a column in different banks. */
         const long length = length_of(tiles, operand->side);
-        const long padding = tiles->purpose == TILES_FOR_REUSE ? WIDEST_LOAD / type->size : length > 1;
+        const long padding = tiles->purpose == TILES_FOR_REUSE ? WIDEST_ACCESS / type->size : length > 1;
         map_put(&tiling->storage, operand,
                 declare_shared_array(tiling->lowering, format("%s_tile", name),
                                      array_type(type, length + padding), tiles->depth + operand->reach));
-        while (tiling->run > 1 && tiling->run * type->size > WIDEST_LOAD)
+        while (tiling->run > 1 && tiling->run * type->size > WIDEST_ACCESS)
             tiling->run /= 2;
     }
     const Variable *steps =

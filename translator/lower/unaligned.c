@@ -2,9 +2,9 @@
 
 #include "ir/build.h"
 #include "ir/walk.h"
+#include "target/device.h"
 
 enum {
-    WIDEST_ACCESS = 16,   /* bytes */
     LARGEST_COPIED = 4096 /* variable that a kernel may declare as its own, aligned only as its type says */
 };
 

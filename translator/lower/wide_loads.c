@@ -3,9 +3,9 @@
 #include "ir/walk.h"
 #include "lower/lowering.h"
 #include "support/arena.h"
+#include "target/device.h"
 
 enum {
-    LOAD_BYTES = 16,     /* the widest load */
     LARGEST_ELEMENT = 4, /* beyond this, single elements keep the memory busy */
     MOST_BATCHES = 4
 };
@@ -112,10 +112,10 @@ void append_wide_loop(Lowering *lowering, Stmt *block, const Stmt *loop, Variabl
     const List batches = find_batches(&reads);
     if (batches.count == 0)
         return;
-    long turns = LOAD_BYTES;
+    long turns = WIDEST_ACCESS;
     List names = {0};
     FOR_EACH (const Batch, batch, batches) {
-        turns = LOAD_BYTES / batch->access->size < turns ? LOAD_BYTES / batch->access->size : turns;
+        turns = WIDEST_ACCESS / batch->access->size < turns ? WIDEST_ACCESS / batch->access->size : turns;
         list_append(&names, format("'%s'", batch->access->object->name));
     }
     Expr *misalignment = NULL;

@@ -12,12 +12,11 @@
 #include "schedule/mapping/tiles.h"
 #include "support/arena.h"
 #include "symbolic/host_value.h"
+#include "target/device.h"
 
 enum {
     LEAST_SPEEDUP = 6,            /* over one thread */
     LEAST_GAIN = 4,               /* over the other plans */
-    FULL_DEVICE = 1 << 16,        /* threads */
-    LANES = 32,                   /* that share out an inner loop, as a rule */
     ENOUGH_SUMS = 2048,           /* to keep memory busy, with a thread for each */
     VISIT_COST = 8 * LAUNCH_COST, /* of a wait and two small copies */
     FEWEST_FOR_COPIES = 512,      /* threads, below which a copy of an array for each of many threads wins */
@@ -66,14 +65,14 @@ static double threads_along(const Rival *rival, const Level *level)
 {
     const ChainLoop *chain_loop = chain_loop_of(rival, level);
     if (chain_loop && rival->plan->is_wavefront)
-        return level->depth == 1 ? 1 : reaches_far(rival->plan) ? LANES : LONG_LENGTH;
+        return level->depth == 1 ? 1 : reaches_far(rival->plan) ? SUBGROUP_WIDTH : LONG_LENGTH;
     if (chain_loop && (chain_loop->axis >= 0 || rival->plan->scans.count > 0))
         return LONG_LENGTH;
     for (int i = 0; rival->lanes && i < rival->lanes->phases.count; i++)
         for (const LaneLoop *loop = ((const Phase *)rival->lanes->phases.items[i])->loop; loop;
              loop = loop->inner)
             if (loop->level == level)
-                return LANES;
+                return SUBGROUP_WIDTH;
     return 1;
 }
 

@@ -6,10 +6,9 @@
 #include "analysis/trace/trace.h"
 #include "schedule/mapping/lane_search.h"
 #include "symbolic/ranges.h"
+#include "target/device.h"
 
 enum {
-    WARP_LANES = 32,
-    MOST_LANES = 1024,
     SHORTEST_LOOP = 8, /* a shorter one is better unrolled in one thread */
     SHORTEST_ROW = 24, /* below this, a thread walks a light row as fast as lanes do */
     /* Light rows whose length is data are often short. Four lanes still read whole memory sectors. */
@@ -233,7 +232,7 @@ static const LaneLoop *heaviest_loop(const LaneSearch *search, const List *loops
 static double choose_width(const LaneSearch *search, const LaneLoop *loop)
 {
     Lanes *lanes = search->lanes;
-    long fewest = WARP_LANES;
+    long fewest = SUBGROUP_WIDTH;
     if (!is_bounded(loop) && loop->common.count > 0) {
         lanes->most = constant(MOST_WORK_ARRAY_LANES);
     } else if (!is_bounded(loop)) {
@@ -244,7 +243,7 @@ static double choose_width(const LaneSearch *search, const LaneLoop *loop)
         lanes->most = constant(is_bin ? MOST_BIN_LANES : fewest);
     } else if (loop->folds.count > 0 && !has_loop_inside(search->nest, loop->level)) {
         const Polynomial busy = quotient_of(loop->bound, constant(TERMS_PER_LANE));
-        lanes->most = maximum_of(busy, minimum_of(loop->bound, constant(WARP_LANES)));
+        lanes->most = maximum_of(busy, minimum_of(loop->bound, constant(SUBGROUP_WIDTH)));
     } else {
         lanes->most = iterations_of(loop);
     }
@@ -315,11 +314,11 @@ static const Condition *when_lanes_pay(const LaneSearch *search, Option option, 
 bool choose_lane_loops(LaneSearch *search)
 {
     Lanes *lanes = search->lanes;
-    Option option = best_inside(search, lanes->outer, WARP_LANES);
+    Option option = best_inside(search, lanes->outer, SUBGROUP_WIDTH);
     if (option.loops.count == 0)
         return false;
     const double width = choose_width(search, heaviest_loop(search, &option.loops));
-    if (width != WARP_LANES)
+    if (width != SUBGROUP_WIDTH)
         option = best_inside(search, lanes->outer, width);
     if (option.loops.count == 0)
         return false;

@@ -7,6 +7,7 @@
 #include "ir/walk.h"
 #include "support/arena.h"
 #include "symbolic/ranges.h"
+#include "target/device.h"
 
 enum {
     SQUARE_BLOCK = 16, /* threads along each side */
@@ -16,10 +17,9 @@ enum {
     LONGEST_LINE = 1024,
     SHALLOWEST_TILE = 4,
     LARGEST_SHARE = 8,
-    STATE_BYTES = 256,       /* of registers for a thread's iterations: half of what lets two blocks run */
-    UNROLLED_WEIGHT = 4096,  /* operations in one step of all a thread's iterations */
-    SHARED_BYTES = 40 << 10, /* with padding, still what every CUDA device gives a block */
-    FEWEST_TILES = 16,       /* with fewer, a thread for each iteration uses the card better */
+    STATE_BYTES = 256,      /* of registers for a thread's iterations: half of what lets two blocks run */
+    UNROLLED_WEIGHT = 4096, /* operations in one step of all a thread's iterations */
+    FEWEST_TILES = 16,      /* with fewer, a thread for each iteration uses the card better */
     SHORTEST_LINE = 48,
     FEW_LINES = 8192, /* with more, a thread for each hides the wait for memory */
     LIGHT_WEIGHT = 64 /* operations in a step, up to which memory sets its pace */
