@@ -1,6 +1,6 @@
 // With half of its effort gone, the analysis leaves the remaining pairs of accesses to a check at run time.
-// RUN: env GPCC_EFFORT=0.1 %gpcc -fgp-info --emit-cuda %s -o %t.cu 2>&1 | FileCheck %s
-// RUN: env GPCC_EFFORT=0.1 %agree %s
+// RUN: env GPCC_EFFORT=0.015 %gpcc -fgp-info --emit-cuda %s -o %t.cu 2>&1 | FileCheck %s
+// RUN: env GPCC_EFFORT=0.015 %agree %s
 // CHECK: remark: a trial at run time tests that no iteration reads
 // CHECK: remark: this loop is much work to analyse
 #include <stdio.h>

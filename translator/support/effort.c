@@ -7,8 +7,11 @@
 #include "support/diagnostic.h"
 #include "support/list.h"
 
+/* Some ten seconds on a current core, or 1.3 GiB. The largest loops of the NAS benchmark BT take a fifth. */
+#define UNITS_PER_LOOP 0x1p32
+
 enum {
-    UNITS_PER_LOOP = 1 << 30, /* so at most 1 GiB, and some seconds */
+    UNITS_PER_BYTE = 3,
     COMPARISONS_PER_UNIT = 4,
     LARGEST_FACTOR = 1000000
 };
@@ -18,7 +21,8 @@ static double reported, start, allowance = INFINITY;
 
 static double work_so_far(void)
 {
-    return (double)arena_bytes() + (double)list_comparisons() / COMPARISONS_PER_UNIT + reported;
+    return UNITS_PER_BYTE * (double)arena_bytes() + (double)list_comparisons() / COMPARISONS_PER_UNIT +
+           reported;
 }
 
 void read_effort_factor(void)

@@ -1,6 +1,6 @@
 /* Bounds the work of an analysis by counting it, so that the outcome is the same on every machine.
 
-   The unit is about what it takes to fill a byte. Bytes from the arena and searches of lists count by
+   The unit is a few nanoseconds. Bytes from the arena and searches of lists count by
    themselves, and other work is reported. Nothing is interrupted: whatever may take long asks what is left.
  */
 #ifndef GPCC_SUPPORT_EFFORT_H

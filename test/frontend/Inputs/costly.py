@@ -1,7 +1,7 @@
 """Marked loops that are costly to analyse.
 
 costly.py NAME              prints one
-costly.py --each GPCC FILE  checks that gpcc takes or clearly declines each, with a tenth of its usual effort
+costly.py --each GPCC FILE  checks that gpcc takes or clearly declines each, with a twentieth of its usual effort
 """
 
 import os
@@ -45,7 +45,7 @@ def check_each(gpcc: str, path: Path) -> None:
         path.write_text(source(name))
         command = [gpcc, "--emit-cuda", str(path)]
         done = subprocess.run(
-            command, env=os.environ | {"GPCC_EFFORT": "0.1"}, capture_output=True, text=True
+            command, env=os.environ | {"GPCC_EFFORT": "0.05"}, capture_output=True, text=True
         )
         is_declined = done.returncode == 1 and ":6:1: error: cannot offload this loop" in done.stderr
         if done.returncode != 0 and not is_declined:
