@@ -7,6 +7,8 @@
 #include "backend/host/unit.h"
 #include "backend/print.h"
 #include "ir/describe.h"
+#include "split/split.h"
+#include "support/arena.h"
 #include "support/effort.h"
 
 /* After a pass, the IR that it has made or changed is verified. --emit-ir prints that, and its findings. */
@@ -80,7 +82,7 @@ static bool run_loop_passes(const LoopPass *pass, Marked *marked)
     return true;
 }
 
-/* Returns false after the first that reports an error. */
+/* Returns false after the first that reports an error, or that splits a loop. */
 static bool run_unit_passes(const UnitPass *pass, UnitPlan *plan)
 {
     const bool prints = plan->options->dump_ir;
@@ -90,7 +92,7 @@ static bool run_unit_passes(const UnitPass *pass, UnitPlan *plan)
         if (prints)
             print_pass(pass->name, code, pass->findings ? pass->findings(plan) : "");
         /* After a faulty pragma, the other loops may still have something to say. */
-        if (error_count() > 0 && pass->run != mark_loops)
+        if ((error_count() > 0 && pass->run != mark_loops) || plan->splits.count > 0)
             return false;
     }
     return true;
@@ -108,6 +110,14 @@ static bool lower(UnitPlan *plan, Marked *marked)
     return true;
 }
 
+static bool split(UnitPlan *plan, const Marked *marked)
+{
+    const Split *found = plan->is_finishing ? NULL : split_loop(marked);
+    if (found)
+        list_append(&plan->splits, found);
+    return found != NULL;
+}
+
 static bool lower_loops_inside(UnitPlan *plan, const Marked *outer)
 {
     if (outer->inside.count > 0)
@@ -122,6 +132,8 @@ static bool lower_loops_inside(UnitPlan *plan, const Marked *outer)
 
 static void offload_loop(UnitPlan *plan, const Directive *directive)
 {
+    if (directive->remark)
+        remark(directive->statement->location, "%s", directive->remark);
     Marked *marked = begin_loop(directive->statement, directive->function, directive, plan->options);
     run_loop_passes(analysis_passes, marked);
     Nest *nest = marked->nest;
@@ -137,7 +149,7 @@ static void offload_loop(UnitPlan *plan, const Directive *directive)
     } else {
         if (!plan->is_finishing)
             find_parallel_loops_inside(marked);
-        if (!lower(plan, marked) && !lower_loops_inside(plan, marked))
+        if (!lower(plan, marked) && !split(plan, marked) && !lower_loops_inside(plan, marked))
             report_refusal(marked);
     }
 }
@@ -173,15 +185,22 @@ static void offload_loops(UnitPlan *plan)
     }
 }
 
+static List open_loops_of(const UnitPlan *plan)
+{
+    List directives = {0};
+    FOR_EACH (const Marked, marked, plan->loops)
+        if (marked->is_open)
+            list_append(&directives, marked->loop->directive);
+    return directives;
+}
+
 /* Everything is decided by now. */
 static void print_unit(const UnitPlan *plan, Translation *translation)
 {
     const HostCode host = write_host_code(plan);
     *translation = (Translation){.host = host.text, .stubs = host.stubs};
     translation->has_routines = !plan->is_finishing && has_routines(plan->unit);
-    FOR_EACH (const Marked, marked, plan->loops)
-        if (marked->is_open)
-            list_append(&translation->open_loops, marked->loop->directive);
+    translation->open_loops = open_loops_of(plan);
     FOR_EACH (const Function, kernel, plan->kernels)
         list_append(&translation->kernel_names, kernel->name);
     const unsigned options =
@@ -190,13 +209,29 @@ static void print_unit(const UnitPlan *plan, Translation *translation)
         translation->cuda = print_cuda(plan->unit, &plan->kernels, options);
 }
 
+/* Starts again, on the new text, and takes back the messages about the first. */
+static bool translate_split_unit(const UnitPlan *first, Hold hold, Translation *translation)
+{
+    Unit *unit = apply_splits(first->unit, &first->splits);
+    drop_messages(hold);
+    TranslateOptions *options = arena_copy(first->options, sizeof *options);
+    options->linkage = linkage_for_new_text(&options->linkage, first->unit, unit);
+    const bool has_succeeded = translate_unit(unit, options, translation);
+    translation->open_loops = open_loops_of(first); /* the link knows only the first text */
+    return has_succeeded;
+}
+
 bool translate_unit(Unit *unit, const TranslateOptions *options, Translation *translation)
 {
     UnitPlan plan = {.unit = unit, .options = options};
-    if (!run_unit_passes(unit_passes, &plan))
-        return false;
-    print_unit(&plan, translation);
-    return true;
+    const Hold hold = hold_messages();
+    const bool has_succeeded = run_unit_passes(unit_passes, &plan);
+    if (plan.splits.count > 0)
+        return translate_split_unit(&plan, hold, translation);
+    release_messages();
+    if (has_succeeded)
+        print_unit(&plan, translation);
+    return has_succeeded;
 }
 
 bool finish_unit(Unit *unit, const TranslateOptions *options, Translation *translation)

@@ -275,9 +275,10 @@ enum {
     GPCC_STOPS = 64,      /* with GPCC_MAY_FAULT: an iteration may end the program */
     GPCC_IN_WAVES = 128,  /* it runs once for each wave, in order, with the wave's number in 'window_begin' */
     GPCC_SCANS = 256,     /* it is one of two passes, of which the first leaves 'totals' for the second */
-    GPCC_SETS_ERRNO = 512, /* it notes the errors of its math calls */
-    GPCC_REGROUPS = 1024,  /* with GPCC_MAY_FAULT: it tests the arrays that it reduces into */
-    GPCC_SPECULATES = 2048 /* it may meet values that the original loop would not, so a crash is a fault */
+    GPCC_SETS_ERRNO = 512,  /* it notes the errors of its math calls */
+    GPCC_REGROUPS = 1024,   /* with GPCC_MAY_FAULT: it tests the arrays that it reduces into */
+    GPCC_SPECULATES = 2048, /* it may meet values that the original loop would not, so a crash is a fault */
+    GPCC_SEARCHES = 4096    /* with that: the program might never reach some of its iterations */
 };
 
 enum {
@@ -425,6 +426,8 @@ const int *gpcc_upper_case(void);
 const int *gpcc_lower_case(void);
 /* Whether the program has threads of its own. */
 int gpcc_has_other_threads(void);
+/* Ends the program, when there is no room for the values that pass between the parts of a loop. */
+void gpcc_out_of_memory(void);
 /* Stores a value that the loop leaves. While gpcc_verifying, keeps it to compare with what is there later. */
 void gpcc_leave_value(struct gpcc_site *site, const char *name, void *address, const void *value, long size,
                       long element_kind, long element_size);

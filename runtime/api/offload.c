@@ -272,7 +272,7 @@ static Ran run(Job *job)
     gpcc_trace_footprint(context, job->footprint, &call->data);
     if (job->footprint->reach)
         job->loop->pointer_count = job->footprint->reach->pointer_count;
-    if (has_conflict(job))
+    if (has_conflict(job) || !gpcc_may_search(job))
         return RAN_SEQUENTIALLY;
     Choice choice = choose(job);
     job->reason = choice.reason;

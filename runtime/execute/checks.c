@@ -1,6 +1,7 @@
 /* A run is tentative if something that it may find would make the original loop run instead. */
 #include "execute/job.h"
 
+#include "support/environment.h"
 #include "support/message.h"
 #include "support/settings.h"
 
@@ -39,7 +40,7 @@ static bool may_stray(const Job *job)
 
 Undo gpcc_undo_needed(const Job *job, bool is_on_device)
 {
-    if ((job->flags & GPCC_STOPS) || (is_on_device && may_stray(job)))
+    if ((job->flags & (GPCC_STOPS | GPCC_SEARCHES)) || (is_on_device && may_stray(job)))
         return UNDO_ALL;
     /* The device may run out of stack, or of room for text. */
     if (is_on_device && (job->flags & (GPCC_PRINTS | GPCC_RECURSES)))
@@ -63,6 +64,11 @@ Outcome gpcc_judge_fault(Job *job, struct gpcc_fault fault)
     const char *array =
         fault.value >= 0 && fault.value < call->data.array_count ? call->data.arrays[fault.value].name : "?";
     job->may_be_past_stop = (job->flags & GPCC_STOPS) && fault.kind != 0 && fault.kind != GPCC_FAULT_CONFLICT;
+    if (fault.kind && (job->flags & GPCC_SEARCHES)) {
+        gpcc_fail_check(job,
+                        "an iteration fails or takes very long, and the loop may end before it gets there");
+        return RUN_UNDONE;
+    }
     switch (fault.kind) {
     case 0:
         return RUN_DONE;
@@ -112,6 +118,30 @@ Outcome gpcc_judge_result(Job *job)
         !call->result.is_doubtful(call->result.record))
         return RUN_DONE;
     return gpcc_judge_fault(job, (struct gpcc_fault){.kind = GPCC_FAULT_ORDER});
+}
+
+/* Kernels test vague uses themselves. */
+bool gpcc_may_search(Job *job)
+{
+    if (!(job->flags & GPCC_SEARCHES))
+        return true;
+    job->reason = "the program calls fetestexcept, and would see the flags of iterations after the last";
+    if (gpcc_program_tests_exceptions())
+        return false;
+    for (size_t i = 0; i < job->footprint->uses.count; i++) {
+        const Use *use = &job->footprint->uses.items[i];
+        const Range hull = gpcc_box_hull(&use->box);
+        if (!is_copied(use) || is_vague(use) || is_empty(hull))
+            continue;
+        const struct gpcc_array *array = &job->call->data.arrays[use->array];
+        const Range declared = range_at(array->base, (size_t)array->object_size);
+        if (!contains(declared, hull) && !contains(gpcc_object_beginning_at(use->anchor), hull) &&
+            (!gpcc_may_read_between_objects() || !gpcc_is_readable(hull))) {
+            gpcc_fail_check(job, "its later iterations would read past the end of '%s'", array->name);
+            return false;
+        }
+    }
+    return true;
 }
 
 bool gpcc_skips_checks(Job *job)

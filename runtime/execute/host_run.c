@@ -159,6 +159,9 @@ static Outcome run_tasks(Job *job, int threads)
                       call->host.tasks[i].flags & GPCC_USES_COPIES ? setup.threads : threads);
     const int error = errno;
     free(setup.copies);
+    /* Only the original loop knows whether the program gets to the call that failed. */
+    if (error != 0 && (job->flags & GPCC_SEARCHES))
+        fault.kind = GPCC_FAULT_STALE;
     const Outcome outcome = fault.kind ? gpcc_judge_fault(job, fault) : gpcc_judge_result(job);
     if (outcome == RUN_DONE && error != 0)
         gpcc_program_errno = error;

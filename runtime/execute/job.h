@@ -67,6 +67,8 @@ bool gpcc_has_unproven_extents(const Job *job);
 Outcome gpcc_judge_fault(Job *job, struct gpcc_fault fault);
 Outcome gpcc_judge_result(Job *job);
 void gpcc_fail_check(Job *job, const char *format, ...) __attribute__((format(printf, 2, 3)));
+/* Whether a search can run iterations that the program might never reach. If not, it says why in the job. */
+bool gpcc_may_search(Job *job);
 /* Under 'auto', a loop that keeps failing its checks is tried ever less often. */
 bool gpcc_skips_checks(Job *job);
 /* After each run. Tells the user, once, when failed checks have cost enough to matter. */

@@ -36,11 +36,16 @@ void gpcc_fatal(const struct gpcc_site *site, const char *format, ...)
     _exit(EXIT_FAILURE);
 }
 
+void gpcc_out_of_memory(void)
+{
+    gpcc_fatal(NULL, "out of host memory");
+}
+
 void *gpcc_allocate(size_t size)
 {
     void *memory = calloc(1, size ? size : 1);
     if (!memory)
-        gpcc_fatal(NULL, "out of host memory");
+        gpcc_out_of_memory();
     return memory;
 }
 
@@ -52,6 +57,6 @@ void *gpcc_reserve(void *items, size_t *capacity, size_t count, size_t item_size
     *capacity = count > doubled ? count : doubled;
     items = reallocarray(items, *capacity, item_size);
     if (!items)
-        gpcc_fatal(NULL, "out of host memory");
+        gpcc_out_of_memory();
     return items;
 }

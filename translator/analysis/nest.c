@@ -40,6 +40,16 @@ bool runs_out_of_effort(Nest *nest)
     return true;
 }
 
+void refuse_early_exit(Refusal *refusal, const Stmt *exit)
+{
+    if (!refuse(refusal, "an iteration can end the whole loop"))
+        return;
+    add_note(refusal, exit->location, "this leaves the loop, so later iterations depend on it");
+    add_note(refusal, exit->location,
+             "a loop that ends early must have a plain counter, and a test that needs nothing that the loop "
+             "stores or adds up; do that work in a loop of its own, and search in a second one");
+}
+
 void add_guard(List *guards, Expr *holds, const char *failure)
 {
     if (holds->kind == EXPR_INTEGER && holds->integer != 0)
@@ -142,4 +152,10 @@ const char *describe_access(const Access *access)
     if (access->node)
         return describe_expr(access->node);
     return access->pointer ? describe_expr(access->pointer) : access->object->name;
+}
+
+const char *quote_access(const Access *access)
+{
+    const Expr *expr = access->node ? access->node : access->pointer;
+    return expr ? quote_expr(expr) : access->object->name;
 }

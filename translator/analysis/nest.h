@@ -159,6 +159,7 @@ typedef struct {
 typedef struct {
     const char *reason; /* NULL if there is none */
     List notes;         /* of Remark */
+    Location blamed;    /* in the loop's own text: the store or the call that it is about, if there is one */
     bool is_sequential; /* a GPU could do it, but not in parallel */
 } Refusal;
 
@@ -182,6 +183,7 @@ typedef struct {
     bool wraps;       /* -fwrapv */
     bool is_step;     /* of a schedule: its arrays are on the device, so the host loads nothing from them */
     bool keeps_order; /* no sum of reals in it may be regrouped */
+    bool is_search;   /* the program might never reach some of its iterations */
 } Rules;
 
 /* What a nest does besides touching memory. */
@@ -223,6 +225,7 @@ bool refuse(Refusal *refusal, const char *pattern, ...) PRINTF_LIKE(2);
 void add_note(Refusal *refusal, Location location, const char *pattern, ...) PRINTF_LIKE(3);
 /* Returns whether the budget of effort is spent. If so, that replaces any other reason to refuse. */
 bool runs_out_of_effort(Nest *nest);
+void refuse_early_exit(Refusal *refusal, const Stmt *exit);
 void add_guard(List *guards, Expr *holds, const char *failure);
 
 bool is_within(int time, Interval interval);
@@ -241,5 +244,7 @@ bool are_paths_apart(const Path *left, const Path *right);
 bool are_apart(const Access *left, const Access *right);
 /* What the user wrote. */
 const char *describe_access(const Access *access);
+/* For messages alone: with the user's macros and casts. */
+const char *quote_access(const Access *access);
 
 #endif

@@ -39,6 +39,7 @@ Unit *parse_unit(const Source *source)
         .identifier = format("%016lx", hash_text(source->text, source->length)),
         .text = source->text,
         .length = source->length,
+        .language_flags = source->language_flags,
     };
     Lowering *lowering = NEW(Lowering);
     lowering->unit = unit;
@@ -55,4 +56,17 @@ Unit *parse_unit(const Source *source)
     }
     dispose_parse(lowering);
     return unit;
+}
+
+Unit *parse_again(const Unit *unit, const char *text, size_t length)
+{
+    const Source source = {
+        .path = unit->path, .text = text, .length = length, .language_flags = unit->language_flags};
+    Unit *again = parse_unit(arena_copy(&source, sizeof source));
+    again->identifier = unit->identifier;
+    again->may_reassociate = unit->may_reassociate;
+    again->may_fuse = unit->may_fuse;
+    again->may_ignore_errno = unit->may_ignore_errno;
+    again->complex_rules = unit->complex_rules;
+    return again;
 }

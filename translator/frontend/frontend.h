@@ -18,5 +18,7 @@ typedef struct {
    A text beyond the limits of outline.h is an error too, and gives an empty unit. To reach those
    limits, call this on a stack of 512 MiB, with LIBCLANG_NOTHREADS set. */
 Unit *parse_unit(const Source *source);
+/* The same file under the same flags, with another text. */
+Unit *parse_again(const Unit *unit, const char *text, size_t length);
 
 #endif

@@ -278,6 +278,7 @@ Symbol *function_symbol(Lowering *lowering, CXCursor declaration)
         (is_in_system_header(&lowering->outline, has_body ? offset_of(declaration) : first) &&
          !is_namesake(lowering, symbol, declaration)) ||
         strncmp(symbol->name, "__builtin_", strlen("__builtin_")) == 0 ||
+        strcmp(symbol->name, "gpcc_out_of_memory") == 0 ||
         (!has_body && (is_built_in(lowering, declaration) || is_from_mpi(function)));
     add_parameters(lowering, function, declaration, has_body);
     symbol->function = function;

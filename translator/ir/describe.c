@@ -8,12 +8,18 @@
 #include "ir/build.h"
 #include "ir/phrase.h"
 #include "ir/walk.h"
+#include "support/source_line.h"
 
 static Phrase phrase(const Expr *expr);
 
 bool is_anonymous_field(const Field *field)
 {
     return strncmp(field->name, ANONYMOUS_FIELD_PREFIX, strlen(ANONYMOUS_FIELD_PREFIX)) == 0;
+}
+
+bool is_made_up(const char *text)
+{
+    return strstr(text, "gpcc_") != NULL;
 }
 
 const char *describe_number(const Expr *constant)
@@ -104,6 +110,12 @@ static Phrase assignment_phrase(const Expr *expr)
 {
     const char *target = operand_text(expr->operands[0], BINDS_PREFIX);
     const char *op = operator_spelling(expr->op);
+    /* The 1 of '++' is not in the text. */
+    const bool is_step = expr->kind == EXPR_UPDATE && expr->span.end > 0 &&
+                         expr->operands[1]->span.end == 0 &&
+                         without_conversions(expr->operands[1])->operand_count == 0;
+    if (is_step && !expr->is_postfix)
+        return (Phrase){format("%s%s%s", op, op, target), BINDS_PREFIX};
     if (expr->is_postfix)
         return (Phrase){format("%s%s%s", operand_text(expr->operands[0], BINDS_POSTFIX), op, op),
                         BINDS_POSTFIX};
@@ -173,6 +185,12 @@ static Phrase phrase(const Expr *expr)
 const char *describe_expr(const Expr *expr)
 {
     return phrase(expr).text;
+}
+
+const char *quote_expr(const Expr *expr)
+{
+    const char *text = find_source_text(expr->location, expr->span.end - expr->span.begin);
+    return text ? text : describe_expr(expr);
 }
 
 static const char *integer_name(const Type *type)

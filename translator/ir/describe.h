@@ -6,6 +6,8 @@
 
 /* For messages: about as the user wrote it, without conversions, as in "w->cells[i + 1].mass". */
 const char *describe_expr(const Expr *expr);
+/* The user's own text where that can be found, and else the same. Fit only for messages. */
+const char *quote_expr(const Expr *expr);
 const char *describe_type(const Type *type);
 /* What is left of a type without its pointers and arrays; and its text, given that of this base. */
 const Type *base_type(const Type *type);
@@ -16,6 +18,8 @@ const char *describe_number(const Expr *constant);
 /* How the made-up name of an anonymous struct or union member starts. */
 #define ANONYMOUS_FIELD_PREFIX "gpcc_anonymous_"
 bool is_anonymous_field(const Field *field);
+/* Whether the text holds a name that gpcc has made up. */
+bool is_made_up(const char *text);
 
 /* The IR's text form, with every type and conversion. */
 const char *dump_function(const Function *function);

@@ -40,6 +40,9 @@ typedef struct Directive {
     List statics;        /* of Variable: the static locals from outside the loop that it names */
     bool is_independent; /* the user vouches that iterations do not conflict */
     bool is_foreign;     /* it stands for such a pragma, so a refusal is no error */
+    bool is_split;       /* gpcc has written it, for a part of one of the user's loops */
+    bool is_search;      /* such a part, whose last statement is a 'break' that only saves time */
+    const char *remark;  /* on that split, or NULL */
     int collapse;        /* 0 if not given */
     Expr *block[3];      /* NULL where not given */
     Expr *grid;          /* likewise */

@@ -19,7 +19,7 @@ typedef struct {
 static const Row table[] = {
     {"malloc aligned_alloc rand srand random srandom [dlm]rand48 srand48 div ldiv __ctype_* toupper tolower "
      "isalpha isdigit isspace getpid sysconf va_start va_end va_copy expect assume_aligned prefetch "
-     "unreachable ",
+     "unreachable gpcc_out_of_memory ",
      "-", 0},
     {"omp_get_num_* omp_get_max_* omp_get_thread_* omp_get_*level omp_get_team_size omp_in_parallel "
      "omp_[gs]et_dynamic omp_[gs]et_nested omp_set_num_threads omp_set_max_active_levels omp_set_schedule "
@@ -132,7 +132,7 @@ bool uses_errno(const Expr *call)
 
 bool is_heap_function(const Function *function)
 {
-    return function->is_system && is_listed("free calloc realloc ", function->name);
+    return function->is_system && is_listed("free calloc realloc ", plain_name(function));
 }
 
 static ArgumentUse use_of_conversion(const char *modifiers, const char *conversion, bool is_scan)

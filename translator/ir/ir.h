@@ -285,6 +285,7 @@ struct Unit {
     const char *identifier; /* a hash of the text, fit for symbol names */
     const char *text;
     size_t length;
+    List language_flags; /* of char *: those that the text was read with */
     List functions;      /* of Function: those the user's code defines, in order */
     List variables;      /* of Variable: those of static storage that these functions name */
     List directives;     /* of Directive: 'offload' and 'resident', in order */

@@ -24,6 +24,21 @@ void add_facts(Linkage *linkage, const Function *function, unsigned facts)
     map_put(&linkage->facts, function, arena_copy(&facts, sizeof facts));
 }
 
+Linkage linkage_for_new_text(const Linkage *linkage, const Unit *unit, const Unit *again)
+{
+    Linkage result = *linkage;
+    result.program = (List){0};
+    result.facts = (Map){0};
+    FOR_EACH (const Unit, other, linkage->program)
+        list_append(&result.program, other == unit ? again : other);
+    const List known = functions_named_in(unit), functions = functions_named_in(again);
+    FOR_EACH (const Function, old, known)
+        for (int i = 0; i < functions.count && facts_of(linkage, old) != 0; i++)
+            if (strcmp(old->name, ((const Function *)functions.items[i])->name) == 0)
+                add_facts(&result, functions.items[i], facts_of(linkage, old));
+    return result;
+}
+
 /* A character for the unit, and one for each function that it names: '0' plus the bits. */
 const char *encode_linkage(const Linkage *linkage, const Unit *unit)
 {

@@ -27,6 +27,9 @@ typedef struct {
 unsigned facts_of(const Linkage *linkage, const Function *function);
 void add_facts(Linkage *linkage, const Function *function, unsigned facts);
 
+/* The same linkage, for a unit that has been read again with a changed text. */
+Linkage linkage_for_new_text(const Linkage *linkage, const Unit *unit, const Unit *again);
+
 /* All but 'program', as one word for another process that has parsed the same text. */
 const char *encode_linkage(const Linkage *linkage, const Unit *unit);
 Linkage decode_linkage(const char *word, const Unit *unit);

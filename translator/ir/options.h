@@ -5,11 +5,12 @@
 #include "ir/linkage.h"
 
 typedef struct {
-    bool fallback;     /* -fgp-fallback */
-    bool no_residency; /* -fno-gp-resident */
-    bool wraps;        /* -fwrapv */
-    bool debug_lines;  /* -g */
-    bool dump_ir;      /* --emit-ir: print each pass's IR on stdout */
+    bool fallback;      /* -fgp-fallback */
+    bool no_residency;  /* -fno-gp-resident */
+    bool wraps;         /* -fwrapv */
+    bool ignores_types; /* -fno-strict-aliasing */
+    bool debug_lines;   /* -g */
+    bool dump_ir;       /* --emit-ir: print each pass's IR on stdout */
     Linkage linkage;
 } TranslateOptions;
 

@@ -103,6 +103,11 @@ static void describe_access_to_runtime(Offload *offload, const Access *access, c
         return;
     }
     Box box = footprint(access, has_copies ? NULL : window);
+    /* A search may read past its array, so its boxes must not be cut to that. The runtime tests them whole.
+     */
+    if (offload->plan->nest->rules.is_search)
+        box.flags =
+            access->object->kind == OBJECT_REACHED ? box.flags | GPCC_AT_MOST : box.flags & ~GPCC_AT_MOST;
     const Access *earlier = group && !has_copies ? earlier_write(offload->plan->nest, group, access) : NULL;
     if (has_copies) {
         Array *array = array_for(offload, access->object);

@@ -92,7 +92,8 @@ void lower_stops(Lowering *lowering)
             }
         }
     }
-    const bool is_speculative = lowering->trial.plan && lowering->trial.plan->is_speculative;
+    const bool is_speculative =
+        lowering->nest->rules.is_search || (lowering->trial.plan && lowering->trial.plan->is_speculative);
     if ((lowering->flags & GPCC_RECURSES) && (!lowering->is_for_host || is_speculative))
         limit_recursion(lowering);
 }

@@ -177,7 +177,7 @@ void test_capacities(Lowering *lowering);
 /* Ends the thread if another has faulted. */
 void append_stop_after_fault(Lowering *lowering, Stmt *block);
 /* Keeps a thread from hanging or crashing on values that the original loop would never have met: stale ones
-   in a trial, or those past an iteration that stops the program. After lower_memory. */
+   in a trial, or those past an iteration that stops the program or ends a search. After lower_memory. */
 void guard_speculation(Lowering *lowering);
 
 /* math_errors.c */

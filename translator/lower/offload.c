@@ -231,7 +231,9 @@ static Variable *lower_statements(Lowering *lowering)
     lower_atomics(lowering);
     stamp_scratch_writes(lowering);
     Variable *mine = lower_results(lowering);
-    if (lowering->flags & GPCC_STOPS)
+    if (lowering->nest->rules.is_search)
+        lowering->flags |= GPCC_SEARCHES | GPCC_MAY_FAULT;
+    if (lowering->flags & (GPCC_STOPS | GPCC_SEARCHES))
         guard_speculation(lowering);
     note_math_errors(lowering);
     return mine;

@@ -286,6 +286,28 @@ static void fold_earlier_totals(const Pass *pass, Stmt *block)
 }
 
 /* A copy of the loop that only updates the running values. */
+/* Each access goes to a variable of the iteration, which the first one loads. */
+static void spare_element(const Lowering *lowering, const Group *group, Stmt *body, const Map *copies)
+{
+    Stmt *top = new_block();
+    Variable *value = new_variable("element", ((const Access *)group->accesses.items[0])->type);
+    value->is_addressed = true;
+    append_stmt(top, new_declare(value, NULL));
+    Variable *is_loaded = declare_in(top, "is_loaded", new_int(0));
+    prepend_stmts(body, &top->children);
+    List nodes = {0};
+    FOR_EACH (const Access, access, group->accesses)
+        list_add_unique(&nodes, map_get(copies, copy_of(lowering, access->node)));
+    FOR_EACH (Expr, node, nodes) {
+        Expr *address = new_expr(EXPR_BLOCK, pointer_type(value->type), 1, new_address(new_reference(value)));
+        address->statements = new_block();
+        Stmt *load = append_if(address->statements, new_unary(OP_NOT, new_reference(is_loaded)));
+        append_assign(load, new_reference(value), detach(node));
+        append_assign(load, new_reference(is_loaded), new_int(1));
+        *node = *new_dereference(address);
+    }
+}
+
 static Stmt *slice_of(const Lowering *lowering, const Stmt *loop)
 {
     Map copies = {0};
@@ -298,6 +320,8 @@ static Stmt *slice_of(const Lowering *lowering, const Stmt *loop)
         Stmt *statement = map_get(&copies, copy_of(lowering, cut->statement));
         *statement = update ? *new_evaluate(update) : *new_block();
     }
+    FOR_EACH (const Group, group, lowering->plan->updated_in_place)
+        spare_element(lowering, group, slice->body, &copies);
     return slice;
 }
 

@@ -50,6 +50,8 @@ void refuse_use(Isolation *isolation, Location location, Objection objection)
     Refusal *refusal = &isolation->nest->refusal;
     if (!refuse(refusal, "it uses %s", objection.what))
         return;
+    refusal->blamed =
+        isolation->calls.count > 0 ? ((const Expr *)isolation->calls.items[0])->location : location;
     FOR_EACH (const Expr, call, isolation->calls)
         add_note(refusal, call->location, "the loop reaches it through this call of '%s'",
                  call->function->name);
@@ -170,6 +172,10 @@ void isolate(Nest *nest, const List *program)
             map_put(&isolation.externals, intern(expr->variable->name), expr->variable);
 
     nest->code.root = copy_stmt(nest->code.original, &nest->code.copies);
+    nest->rules.is_search =
+        !nest->code.is_for_host && nest->code.root->directive && nest->code.root->directive->is_search;
+    if (nest->rules.is_search)
+        nest->code.root->body->children.count--;
     reveal_indirect_calls(nest->code.root);
     if (!nest->code.is_for_host)
         expand_derived_sizes(nest->code.root, nest->code.function);

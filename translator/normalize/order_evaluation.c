@@ -4,156 +4,10 @@
 
 #include "ir/build.h"
 #include "ir/library.h"
+#include "ir/uses.h"
 #include "ir/walk.h"
 #include "support/arena.h"
 #include "support/effort.h"
-
-/* One read or write. */
-typedef struct {
-    const Variable *variable; /* NULL where a pointer leads to it */
-    const Type *type;         /* NULL for anything at all */
-    bool writes;
-} Touch;
-
-/* Stands for the output streams, which calls that print write in order. */
-static const Variable streams = {.name = "streams"};
-
-static void add_touch(List *touches, Touch touch)
-{
-    FOR_EACH (const Touch, known, *touches)
-        if (known->variable == touch.variable && known->type == touch.type && known->writes == touch.writes)
-            return;
-    list_append(touches, arena_copy(&touch, sizeof touch));
-}
-
-/* The variable that holds an lvalue, through members and subscripts; NULL if a pointer leads to it. */
-static const Variable *holder_of(const Expr *lvalue)
-{
-    while (lvalue->kind == EXPR_MEMBER || lvalue->kind == EXPR_PART)
-        lvalue = lvalue->operands[0];
-    if (lvalue->kind != EXPR_DEREFERENCE)
-        return lvalue->kind == EXPR_VARIABLE || lvalue->kind == EXPR_LITERAL ? lvalue->variable : NULL;
-    const Expr *pointer = lvalue->operands[0];
-    while (pointer->kind == EXPR_OFFSET)
-        pointer = pointer->operands[0];
-    return pointer->kind == EXPR_DECAY || pointer->kind == EXPR_ADDRESS ? holder_of(pointer->operands[0])
-                                                                        : NULL;
-}
-
-static void add_library_touches(List *touches, const Expr *call)
-{
-    const LibraryFunction *library = find_library_function(call->function);
-    if (library && library->kind == LIBRARY_PURE)
-        return;
-    if (library && (library->kind == LIBRARY_PRINT || library->kind == LIBRARY_STOP)) {
-        add_touch(touches, (Touch){.variable = &streams, .writes = true});
-    } else if (library && library->kind == LIBRARY_OUTPUTS) {
-        for (int i = 0; i < call->operand_count; i++)
-            if (call->operands[i]->type->kind == TYPE_POINTER) {
-                const Expr *target = new_dereference(call->operands[i]);
-                add_touch(touches, (Touch){holder_of(target), target->type, true});
-            }
-    } else {
-        add_touch(touches, (Touch){.writes = true});
-    }
-}
-
-/* Adds what these nodes touch themselves, and collects the functions that they call. */
-static void add_own_touches(List *touches, const Nodes *nodes, List *callees)
-{
-    Map not_read = {0};
-    FOR_EACH (const Expr, expr, nodes->expressions) {
-        if (expr->kind == EXPR_ADDRESS || expr->kind == EXPR_DECAY || expr->kind == EXPR_MEMBER ||
-            expr->kind == EXPR_PART || expr->kind == EXPR_ASSIGN)
-            map_put(&not_read, expr->operands[0], expr);
-        if (expr->kind == EXPR_ASSIGN || expr->kind == EXPR_UPDATE)
-            add_touch(touches, (Touch){holder_of(expr->operands[0]), expr->type, true});
-        else if (is_lvalue(expr) && !map_get(&not_read, expr))
-            add_touch(touches, (Touch){holder_of(expr), expr->type, false});
-        else if (expr->kind == EXPR_CALL && expr->function->body)
-            list_add_unique(callees, expr->function);
-        else if (expr->kind == EXPR_CALL)
-            add_library_touches(touches, expr);
-        else if (expr->kind == EXPR_UNSUPPORTED)
-            add_touch(touches, (Touch){.writes = true});
-    }
-}
-
-/* What a function's own body touches outside itself, and what it calls. */
-typedef struct {
-    List touches, callees;
-} Summary;
-
-static const Summary *summary_of(const Function *function, Map *summaries)
-{
-    Summary *summary = map_get(summaries, function);
-    if (summary)
-        return summary;
-    summary = NEW(Summary);
-    const Nodes nodes = nodes_of_stmt(function->body);
-    List touches = {0};
-    add_own_touches(&touches, &nodes, &summary->callees);
-    FOR_EACH (const Touch, touch, touches)
-        if (!touch->variable || touch->variable == &streams || touch->variable->storage != STORAGE_AUTOMATIC)
-            list_append(&summary->touches, touch);
-    map_put(summaries, function, summary);
-    return summary;
-}
-
-static List touches_of(const Expr *expr, Map *summaries)
-{
-    List touches = {0}, callees = {0};
-    const Nodes nodes = nodes_of_expr(expr);
-    add_own_touches(&touches, &nodes, &callees);
-    FOR_EACH (const Function, callee, callees) {
-        const Summary *summary = summary_of(callee, summaries);
-        FOR_EACH (const Touch, touch, summary->touches)
-            add_touch(&touches, *touch);
-        FOR_EACH (const Function, next, summary->callees)
-            list_add_unique(&callees, next);
-    }
-    return touches;
-}
-
-/* C's aliasing rule, one way: whether an object of type 'whole' may hold one of type 'part'. */
-static bool may_hold(const Type *whole, const Type *part)
-{
-    whole = innermost_element(whole);
-    FOR_EACH (const Field, field, whole->fields)
-        if (may_hold(field->type, part))
-            return true;
-    if (whole->kind == TYPE_COMPLEX && whole->element == part)
-        return true;
-    return part->size == 1 || (whole->kind == part->kind && whole->size == part->size);
-}
-
-static bool is_reachable(const Variable *variable)
-{
-    return variable != &streams && (variable->is_addressed || variable->storage != STORAGE_AUTOMATIC ||
-                                    variable->type->kind == TYPE_ARRAY);
-}
-
-static bool may_meet(const Touch *first, const Touch *second)
-{
-    if (!first->writes && !second->writes)
-        return false;
-    if (first->variable && second->variable)
-        return first->variable == second->variable;
-    const Variable *variable = first->variable ? first->variable : second->variable;
-    if (variable && !is_reachable(variable))
-        return false;
-    return !first->type || !second->type || may_hold(first->type, second->type) ||
-           may_hold(second->type, first->type);
-}
-
-static bool conflict(const List *first, const List *second)
-{
-    FOR_EACH (const Touch, one, *first)
-        FOR_EACH (const Touch, other, *second)
-            if (may_meet(one, other))
-                return true;
-    return false;
-}
 
 /* Rewriting. A slot is the address of an operand in its parent. */
 
@@ -222,11 +76,11 @@ typedef struct {
     List touches;
 } Step;
 
-static void add_steps(List *steps, const List *slots, Map *summaries)
+static void add_steps(List *steps, const List *slots, Aliasing *aliasing)
 {
     for (int i = 0; i < slots->count; i++) {
         Expr **slot = slots->items[i];
-        const Step step = {slot, touches_of(*slot, summaries)};
+        const Step step = {slot, touches_of(aliasing, *slot, NULL)};
         list_append(steps, arena_copy(&step, sizeof step));
     }
 }
@@ -238,16 +92,16 @@ static void add_last_step(List *steps, List touches)
 }
 
 /* gcc evaluates the right side first, all but its last step: a call or a load comes after the address. */
-static List assignment_steps(Expr *assignment, Map *summaries)
+static List assignment_steps(Expr *assignment, Aliasing *aliasing)
 {
     Expr *value = assignment->operands[1];
     List address = {0}, steps = {0}, slots = {0};
     add_address_slots(&address, assignment->operands[0]);
-    add_steps(&steps, &address, summaries);
-    const List value_touches = touches_of(value, summaries);
+    add_steps(&steps, &address, aliasing);
+    const List value_touches = touches_of(aliasing, value, NULL);
     bool meets_value = false;
     FOR_EACH (const Step, step, steps)
-        meets_value |= conflict(&step->touches, &value_touches);
+        meets_value |= any_may_meet(aliasing, &step->touches, &value_touches);
     if (!meets_value)
         return steps;
 
@@ -259,7 +113,7 @@ static List assignment_steps(Expr *assignment, Map *summaries)
         list_append(&slots, &assignment->operands[1]);
     list_extend(&slots, &address);
     steps = (List){0};
-    add_steps(&steps, &slots, summaries);
+    add_steps(&steps, &slots, aliasing);
     if (value->kind == EXPR_CALL || is_lvalue(value))
         add_last_step(&steps, value_touches);
     return steps;
@@ -267,36 +121,30 @@ static List assignment_steps(Expr *assignment, Map *summaries)
 
 static bool writes(const List *touches)
 {
-    FOR_EACH (const Touch, touch, *touches)
-        if (touch->writes)
-            return true;
-    return false;
+    return writes_among(touches).count > 0;
 }
 
 /* A right side with effects comes before anything on the left. Any other comes after. */
-static List update_steps(Expr *update, Map *summaries)
+static List update_steps(Expr *update, Aliasing *aliasing)
 {
-    const List value_touches = touches_of(update->operands[1], summaries);
+    const List value_touches = touches_of(aliasing, update->operands[1], NULL);
     List slots = {0}, steps = {0};
     if (writes(&value_touches))
         list_append(&slots, &update->operands[1]);
     add_address_slots(&slots, update->operands[0]);
-    add_steps(&steps, &slots, summaries);
-    const Expr *target = update->operands[0];
-    List last = {0};
-    if (writes(&value_touches))
-        add_touch(&last, (Touch){holder_of(target), target->type, false});
-    add_last_step(&steps, writes(&value_touches) ? last : value_touches);
+    add_steps(&steps, &slots, aliasing);
+    const List target_touches = touches_of(aliasing, update->operands[0], NULL);
+    add_last_step(&steps, writes(&value_touches) ? reads_among(&target_touches) : value_touches);
     return steps;
 }
 
 /* What C leaves unordered in this node, in gcc's order. */
-static List steps_of(Expr *expr, Map *summaries)
+static List steps_of(Expr *expr, Aliasing *aliasing)
 {
     if (expr->kind == EXPR_ASSIGN)
-        return assignment_steps(expr, summaries);
+        return assignment_steps(expr, aliasing);
     if (expr->kind == EXPR_UPDATE)
-        return update_steps(expr, summaries);
+        return update_steps(expr, aliasing);
     List slots = {0}, steps = {0};
     if (expr->kind == EXPR_CALL) {
         add_argument_slots(&slots, expr);
@@ -308,19 +156,20 @@ static List steps_of(Expr *expr, Map *summaries)
         list_append(&slots, &expr->operands[swaps]);
         list_append(&slots, &expr->operands[!swaps]);
     }
-    add_steps(&steps, &slots, summaries);
+    add_steps(&steps, &slots, aliasing);
     return steps;
 }
 
 /* Moves each step that meets a later one into a temporary. What stays in place comes after all of them. */
-static Stmt *hoist_steps(const List *steps)
+static Stmt *hoist_steps(const List *steps, const Aliasing *aliasing)
 {
     Stmt *block = new_block();
     for (int i = 0; i < steps->count; i++) {
         const Step *step = steps->items[i];
         bool meets_later = false;
         for (int later = i + 1; later < steps->count; later++)
-            meets_later |= conflict(&step->touches, &((const Step *)steps->items[later])->touches);
+            meets_later |=
+                any_may_meet(aliasing, &step->touches, &((const Step *)steps->items[later])->touches);
         if (!meets_later || !step->slot)
             continue;
         Expr *value = *step->slot;
@@ -333,26 +182,26 @@ static Stmt *hoist_steps(const List *steps)
     return block;
 }
 
-static void order_stmt(Stmt *statement, Map *summaries);
+static void order_stmt(Stmt *statement, Aliasing *aliasing);
 
-static void order_expr(Expr *expr, Map *summaries)
+static void order_expr(Expr *expr, Aliasing *aliasing)
 {
     /* Without effort left, the loop is about to be refused. */
     if (!expr || effort_left() == EFFORT_SPENT)
         return;
-    const List touches = touches_of(expr, summaries);
+    const List touches = touches_of(aliasing, expr, NULL);
     if (!writes(&touches))
         return;
-    const List steps = steps_of(expr, summaries);
-    Stmt *temporaries = hoist_steps(&steps);
+    const List steps = steps_of(expr, aliasing);
+    Stmt *temporaries = hoist_steps(&steps, aliasing);
     if (expr->kind == EXPR_BLOCK)
-        order_stmt(expr->statements, summaries);
+        order_stmt(expr->statements, aliasing);
     for (int i = 0; i < expr->operand_count; i++)
-        order_expr(expr->operands[i], summaries);
+        order_expr(expr->operands[i], aliasing);
     if (temporaries->children.count == 0)
         return;
 
-    order_stmt(temporaries, summaries);
+    order_stmt(temporaries, aliasing);
     Expr *inner = arena_copy(expr, sizeof *expr);
     const bool has_value = expr->type->kind != TYPE_VOID;
     if (!has_value)
@@ -363,22 +212,22 @@ static void order_expr(Expr *expr, Map *summaries)
     expr->span = inner->span;
 }
 
-static void order_stmt(Stmt *statement, Map *summaries)
+static void order_stmt(Stmt *statement, Aliasing *aliasing)
 {
     if (!statement)
         return;
     FOR_EACH (Stmt, child, statement->children)
-        order_stmt(child, summaries);
-    order_expr(statement->length, summaries);
-    order_expr(statement->value, summaries);
-    order_expr(statement->condition, summaries);
-    order_expr(statement->step, summaries);
-    order_stmt(statement->body, summaries);
-    order_stmt(statement->otherwise, summaries);
+        order_stmt(child, aliasing);
+    order_expr(statement->length, aliasing);
+    order_expr(statement->value, aliasing);
+    order_expr(statement->condition, aliasing);
+    order_expr(statement->step, aliasing);
+    order_stmt(statement->body, aliasing);
+    order_stmt(statement->otherwise, aliasing);
 }
 
 void order_evaluation(Function *function)
 {
-    Map summaries = {0};
-    order_stmt(function->body, &summaries);
+    Aliasing aliasing = {0};
+    order_stmt(function->body, &aliasing);
 }

@@ -63,6 +63,8 @@ static const char *cure_for(Construct construct, const Type *type)
 {
     if (construct == CONSTRUCT_VA_ARG)
         return "give the function fixed parameters";
+    if (type->kind == TYPE_UNSUPPORTED && strcmp(type->name, "_Float16") == 0)
+        return "convert the values to 'float' before the marked loop, and back after it";
     const bool is_too_wide = construct == CONSTRUCT_LONG_DOUBLE || is_long_double(type);
     return is_too_wide ? "a GPU has no such type; use 'double' in this loop" : move_it_out;
 }

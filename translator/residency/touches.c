@@ -85,7 +85,8 @@ static void say_what_moves(const Offload *offload, const Nest *nest, const Expos
     FOR_EACH (const Array, array, offload->arrays) {
         const Variable *variable = array->object->variable;
         const char *amount = amount_of(array);
-        if (!amount || holds_text(array) || (variable && !is_seen_on_device(exposure, variable)) ||
+        if (!amount || holds_text(array) || is_made_up(array->object->name) ||
+            (variable && !is_seen_on_device(exposure, variable)) ||
             map_get(&is_named, intern(array->object->name)))
             continue;
         map_put(&is_named, intern(array->object->name), array);

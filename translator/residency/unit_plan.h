@@ -10,6 +10,7 @@ typedef struct {
     const TranslateOptions *options;
     bool is_finishing; /* only the launch functions of open loops are wanted, as a file of their own */
     List loops;        /* of Marked: those that are offloaded, or open */
+    List splits;       /* of Split; if there are any, the unit is rewritten and planned again */
     List regions;      /* of Region */
     List kernels;      /* of Function */
     Map kernel_names;  /* interned */

@@ -26,6 +26,9 @@ static bool is_muted;
 static int errors;
 static const Severity *last_shown = &error_severity; /* NULL if the last message was hidden */
 
+static Text held;
+static int hold_count;
+
 void configure_diagnostics(DiagnosticOptions wanted)
 {
     options = wanted;
@@ -41,6 +44,34 @@ bool mute_advice(bool mutes)
 int error_count(void)
 {
     return errors;
+}
+
+Hold hold_messages(void)
+{
+    hold_count++;
+    return (Hold){held.length, errors};
+}
+
+static void show_held(void)
+{
+    /* One write, so that the messages of a parallel build do not mingle. */
+    fwrite(text_string(&held), 1, held.length, stderr);
+    held = (Text){0};
+}
+
+void release_messages(void)
+{
+    if (--hold_count == 0)
+        show_held();
+}
+
+void drop_messages(Hold hold)
+{
+    Text kept = {0};
+    text_append(&kept, text_string(&held), hold.length);
+    held = kept;
+    errors = hold.errors;
+    release_messages();
 }
 
 static const char *paint(const char *colour, const char *text)
@@ -77,8 +108,9 @@ static void report(const Severity *severity, Location location, const char *patt
                paint(severity->colour, format("%s:", severity->label)), format_list(pattern, arguments));
     if (source.text && source.column > 0 && !options.hide_caret && last_shown != &remark_severity)
         show_caret(&output, severity, &source);
-    /* One write, so that the messages of a parallel build do not mingle. */
-    fputs(text_string(&output), stderr);
+    text_append(&held, output.bytes, output.length);
+    if (hold_count == 0)
+        show_held();
 }
 
 void error(Location location, const char *pattern, ...)
@@ -128,6 +160,7 @@ void note(Location location, const char *pattern, ...)
 void internal_error(Location location, const char *pattern, ...)
 {
     last_shown = &internal_severity;
+    hold_count = 0;
     va_list arguments;
     va_start(arguments, pattern);
     report(last_shown, location, pattern, arguments);

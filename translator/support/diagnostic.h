@@ -37,4 +37,15 @@ _Noreturn void internal_error(Location location, const char *pattern, ...) PRINT
 
 int error_count(void);
 
+/* Keeps messages back, while it is open whether the work that they are about will stand. Holds may nest, and
+   each ends with one of the two calls after it. */
+typedef struct {
+    size_t length;
+    int errors;
+} Hold;
+
+Hold hold_messages(void);
+void release_messages(void);
+void drop_messages(Hold hold);
+
 #endif

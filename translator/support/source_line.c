@@ -242,3 +242,52 @@ SourceLine find_source_line(Location location)
     result.text = text_string(&shown);
     return result;
 }
+
+static int bracket_step(const char *text)
+{
+    return strchr("([", *text) ? 1 : strchr(")]", *text) ? -1 : 0;
+}
+
+/* The last token of the stretch, leaving out closing brackets that it did not open; NULL if it spans lines.
+ */
+static const char *last_token(const char *begin, int length)
+{
+    const char *last = NULL;
+    int depth = 0;
+    for (const char *at = begin; at < begin + length; at = skip_blanks(skip_lexeme(at))) {
+        if (*at == '\n' || !*at)
+            return NULL;
+        depth += bracket_step(at);
+        if (depth < 0)
+            break;
+        last = at;
+    }
+    return last;
+}
+
+const char *find_source_text(Location location, int length)
+{
+    const SourceFile *file = location.token ? source_file(location.file) : NULL;
+    const char *end = file ? last_token(location.token, length) : NULL;
+    if (!end || location.line < 1 || location.line > file->lines.count)
+        return NULL;
+    const Alignment *alignment = alignment_at(file, location);
+    const List *words = &alignment->source;
+    if (words->count == 0 || !alignment->weights)
+        return NULL;
+    const Word *first = align(alignment, location.token);
+    const Word *last = align(alignment, end);
+    const bool ends_in_macro = !last->is_matched;
+    int depth = 0;
+    for (int i = list_find(words, first); i < words->count && depth >= 0; i++) {
+        const Word *word = words->items[i];
+        const Word *next = i + 1 < words->count ? words->items[i + 1] : NULL;
+        depth += bracket_step(word->text);
+        const bool has_arguments = word == last && ends_in_macro && next && *next->text == '(';
+        if (depth == 0 && i >= list_find(words, last) && !has_arguments)
+            return word->line == first->line
+                       ? copy_string(first->text, (size_t)(word->text + word->length - first->text))
+                       : NULL;
+    }
+    return NULL;
+}

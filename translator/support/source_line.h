@@ -13,5 +13,7 @@ typedef struct {
 
 /* A token that came out of a macro is placed at the macro's use. */
 SourceLine find_source_line(Location location);
+/* What the user wrote for this many bytes of preprocessed text, macros and all. NULL if that is not known. */
+const char *find_source_text(Location location, int length);
 
 #endif

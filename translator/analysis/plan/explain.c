@@ -5,60 +5,15 @@
 #include "ir/walk.h"
 #include "support/intern.h"
 
-static bool uses_operator(const Expr *expr, Operator op)
+/* The call that leads to the access, or else the access itself. */
+static Location place_in_root(const Nest *nest, const Access *access)
 {
-    const Nodes nodes = nodes_of_expr(expr);
-    FOR_EACH (const Expr, node, nodes.expressions)
-        if (node->op == op)
-            return true;
-    return false;
-}
-
-static bool uses_reals(const Expr *expr)
-{
-    const Nodes nodes = nodes_of_expr(expr);
-    FOR_EACH (const Expr, node, nodes.expressions)
-        if (node->type->kind == TYPE_REAL)
-            return true;
-    return false;
-}
-
-static const char count_first[] = "the order of the iterations decides the positions: count in one loop, "
-                                  "find each position with a prefix sum, and fill in another loop";
-
-static const char *cure_for_scalar(const Group *group, const Expr *cause)
-{
-    if (cause && is_integer(cause->type)) {
-        if (cause->kind == EXPR_UPDATE && cause->op == OP_ADD && cause->operands[1]->kind == EXPR_INTEGER)
-            return count_first;
-        if (uses_reals(cause) && (cause->kind == EXPR_UPDATE || uses_operator(cause, OP_ADD)))
-            return format(
-                "'%s' is cut to an integer at each step; make it a real, or cast each term to an integer",
-                group->name);
-        if (uses_operator(cause, OP_MULTIPLY) || uses_operator(cause, OP_BIT_XOR))
-            return "if it is a random generator's state, give each iteration its own generator, seeded from "
-                   "the loop's index";
-    }
-    return format("compute '%s' from the loop's index, or set it at the start of each iteration; a reduction "
-                  "must use one "
-                  "operator, and what it takes in must not depend on its running value",
-                  group->name);
-}
-
-static const char *cure_for(const Group *group, Conflict conflict, const Level *root)
-{
-    if (conflict.verdict.dependence == DEPENDS_ON_DATA || group->cell_type ||
-        is_invariant(conflict.write->offset))
-        return cure_for_scalar(group, conflict.write->cause);
-    if (conflict.other->is_write)
-        return "give each iteration its own element, or leave this loop unmarked";
-    if (group->object->kind != OBJECT_REACHED &&
-        !(sources_of(conflict.write->offset) & root->counter->sources))
-        return format("if each iteration sets what it reads of '%s' first, add 'private(%s)'; otherwise "
-                      "leave this loop unmarked",
-                      group->name, group->object->name);
-    return "if the iterations are meant to see the old values, write to a second array; otherwise leave this "
-           "loop unmarked";
+    const Nodes nodes = nodes_of_stmt(nest->code.root);
+    FOR_EACH (const Expr, call, nodes.expressions)
+        if (call->kind == EXPR_CALL && call->function->body &&
+            is_within(access->time, interval_of(nest, call->function->body)))
+            return call->location;
+    return access->location;
 }
 
 void refuse_conflict(Plan *plan, const Group *group, Conflict conflict)
@@ -69,11 +24,12 @@ void refuse_conflict(Plan *plan, const Group *group, Conflict conflict)
     if (!refuse(refusal, "its iterations depend on each other through '%s'", group->name))
         return;
     refusal->is_sequential = true;
+    refusal->blamed = place_in_root(plan->nest, conflict.write);
     add_note(refusal, conflict.write->location, "one iteration writes '%s' here",
-             describe_access(conflict.write));
+             quote_access(conflict.write));
     add_note(refusal, conflict.other->location, "and another %s it here, as '%s'",
-             conflict.other->is_write ? "writes" : "reads", describe_access(conflict.other));
-    add_note(refusal, plan->nest->code.original->location, "%s", cure_for(group, conflict, root_level(plan)));
+             conflict.other->is_write ? "writes" : "reads", quote_access(conflict.other));
+    add_note(refusal, plan->nest->code.original->location, "%s", cure_for_conflict(plan, group, conflict));
 }
 
 static const char *reduction_name(const Group *group)
@@ -167,8 +123,8 @@ void remark_on_mapping(const Plan *plan)
 static void remark_on_assumption(const Plan *plan, const Group *group)
 {
     const Assumption *assumption = group->assumption;
-    const char *write = describe_access(assumption->write);
-    const char *other = describe_access(assumption->other);
+    const char *write = quote_access(assumption->write);
+    const char *other = quote_access(assumption->other);
     const char *claim = format("no iteration reads as '%s' what another writes as '%s'", other, write);
     const char *clause = "independent";
     if (assumption->kind == ASSUME_WRITTEN_FIRST) {

@@ -291,7 +291,7 @@ static bool check_first_clause(Nest *nest, const Level *root)
             continue;
         if (refuse(&nest->refusal, "its first clause does more than set variables"))
             add_note(&nest->refusal, access->location, "move what concerns '%s' above the pragma",
-                     describe_access(access));
+                     quote_access(access));
         return false;
     }
     return true;
@@ -302,12 +302,7 @@ static bool check_root(Nest *nest)
     const Level *root = level_of(nest, nest->code.root);
     Refusal *refusal = &nest->refusal;
     if (root->leaves_early) {
-        refuse(refusal, "an iteration can end the whole loop");
-        add_note(refusal, root->early_exit->location,
-                 "this leaves the loop, so later iterations depend on it");
-        add_note(
-            refusal, root->early_exit->location,
-            "let the loop run to its end: set a flag, or keep the least index, and act on it afterwards");
+        refuse_early_exit(refusal, root->early_exit);
     } else if (!root->is_counted || !root->has_fixed_count) {
         const Expr *condition = nest->code.root->condition;
         refuse(refusal, "the number of its iterations is not known before it starts");
@@ -315,9 +310,9 @@ static bool check_root(Nest *nest)
         add_note(refusal, location,
                  "the condition must compare a bound that the loop does not change with an integer or "
                  "pointer that each iteration moves by the same amount");
-        add_note(
-            refusal, location,
-            "count the iterations first, and loop over that count; collect the nodes of a list in an array");
+        add_note(refusal, location,
+                 "count the iterations in a loop of their own, and mark a loop over that count; for a list, "
+                 "collect its nodes in an array");
     }
     refusal->is_sequential = refusal->reason != NULL;
     return !refusal->reason && check_first_clause(nest, root);

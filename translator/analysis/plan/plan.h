@@ -128,6 +128,7 @@ typedef struct {
     List borders;               /* of Stmt: before the innermost loop of a wavefront, they set its arrays */
     List scans;                 /* of Scan; with any, the root alone is shared out, but is not parallel */
     List cuts;                  /* of Cut, inner ones first */
+    List updated_in_place;      /* of Group: what is left after the cuts must not change them */
     bool scans_in_order;        /* one thread works out the running values, so that reals are exact */
     bool has_exact_shares;      /* even so, other threads may work out what each iteration adds */
     Refusal refusal;

@@ -92,6 +92,10 @@ bool find_slice(Plan *plan, const Syntax *syntax);
 /* NULL if no wavefront keeps the nest's dependences. */
 Plan *plan_wavefront(Nest *nest, const Directive *directive);
 
+/* cures.c */
+/* What the user can do about it, as far as that can be told. */
+const char *cure_for_conflict(const Plan *plan, const Group *group, Conflict conflict);
+
 /* explain.c */
 void refuse_conflict(Plan *plan, const Group *group, Conflict conflict);
 

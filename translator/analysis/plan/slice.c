@@ -154,7 +154,22 @@ static bool visit(Slice *slice, const Stmt *statement, bool is_loop_kept)
     return visit_compound(slice, statement, is_loop_kept);
 }
 
-static bool may_join_region(const Plan *plan, const Access *access)
+/* Whether the loop's own text touches one element of it in each iteration, so that a variable can stand in.
+ */
+static bool has_one_element(const Plan *plan, const Group *group)
+{
+    const Nodes nodes = nodes_of_stmt(plan->nest->code.root);
+    const Access *first = group->accesses.items[0];
+    FOR_EACH (const Access, access, group->accesses)
+        if (!list_contains(&nodes.expressions, access->node) || has_side_effects(access->node) ||
+            access->is_partial || access->is_ambiguous || access->type != first->type ||
+            access->level != root_level(plan) || access->via != first->via ||
+            !are_equal(access->offset, first->offset))
+            return false;
+    return true;
+}
+
+static bool may_run_ahead(Plan *plan, const Access *access)
 {
     const Group *group = map_get(&plan->group_of, access);
     FOR_EACH (const Scan, scan, plan->scans)
@@ -162,8 +177,12 @@ static bool may_join_region(const Plan *plan, const Access *access)
             return list_contains(&scan->own, access);
     if (!group || group->use == USE_PRIVATE || group->use == USE_SCRATCH)
         return true;
-    return group->use == USE_SHARED &&
-           (!access->is_write || !find_exposed_read(&group->accesses, root_level(plan), NULL));
+    if (group->use != USE_SHARED)
+        return false;
+    if (!access->is_write || !find_exposed_read(&group->accesses, root_level(plan), NULL))
+        return true;
+    list_add_unique(&plan->updated_in_place, group);
+    return has_one_element(plan, group);
 }
 
 static int size_of(const Slice *slice)
@@ -181,7 +200,7 @@ bool find_slice(Plan *plan, const Syntax *syntax)
             (void)visit(&slice, statement, true);
     }
     FOR_EACH (const Access, access, slice.kept)
-        if (!may_join_region(plan, access))
+        if (!may_run_ahead(plan, access))
             return false;
     return !slice.has_obstacle && step_only_counts(plan, root_level(plan)) &&
            !has_side_effects(plan->nest->code.root->condition);

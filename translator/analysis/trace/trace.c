@@ -100,12 +100,8 @@ static void refuse_jumps_out(const Tracer *tracer)
 {
     Nest *nest = tracer->nest;
     const Jump *jump = list_last(&tracer->jumps);
-    if (!jump || nest->code.is_for_host || !refuse(&nest->refusal, "an iteration can end the whole loop"))
-        return;
-    add_note(&nest->refusal, jump->statement->location,
-             "this leaves the loop, so later iterations depend on it");
-    add_note(&nest->refusal, jump->statement->location,
-             "let the loop run to its end: set a flag, or keep the least index, and act on it afterwards");
+    if (jump && !nest->code.is_for_host)
+        refuse_early_exit(&nest->refusal, jump->statement);
 }
 
 /* A thread has one block for each call of 'malloc' in the text. */

@@ -38,19 +38,13 @@ static const FlagName access_flags[] = {
 };
 
 static const FlagName procedure_flags[] = {
-    FLAG(GPCC_REDUCES),
-    FLAG(GPCC_MAY_FAULT),
-    FLAG(GPCC_PRINTS),
-    FLAG(GPCC_USES_COPIES),
-    FLAG(GPCC_FINISHES),
-    FLAG(GPCC_RECURSES),
-    FLAG(GPCC_STOPS),
-    FLAG(GPCC_IN_WAVES),
-    FLAG(GPCC_SCANS),
-    FLAG(GPCC_SETS_ERRNO),
-    FLAG(GPCC_REGROUPS),
-    FLAG(GPCC_SPECULATES),
-    {0},
+    FLAG(GPCC_REDUCES),  FLAG(GPCC_MAY_FAULT),
+    FLAG(GPCC_PRINTS),   FLAG(GPCC_USES_COPIES),
+    FLAG(GPCC_FINISHES), FLAG(GPCC_RECURSES),
+    FLAG(GPCC_STOPS),    FLAG(GPCC_IN_WAVES),
+    FLAG(GPCC_SCANS),    FLAG(GPCC_SETS_ERRNO),
+    FLAG(GPCC_REGROUPS), FLAG(GPCC_SPECULATES),
+    FLAG(GPCC_SEARCHES), {0},
 };
 
 static const char *flags_text(long flags, const FlagName *names)

@@ -2,6 +2,7 @@
 #include <string.h>
 
 #include "backend/host/scopes.h"
+#include "ir/effects.h"
 #include "ir/library.h"
 
 const char *escape_through(Scopes *scopes, const char *function, Location location, const List *spared)
@@ -37,7 +38,7 @@ void redirect_heap_calls(Scopes *scopes, const HostAccess *access)
 {
     FOR_EACH (const Expr, call, access->heap_calls)
         replace_span(&scopes->glue->splice, span_of_name(scopes, call),
-                     format("gpcc_%s", call->function->name));
+                     format("gpcc_%s", plain_name(call->function)));
 }
 
 typedef struct {

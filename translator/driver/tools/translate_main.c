@@ -83,6 +83,7 @@ static TranslateOptions translate_options(const List *flags)
         .fallback = options.fallback,
         .no_residency = options.no_residency,
         .wraps = has_wrapping_integers(flags),
+        .ignores_types = is_word(last_match(flags, "-f*strict-aliasing"), "-fno-strict-aliasing"),
         .debug_lines = has_debug_lines(flags),
         .dump_ir = options.emit_ir,
     };

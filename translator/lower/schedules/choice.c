@@ -402,7 +402,8 @@ static Model *model_if_worthwhile(const Marked *marked, const List *rivals)
 Schedule *schedule_loop(Marked *marked, const char *name)
 {
     const bool is_forced = is_set_to("always");
-    if (!marked->is_traced || is_set_to("never") || fixes_mapping(marked->loop))
+    if (!marked->is_traced || is_set_to("never") || fixes_mapping(marked->loop) ||
+        marked->nest->rules.is_search)
         return NULL;
     List rivals = {0};
     if (marked->plans.count > 0)

@@ -1,0 +1,103 @@
+/* Pieces of the new text. Line markers keep what is copied in its own lines and columns. */
+#include <ctype.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "split/parts.h"
+#include "support/arena.h"
+
+void add_edit(List *edits, Span span, const char *text)
+{
+    const Edit edit = {span, text};
+    list_append(edits, arena_copy(&edit, sizeof edit));
+}
+
+static const char *start_of_line(const Unit *unit, const char *at)
+{
+    while (at > unit->text && at[-1] != '\n')
+        at--;
+    return at;
+}
+
+const char *resume_at(const Unit *unit, int offset)
+{
+    const char *line = start_of_line(unit, unit->text + offset);
+    const int column = (int)(unit->text + offset - line);
+    long lines_above = 0;
+    for (; line > unit->text; lines_above++) {
+        line = start_of_line(unit, line - 1);
+        if (line[0] != '#' || line[1] != ' ' || !isdigit((unsigned char)line[2]))
+            continue;
+        char *file = NULL;
+        const long number = strtol(line + 2, &file, 10);
+        const char *quote = memrchr(file, '"', strcspn(file, "\n"));
+        return format("\n# %ld%.*s\n%*s", number + lines_above, quote ? (int)(quote + 1 - file) : 0, file,
+                      column, "");
+    }
+    return format("\n# %ld %s\n%*s", lines_above + 1, quote_string(unit->path), column, "");
+}
+
+/* The widest of those that come first from 'begin' on; of equals, the last to be added. */
+static const Edit *next_edit(const List *edits, int begin, int end)
+{
+    const Edit *best = NULL;
+    FOR_EACH (const Edit, edit, *edits) {
+        const Span span = edit->span;
+        if (span.begin >= begin && span.end <= end && span.begin < span.end &&
+            (!best || span.begin < best->span.begin ||
+             (span.begin == best->span.begin && span.end >= best->span.end)))
+            best = edit;
+    }
+    return best;
+}
+
+const char *excerpt(const Unit *unit, Span span, const List *edits)
+{
+    Text text = {0};
+    for (int at = span.begin; at < span.end;) {
+        const Edit *edit = edits ? next_edit(edits, at, span.end) : NULL;
+        const int end = edit ? edit->span.begin : span.end;
+        text_print(&text, "%s%.*s%s", resume_at(unit, at), end - at, unit->text + at, edit ? edit->text : "");
+        at = edit ? edit->span.end : span.end;
+    }
+    return text_string(&text);
+}
+
+const char *text_of(const Loop *loop, const Expr *expr)
+{
+    if (!expr || (expr->kind == EXPR_INTEGER && expr->span.end == 0))
+        return format("(%ld)", expr ? expr->integer : 1);
+    return format("(%s)", excerpt(loop->unit, expr->span, NULL));
+}
+
+const char *first_clause_text(const Loop *loop)
+{
+    const Stmt *first = loop->loop->children.count > 0 ? loop->loop->children.items[0] : NULL;
+    return first ? excerpt(loop->unit, first->span, NULL) : "";
+}
+
+const char *save_counters(const Loop *loop)
+{
+    Text text = {0};
+    FOR_EACH (const Counter, counter, loop->counters) {
+        const char *name = counter->variable->name;
+        text_print(&text, "__typeof__(%s) gpcc_first_%s = %s; ", name, name, name);
+    }
+    return text_string(&text);
+}
+
+const char *loop_over_turns(const Loop *loop, const char *count, const char *body, bool is_marked)
+{
+    const Unit *unit = loop->unit;
+    Text text = {0}, steps = {0};
+    text_print(&text, "{ long gpcc_turn; ");
+    FOR_EACH (const Counter, counter, loop->counters) {
+        const char *name = counter->variable->name;
+        text_print(&text, "__typeof__(%s) %s = gpcc_first_%s; ", name, name, name);
+        text_print(&steps, "%s, ", text_of(loop, counter->update));
+    }
+    text_print(&text, "%s%sfor (gpcc_turn = 0; gpcc_turn < %s; %sgpcc_turn++) { %s } }",
+               is_marked ? excerpt(unit, loop->directive->span, NULL) : "",
+               resume_at(unit, loop->loop->span.begin), count, text_string(&steps), body);
+    return text_string(&text);
+}
