@@ -27,6 +27,19 @@ static void escape_at(HostPlanner *planner, ActionKind kind, const Expr *call)
     add_action(planner, (Action){.kind = kind, .call = call, .escape = escape});
 }
 
+/* An escape comes before the whole construct, and 'default(none)' would reject our variables inside it. */
+static Map expressions_under_openmp(const Nodes *nodes)
+{
+    Map is_inside = {0};
+    FOR_EACH (const Stmt, statement, nodes->statements) {
+        const Nodes inner =
+            statement->openmp && !statement->openmp->has_one_thread ? nodes_of_stmt(statement) : (Nodes){0};
+        FOR_EACH (const Expr, expr, inner.expressions)
+            map_put(&is_inside, expr, expr);
+    }
+    return is_inside;
+}
+
 void plan_observations(HostPlanner *planner)
 {
     List functions = list_copy(&planner->roles->members);
@@ -36,10 +49,11 @@ void plan_observations(HostPlanner *planner)
     FOR_EACH (const Function, function, functions) {
         planner->function = function;
         const Nodes nodes = nodes_of_stmt(function->body);
+        const Map is_under_openmp = expressions_under_openmp(&nodes);
         /* Inner calls first, since their text must close first. */
         for (int i = nodes.expressions.count - 1; i >= 0; i--) {
             const Expr *call = nodes.expressions.items[i];
-            if (call->kind != EXPR_CALL || call->span.end == 0)
+            if (call->kind != EXPR_CALL || call->span.end == 0 || map_get(&is_under_openmp, call))
                 continue;
             if (call->function->body && !list_contains(&planner->roles->allocators, call->function))
                 list_add_unique(&functions, call->function);

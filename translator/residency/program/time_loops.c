@@ -3,6 +3,8 @@
    left as gcc compiled it. */
 #include "residency/program/time_loops.h"
 
+#include <string.h>
+
 #include "ir/build.h"
 #include "residency/callbacks.h"
 #include "residency/program/summaries.h"
@@ -94,6 +96,15 @@ static void note_call(Search *search, const Function *caller, const Expr *expr, 
     call->state |= state;
 }
 
+/* Nothing is on the device while such a parallel region runs. */
+static bool is_host_team(const Search *search, const Stmt *statement)
+{
+    if (!statement->openmp || !strstr(statement->openmp->name, "parallel"))
+        return false;
+    const Nodes nodes = nodes_of_stmt(statement);
+    return !may_offload(&search->roles, &nodes);
+}
+
 /* These return the state after the code. */
 
 static unsigned visit_stmt(Search *search, const Function *function, const Stmt *statement, unsigned state);
@@ -124,7 +135,7 @@ static unsigned visit_stmt(Search *search, const Function *function, const Stmt 
         return state;
     if (map_get(&search->roles.is_offloaded, statement))
         return state | HAS_DATA;
-    if (statement->openmp && !statement->openmp->has_one_thread)
+    if (is_host_team(search, statement))
         return state;
     unsigned inner = state;
     FOR_EACH (const Stmt, child, statement->children)
