@@ -82,6 +82,8 @@ static Job *read_job(const List *sources, int number, const List *words)
     List plan = {0};
     for (char *rest = text.bytes; rest;)
         list_append(&plan, strsep(&rest, " "));
+    if (plan.count < 2)
+        internal_error((Location){0}, "the link's plan is cut short");
 
     Job *job = NEW(Job);
     const LinkSource *source = sources->items[number];

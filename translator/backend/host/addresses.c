@@ -46,7 +46,8 @@ static const char *address_through_stub(Glue *glue, const Variable *variable)
 const char *address_of_static(Glue *glue, const Variable *variable)
 {
     const bool is_own = !glue->is_finishing && variable->unit == glue->unit;
-    if (variable->storage == STORAGE_EXTERNAL && !glue->is_finishing && !is_own)
+    if (variable->storage == STORAGE_EXTERNAL && !glue->is_finishing && !is_own &&
+        list_contains(&glue->program, variable->unit))
         return address_through_stub(glue, variable);
     if (variable->storage == STORAGE_EXTERNAL && !(is_own && variable->is_defined))
         return external_address(glue, &glue->preamble, variable);

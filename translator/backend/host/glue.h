@@ -12,6 +12,7 @@
 
 typedef struct {
     Unit *unit;
+    List program;      /* of Unit: at link time, those whose functions it may include */
     bool is_finishing; /* the output is a file of its own, where none of the unit's names is in scope */
     Splice splice;
     Text preamble; /* before the user's code */

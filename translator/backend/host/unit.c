@@ -77,7 +77,10 @@ static void change_users_text(Glue *glue, const UnitPlan *plan)
 
 HostCode write_host_code(const UnitPlan *plan)
 {
-    Glue glue = {.unit = plan->unit, .is_finishing = plan->is_finishing, .splice = {plan->unit, {0}}};
+    Glue glue = {.unit = plan->unit,
+                 .program = plan->options->linkage.program,
+                 .is_finishing = plan->is_finishing,
+                 .splice = {plan->unit, {0}}};
     glue.printer = new_host_printer(&glue.output);
     if (plan->options->debug_lines)
         mark_host_lines(glue.printer);

@@ -45,9 +45,8 @@ const Nodes *nodes_in(const CallGraph *graph, const Function *definition)
 
 const List *targets_of(const CallGraph *graph, const Function *callee)
 {
-    static const List none = {0};
     const List *targets = map_get(&graph->targets, callee);
-    return targets ? targets : &none;
+    return targets ? targets : NEW(List);
 }
 
 void add_reached(const CallGraph *graph, const Nodes *code, List *reached)
