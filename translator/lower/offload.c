@@ -435,7 +435,8 @@ static Procedure *kernel_with_patches(Offload *offload)
 {
     Procedure *kernel = offload->kernels.items[0];
     const Access *crosswise = find_crosswise(offload->plan);
-    if (!crosswise || (kernel->flags & GPCC_USES_COPIES))
+    /* A folded kernel has no axis y, so each row of a patch would repeat the first. */
+    if (!crosswise || (kernel->flags & GPCC_USES_COPIES) || fold_short_axis(offload->plan))
         return NULL;
     kernel->block[0] = PATCH_WIDTH;
     kernel->block[1] = PATCH_HEIGHT;
