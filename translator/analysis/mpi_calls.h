@@ -5,7 +5,7 @@
 #include "ir/ir.h"
 
 /* Sizes depend on datatypes and communicators that only MPI can explain, when the program runs. So an effect
-   is C text, which emit/glue/mpi.c puts around the call; that file defines the functions that it uses. */
+   is C text, which backend/host/mpi.c puts around the call; that file defines the functions that it uses. */
 typedef struct {
     const char *names;      /* each between spaces */
     const char *parameters; /* those called 'op' and '...type' are examined for being predefined */

@@ -123,7 +123,7 @@ static bool goes_where_data_says(const Access *access)
     return !is_constant(bytes) || constant_term(bytes) > SCATTERED_BYTES;
 }
 
-/* Whether a host access of the accesses (of Access) may cover far more than they touch. */
+/* Whether one host access for these (of Access) may cover far more than they touch. */
 static bool is_scattered(const Offload *offload, const List *accesses)
 {
     FOR_EACH (const Access, access, *accesses)

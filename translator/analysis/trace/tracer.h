@@ -118,7 +118,7 @@ const Value *opaque_value(SymbolTable *table, const Expr *shape, const List *ope
 const Condition *compare_values(Tracer *tracer, Operator op, const Value *left, const Value *right);
 const Condition *is_true(Tracer *tracer, const Value *value);
 
-/* regions.c */
+/* objects.c */
 Object *object_of_variable(Tracer *tracer, Variable *variable);
 Object *literal_object(Tracer *tracer, const Expr *string);
 const Value *first_value(Tracer *tracer, const Slot *slot);

@@ -198,7 +198,7 @@ static bool loses_nothing(const FusedKernel *fused_kernel, const Offload *offloa
            count_arrays_with(offload, GPCC_UNBOUNDED) <= count_arrays_with(first->offload, GPCC_UNBOUNDED);
 }
 
-/* A fused kernel whose result instances out doubtful must run again from the same inputs. */
+/* A fused kernel whose result turns out doubtful must run again from the same inputs. */
 static bool can_be_redone(const Offload *offload)
 {
     FOR_EACH (const Array, array, offload->arrays)

@@ -1,4 +1,4 @@
-/* A region of marked loops that go to the device together, before the host reaches the first of them.
+/* A region: marked loops that go to the device together, before the host reaches the first of them.
 
    Neighbours that can be fused form one fused kernel, which is one kernel. A later fused kernel reads what
    earlier ones have reduced where they left it on the device, so the host need not wait in between. The host
