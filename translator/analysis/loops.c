@@ -54,7 +54,7 @@ bool normalize_loop(Marked *marked)
     if (runs_out_of_effort(nest))
         return false;
     refuse_foreign_pragmas(nest);
-    isolate(nest, &marked->options->linkage.program);
+    isolate(&nest->code, &nest->refusal, &marked->options->linkage.program);
     return !nest->refusal.reason && nest->code.missing.count == 0;
 }
 
@@ -182,10 +182,10 @@ void refuse_missing(Nest *nest)
 
 bool is_open(const Directive *directive)
 {
-    Nest *alone = NEW(Nest);
-    *alone = (Nest){.code.original = directive->statement, .code.function = directive->function};
-    isolate(alone, &(List){0});
-    return alone->code.missing.count > 0 && !alone->refusal.reason;
+    Code alone = {.original = directive->statement, .function = directive->function};
+    Refusal refusal = {0};
+    isolate(&alone, &refusal, &(List){0});
+    return alone.missing.count > 0 && !refusal.reason;
 }
 
 void report_refusal(const Marked *marked)

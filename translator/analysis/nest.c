@@ -9,27 +9,6 @@ enum {
     EFFORT_PER_PAIR = 8
 };
 
-bool refuse(Refusal *refusal, const char *pattern, ...)
-{
-    if (refusal->reason)
-        return false;
-    va_list arguments;
-    va_start(arguments, pattern);
-    refusal->reason = format_list(pattern, arguments);
-    va_end(arguments);
-    return true;
-}
-
-void add_note(Refusal *refusal, Location location, const char *pattern, ...)
-{
-    Remark *entry = NEW(Remark);
-    va_list arguments;
-    va_start(arguments, pattern);
-    *entry = (Remark){location, format_list(pattern, arguments)};
-    va_end(arguments);
-    list_append(&refusal->notes, entry);
-}
-
 bool runs_out_of_effort(Nest *nest)
 {
     if (effort_left() != EFFORT_SPENT)

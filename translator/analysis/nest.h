@@ -2,8 +2,9 @@
 #ifndef GPCC_ANALYSIS_NEST_H
 #define GPCC_ANALYSIS_NEST_H
 
-#include "ir/directive.h"
+#include "normalize/code.h"
 #include "support/map.h"
+#include "support/refusal.h"
 #include "symbolic/symbol.h"
 
 typedef struct Object Object;
@@ -150,40 +151,11 @@ typedef struct {
     const char *failure; /* why the original loop runs otherwise */
 } Guard;
 
-typedef struct {
-    Location location;
-    const char *text;
-} Remark;
-
-/* Why a statement cannot be offloaded, or summarised. */
-typedef struct {
-    const char *reason; /* NULL if there is none */
-    List notes;         /* of Remark */
-    Location blamed;    /* in the loop's own text: the store or the call that it is about, if there is one */
-    bool is_sequential; /* a GPU could do it, but not in parallel */
-} Refusal;
-
-/* A statement, and a copy of it that passes may change. */
-typedef struct {
-    Stmt *original;
-    Function *function; /* that holds the original */
-    bool is_for_host;   /* it stays on the host, and only its effects are wanted */
-    const Map
-        *is_instrumented; /* of Function: those that report their own accesses, and so are not followed */
-    Stmt *root;           /* a copy, in which each call has its own copy of the function called */
-    List functions;       /* of Function: those copies */
-    Map copies;           /* from the original's nodes to the root's */
-    Map is_local;         /* of Variable */
-    Map is_recursive;     /* of Function */
-    List missing;         /* of Expr: calls of functions that other files must supply */
-} Code;
-
 /* What the analysis may take for granted, and what it must keep. */
 typedef struct {
     bool wraps;       /* -fwrapv */
     bool is_step;     /* of a schedule: its arrays are on the device, so the host loads nothing from them */
     bool keeps_order; /* no sum of reals in it may be regrouped */
-    bool is_search;   /* the program might never reach some of its iterations */
 } Rules;
 
 /* What a nest does besides touching memory. */
@@ -220,9 +192,6 @@ typedef struct {
     Refusal refusal;
 } Nest;
 
-/* The first reason stands. Returns whether this is it, so that its notes can follow. */
-bool refuse(Refusal *refusal, const char *pattern, ...) PRINTF_LIKE(2);
-void add_note(Refusal *refusal, Location location, const char *pattern, ...) PRINTF_LIKE(3);
 /* Returns whether the budget of effort is spent. If so, that replaces any other reason to refuse. */
 bool runs_out_of_effort(Nest *nest);
 void refuse_early_exit(Refusal *refusal, const Stmt *exit);

@@ -16,7 +16,8 @@ typedef struct Stmt Stmt;
 typedef struct Function Function;
 typedef struct Unit Unit;
 
-/* Byte offsets into the unit's preprocessed text; 'end' is exclusive. Zero for a node we made up. */
+/* Where a node stands in its unit's preprocessed text, for code that changes that text; 'end' is exclusive.
+   Zero for a node that we made up, or read from stored IR. Kernels never depend on it. */
 typedef struct {
     int begin, end;
 } Span;

@@ -1,5 +1,6 @@
 /* Describes the memory of a nest to the runtime. */
 #include "analysis/dependence/dependence.h"
+#include "ir/build.h"
 #include "ir/describe.h"
 #include "lower/lowering.h"
 #include "normalize/large_locals.h"
@@ -105,7 +106,7 @@ static void describe_access_to_runtime(Offload *offload, const Access *access, c
     Box box = footprint(access, has_copies ? NULL : window);
     /* A search may read past its array, so its boxes must not be cut to that. The runtime tests them whole.
      */
-    if (offload->plan->nest->rules.is_search)
+    if (offload->plan->nest->code.is_search)
         box.flags =
             access->object->kind == OBJECT_REACHED ? box.flags | GPCC_AT_MOST : box.flags & ~GPCC_AT_MOST;
     const Access *earlier = group && !has_copies ? earlier_write(offload->plan->nest, group, access) : NULL;
@@ -158,14 +159,32 @@ static void join_partial_writes(const Offload *offload, Array *array)
     }
 }
 
+static bool is_in_recursion(const Nest *nest, const Object *object)
+{
+    FOR_EACH (const Level, level, nest->levels)
+        if (!level->loop && is_within(object->declared_at, level->whole))
+            return true;
+    return false;
+}
+
+/* Once the plan is known to allow copies, gives their declarations a length. */
+static void move_large_locals(Nest *nest)
+{
+    const List large = find_large_locals(&nest->code);
+    FOR_EACH (Variable, variable, large) {
+        Object *object = map_get(&nest->index.object_of, variable);
+        if (!object || !object->declaration || is_in_recursion(nest, object))
+            continue;
+        object->length = constant(variable->type->length);
+        ((Stmt *)object->declaration)->length = new_long(variable->type->length);
+    }
+}
+
 static bool add_local_array(Offload *offload, Object *object)
 {
     Nest *nest = offload->plan->nest;
     const Range length = range_of(object->length, object->declared_when);
-    bool is_in_recursion = false;
-    FOR_EACH (const Level, level, nest->levels)
-        is_in_recursion |= !level->loop && is_within(object->declared_at, level->whole);
-    if (!length.has_high || is_in_recursion) {
+    if (!length.has_high || is_in_recursion(nest, object)) {
         refuse(&nest->refusal, "the size of '%s' is not known before the loop starts", object->name);
         add_note(&nest->refusal, object->declaration->location,
                  "give it a length that is the same in all iterations, such as the largest one needed");

@@ -93,7 +93,7 @@ void lower_stops(Lowering *lowering)
         }
     }
     const bool is_speculative =
-        lowering->nest->rules.is_search || (lowering->trial.plan && lowering->trial.plan->is_speculative);
+        lowering->nest->code.is_search || (lowering->trial.plan && lowering->trial.plan->is_speculative);
     if ((lowering->flags & GPCC_RECURSES) && (!lowering->is_for_host || is_speculative))
         limit_recursion(lowering);
 }

@@ -146,7 +146,7 @@ void note_math_errors(Lowering *lowering)
         call->function = map_get(&watched, call->function);
     }
     /* Only the original loop knows whether the program gets that far. */
-    if (lowering->nest->rules.is_search) {
+    if (lowering->nest->code.is_search) {
         append_fault_if(lowering, lowering->code.epilogue, new_reference(note), GPCC_FAULT_STALE);
         return;
     }

@@ -231,7 +231,7 @@ static Variable *lower_statements(Lowering *lowering)
     lower_atomics(lowering);
     stamp_scratch_writes(lowering);
     Variable *mine = lower_results(lowering);
-    if (lowering->nest->rules.is_search)
+    if (lowering->nest->code.is_search)
         lowering->flags |= GPCC_SEARCHES | GPCC_MAY_FAULT;
     if (lowering->flags & (GPCC_STOPS | GPCC_SEARCHES))
         guard_speculation(lowering);

@@ -47,7 +47,7 @@ Function *find_definition(const Function *function, const List *program)
 
 void refuse_use(Isolation *isolation, Location location, Objection objection)
 {
-    Refusal *refusal = &isolation->nest->refusal;
+    Refusal *refusal = isolation->refusal;
     if (!refuse(refusal, "it uses %s", objection.what))
         return;
     refusal->blamed =
@@ -78,7 +78,7 @@ static Variable *own_table(Isolation *isolation, const Variable *variable)
         Variable *table = arena_copy(variable, sizeof *variable);
         table->storage = STORAGE_CONSTANT;
         map_put(&isolation->tables, variable, table);
-        map_put(&isolation->nest->code.is_local, table, table);
+        map_put(&isolation->code->is_local, table, table);
     }
     return map_get(&isolation->tables, variable);
 }
@@ -86,8 +86,7 @@ static Variable *own_table(Isolation *isolation, const Variable *variable)
 static void adopt_reference(Isolation *isolation, Expr *reference)
 {
     Variable *variable = reference->variable;
-    const bool is_known =
-        variable->initializer && !variable->is_volatile && !isolation->nest->code.is_for_host;
+    const bool is_known = variable->initializer && !variable->is_volatile && !isolation->code->is_for_host;
     if (is_known && is_arithmetic(variable->type) && !variable->is_addressed) {
         const Location location = reference->location;
         *reference = *new_convert(copy_expr(variable->initializer, NULL), variable->type);
@@ -111,27 +110,26 @@ static void adopt_reference(Isolation *isolation, Expr *reference)
 
 static void check_size(Isolation *isolation, long more)
 {
-    Nest *nest = isolation->nest;
-    const int limit = nest->code.is_for_host ? MAX_HOST_EXPRESSIONS : MAX_EXPRESSIONS;
+    Code *code = isolation->code;
+    const int limit = code->is_for_host ? MAX_HOST_EXPRESSIONS : MAX_EXPRESSIONS;
     isolation->expression_count += more;
     if (isolation->expression_count > limit &&
-        refuse(&nest->refusal, "with its calls expanded it has more than %d operations", limit))
-        add_note(&nest->refusal, nest->code.original->location,
-                 "split the loop, or mark the loops inside it");
+        refuse(isolation->refusal, "with its calls expanded it has more than %d operations", limit))
+        add_note(isolation->refusal, code->original->location, "split the loop, or mark the loops inside it");
 }
 
 void adopt_body(Isolation *isolation, Function *function)
 {
-    Nest *nest = isolation->nest;
+    Code *code = isolation->code;
     drop_dead_branches(function->body);
-    if (!nest->code.is_for_host) {
+    if (!code->is_for_host) {
         cut_fatal_paths(function->body, isolation->program);
         replace_library_idioms(function->body,
-                               isolation->calls.count > 0 ? function->body : nest->code.root->body);
+                               isolation->calls.count > 0 ? function->body : code->root->body);
         localise_allocations(function->body);
         split_struct_updates(function->body, isolation->program);
-        straighten_tests(function, nest->code.root);
-        normalize_selections(function->body, nest->code.root, isolation->program);
+        straighten_tests(function, code->root);
+        normalize_selections(function->body, code->root, isolation->program);
         order_evaluation(function);
     }
     const Nodes nodes = nodes_of_stmt(function->body);
@@ -139,22 +137,23 @@ void adopt_body(Isolation *isolation, Function *function)
 
     FOR_EACH (const Stmt, statement, nodes.statements) {
         if (statement->kind == STMT_DECLARE)
-            map_put(&nest->code.is_local, statement->variable, statement->variable);
-        const Objection objection = objection_to_stmt(statement, nest);
+            map_put(&code->is_local, statement->variable, statement->variable);
+        const Objection objection = objection_to_stmt(statement, code);
         if (objection.what)
             refuse_use(isolation, statement->location, objection);
     }
     FOR_EACH (Expr, expr, nodes.expressions) {
-        if (nest->refusal.reason)
+        if (isolation->refusal->reason)
             return;
-        const Objection objection = objection_to_expr(expr, nest);
+        const Objection objection = objection_to_expr(expr, code);
         if (objection.what) {
             refuse_use(isolation, expr->location, objection);
             /* Clocks and streams must be used in order, which leaves the loops inside free. */
-            nest->refusal.is_sequential = expr->kind == EXPR_CALL && (effects_of(expr->function) &
-                                                                      (EFFECT_READS_CLOCK | EFFECTS_OUTSIDE));
+            isolation->refusal->is_sequential =
+                expr->kind == EXPR_CALL &&
+                (effects_of(expr->function) & (EFFECT_READS_CLOCK | EFFECTS_OUTSIDE));
         } else if (expr->kind == EXPR_LITERAL)
-            map_put(&nest->code.is_local, expr->variable, expr->variable);
+            map_put(&code->is_local, expr->variable, expr->variable);
         else if (expr->kind == EXPR_VARIABLE)
             adopt_reference(isolation, expr);
         else if (expr->kind == EXPR_CALL)
@@ -162,27 +161,26 @@ void adopt_body(Isolation *isolation, Function *function)
     }
 }
 
-void isolate(Nest *nest, const List *program)
+void isolate(Code *code, Refusal *refusal, const List *program)
 {
-    Isolation isolation = {.nest = nest, .program = program};
+    Isolation isolation = {.code = code, .refusal = refusal, .program = program};
     /* The loop's own view of a global comes first, because its call site supplies the address. */
-    const Nodes nodes = nodes_of_stmt(nest->code.original);
+    const Nodes nodes = nodes_of_stmt(code->original);
     FOR_EACH (const Expr, expr, nodes.expressions)
         if (expr->kind == EXPR_VARIABLE && expr->variable->storage == STORAGE_EXTERNAL)
             map_put(&isolation.externals, intern(expr->variable->name), expr->variable);
 
-    nest->code.root = copy_stmt(nest->code.original, &nest->code.copies);
-    nest->rules.is_search =
-        !nest->code.is_for_host && nest->code.root->directive && nest->code.root->directive->is_search;
-    if (nest->rules.is_search)
-        nest->code.root->body->children.count--;
-    reveal_indirect_calls(nest->code.root);
-    if (!nest->code.is_for_host)
-        expand_derived_sizes(nest->code.root, nest->code.function);
-    Function *holder = new_function(nest->code.function->name, void_type());
+    code->root = copy_stmt(code->original, &code->copies);
+    code->is_search = !code->is_for_host && code->root->directive && code->root->directive->is_search;
+    if (code->is_search)
+        code->root->body->children.count--;
+    reveal_indirect_calls(code->root);
+    if (!code->is_for_host)
+        expand_derived_sizes(code->root, code->function);
+    Function *holder = new_function(code->function->name, void_type());
     holder->body = new_block();
-    append_stmt(holder->body, nest->code.root);
+    append_stmt(holder->body, code->root);
     adopt_body(&isolation, holder);
-    if (!nest->code.is_for_host)
-        prepare_large_locals(nest);
+    if (!code->is_for_host)
+        prepare_large_locals(code);
 }

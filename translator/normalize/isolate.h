@@ -2,10 +2,11 @@
 #ifndef GPCC_NORMALIZE_ISOLATE_H
 #define GPCC_NORMALIZE_ISOLATE_H
 
-#include "analysis/nest.h"
+#include "normalize/code.h"
+#include "support/refusal.h"
 
 /* 'program' (of Unit) holds the other files that may define a callee. Refuses what a kernel cannot do. */
-void isolate(Nest *nest, const List *program);
+void isolate(Code *code, Refusal *refusal, const List *program);
 
 /* The function with a body that a call of this one runs, or NULL. */
 Function *find_definition(const Function *function, const List *program);

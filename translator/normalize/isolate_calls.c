@@ -35,7 +35,7 @@ static Function *copy_function(Isolation *isolation, const Function *definition)
         list_append(&copy->parameters, own);
     }
     copy->body = copy_stmt(definition->body, &renamed);
-    list_append(&isolation->nest->code.functions, copy);
+    list_append(&isolation->code->functions, copy);
     return copy;
 }
 
@@ -91,14 +91,15 @@ static const char *activation_key(const Expr *call, const Function *definition)
 /* The program takes the addresses of many functions that the loop never calls. */
 static bool can_be_called(Isolation *isolation, const Expr *call, Function *callee)
 {
-    Nest *nest = isolation->nest;
-    const Nest before = *nest;
+    Code *code = isolation->code;
+    const Code before = *code;
+    const Refusal refusal_before = *isolation->refusal;
     adopt_call(isolation, direct_call(call, callee));
-    const bool is_possible = !nest->refusal.reason && nest->code.missing.count == before.code.missing.count &&
-                             !objection_to_expr(direct_call(call, callee), nest).what;
-    nest->refusal = before.refusal;
-    nest->code.missing.count = before.code.missing.count;
-    nest->code.functions.count = before.code.functions.count;
+    const bool is_possible = !isolation->refusal->reason && code->missing.count == before.missing.count &&
+                             !objection_to_expr(direct_call(call, callee), code).what;
+    *isolation->refusal = refusal_before;
+    code->missing.count = before.missing.count;
+    code->functions.count = before.functions.count;
     return is_possible;
 }
 
@@ -108,7 +109,7 @@ static bool resolve_pointer(Isolation *isolation, Expr *call)
     Function *named = function_named_by(call->operands[0]);
     if (named && direct_call(call, named)) {
         *call = *direct_call(call, named);
-        const Objection objection = objection_to_expr(call, isolation->nest);
+        const Objection objection = objection_to_expr(call, isolation->code);
         if (objection.what)
             refuse_use(isolation, call->location, objection);
         return !objection.what;
@@ -119,7 +120,7 @@ static bool resolve_pointer(Isolation *isolation, Expr *call)
         if (can_be_called(isolation, call, candidate->function))
             list_append(&callees, candidate);
     if (candidates.count == 0) {
-        list_append(&isolation->nest->code.missing, call);
+        list_append(&isolation->code->missing, call);
         return false;
     }
     /* If none can be called, the error is about what holds them back. */
@@ -129,25 +130,25 @@ static bool resolve_pointer(Isolation *isolation, Expr *call)
 
 void adopt_call(Isolation *isolation, Expr *call)
 {
-    Nest *nest = isolation->nest;
-    if (nest->code.is_instrumented && map_get(nest->code.is_instrumented, call->function))
+    Code *code = isolation->code;
+    if (code->is_instrumented && map_get(code->is_instrumented, call->function))
         return;
     if (call->function->kind == FUNCTION_INDIRECT && !resolve_pointer(isolation, call))
         return;
     const Function *definition = find_definition(call->function, isolation->program);
-    if (!definition && !nest->code.is_for_host)
+    if (!definition && !code->is_for_host)
         definition = find_supplied_function(call);
     const Expr *outer = list_last(&isolation->calls);
-    if (!definition && !nest->code.is_for_host && !(outer && outer->function->is_system))
-        definition = find_signed_gamma(call->function, nest->code.function->unit, isolation->program);
+    if (!definition && !code->is_for_host && !(outer && outer->function->is_system))
+        definition = find_signed_gamma(call->function, code->function->unit, isolation->program);
     if (!definition) {
-        if (nest->code.is_for_host || find_library_function(call->function))
+        if (code->is_for_host || find_library_function(call->function))
             return;
-        list_append(&nest->code.missing, call);
+        list_append(&code->missing, call);
         return;
     }
     const bool can_fix_arguments =
-        !nest->code.is_for_host && !map_get(&isolation->active, activation_key(call, definition));
+        !code->is_for_host && !map_get(&isolation->active, activation_key(call, definition));
     if (!arguments_fit(call, definition) || (definition->is_variadic && !can_fix_arguments)) {
         refuse_use(isolation, call->location, mismatched_call(definition));
         return;
@@ -159,15 +160,15 @@ void adopt_call(Isolation *isolation, Expr *call)
     Function *active = map_get(&isolation->active, key);
     if (active) {
         call->function = active;
-        map_put(&nest->code.is_recursive, active, active);
+        map_put(&code->is_recursive, active, active);
         return;
     }
     call->function = copy_function(isolation, definition);
     if (definition->is_variadic)
         fix_variable_arguments(call);
     FOR_EACH (const Variable, parameter, call->function->parameters)
-        map_put(&nest->code.is_local, parameter, parameter);
-    if (!nest->code.is_for_host) {
+        map_put(&code->is_local, parameter, parameter);
+    if (!code->is_for_host) {
         reveal_indirect_calls(call->function->body);
         pass_on_constants(call);
     }

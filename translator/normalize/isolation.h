@@ -2,11 +2,13 @@
 #ifndef GPCC_NORMALIZE_ISOLATION_H
 #define GPCC_NORMALIZE_ISOLATION_H
 
-#include "analysis/nest.h"
+#include "normalize/code.h"
 #include "normalize/unsupported.h"
+#include "support/refusal.h"
 
 typedef struct {
-    Nest *nest;
+    Code *code;
+    Refusal *refusal;
     const List *program;
     Map externals; /* from a name to the one Variable that stands for it in all files */
     Map tables;    /* from a const Variable to the kernel's own copy */

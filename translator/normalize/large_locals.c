@@ -10,10 +10,10 @@ enum {
     LEAST_MOVED_BYTES = 1 << 10
 };
 
-static Nodes nodes_of_nest(const Nest *nest)
+static Nodes nodes_of_code(const Code *code)
 {
-    Nodes all = nodes_of_stmt(nest->code.root);
-    FOR_EACH (const Function, function, nest->code.functions) {
+    Nodes all = nodes_of_stmt(code->root);
+    FOR_EACH (const Function, function, code->functions) {
         const Nodes nodes = nodes_of_stmt(function->body);
         list_extend(&all.statements, &nodes.statements);
         list_extend(&all.expressions, &nodes.expressions);
@@ -22,7 +22,7 @@ static Nodes nodes_of_nest(const Nest *nest)
 }
 
 /* Of Variable: the largest ones, until the rest fit in a frame. */
-static List find_large_locals(const List *statements)
+static List find_largest(const List *statements)
 {
     List candidates = {0};
     long bytes = 0;
@@ -110,10 +110,10 @@ static Stmt *take_initializer(Stmt *declaration)
     return block;
 }
 
-void prepare_large_locals(Nest *nest)
+void prepare_large_locals(Code *code)
 {
-    const Nodes nodes = nodes_of_nest(nest);
-    const List large = find_large_locals(&nodes.statements);
+    const Nodes nodes = nodes_of_code(code);
+    const List large = find_largest(&nodes.statements);
     if (large.count == 0)
         return;
     FOR_EACH (Variable, variable, large)
@@ -130,23 +130,8 @@ void prepare_large_locals(Nest *nest)
     }
 }
 
-static bool is_in_recursion(const Nest *nest, const Object *object)
+List find_large_locals(const Code *code)
 {
-    FOR_EACH (const Level, level, nest->levels)
-        if (!level->loop && is_within(object->declared_at, level->whole))
-            return true;
-    return false;
-}
-
-void move_large_locals(Nest *nest)
-{
-    const Nodes nodes = nodes_of_nest(nest);
-    const List large = find_large_locals(&nodes.statements);
-    FOR_EACH (Variable, variable, large) {
-        Object *object = map_get(&nest->index.object_of, variable);
-        if (!object || !object->declaration || is_in_recursion(nest, object))
-            continue;
-        object->length = constant(variable->type->length);
-        ((Stmt *)object->declaration)->length = new_long(variable->type->length);
-    }
+    const Nodes nodes = nodes_of_code(code);
+    return find_largest(&nodes.statements);
 }

@@ -4,11 +4,11 @@
 #ifndef GPCC_NORMALIZE_LARGE_LOCALS_H
 #define GPCC_NORMALIZE_LARGE_LOCALS_H
 
-#include "analysis/nest.h"
+#include "normalize/code.h"
 
 /* Before the trace: makes each of them an array with no initializer. */
-void prepare_large_locals(Nest *nest);
-/* Once the plan is known to allow copies: gives their declarations a length. */
-void move_large_locals(Nest *nest);
+void prepare_large_locals(Code *code);
+/* Of Variable: those that are to leave the stack. */
+List find_large_locals(const Code *code);
 
 #endif

@@ -77,11 +77,11 @@ static Objection objection_to_type(const Type *type)
     return (Objection){format("a value of type '%s'", type->name), cure_for(CONSTRUCT_OTHER, type)};
 }
 
-Objection objection_to_stmt(const Stmt *statement, const Nest *nest)
+Objection objection_to_stmt(const Stmt *statement, const Code *code)
 {
     if (statement->kind == STMT_UNSUPPORTED)
         return (Objection){statement->name, move_it_out};
-    if (nest->code.is_for_host)
+    if (code->is_for_host)
         return (Objection){0};
     /* A kernel runs the code under these in order, as one thread would. */
     if (statement->openmp && statement->openmp->needs_openmp)
@@ -89,16 +89,16 @@ Objection objection_to_stmt(const Stmt *statement, const Nest *nest)
     return statement->kind == STMT_DECLARE ? objection_to_type(statement->variable->type) : (Objection){0};
 }
 
-Objection objection_to_expr(const Expr *expr, const Nest *nest)
+Objection objection_to_expr(const Expr *expr, const Code *code)
 {
     if (expr->kind == EXPR_UNSUPPORTED)
         return (Objection){expr->reason, cure_for(expr->construct, expr->type)};
-    const bool is_own = expr->kind == EXPR_VARIABLE && map_get(&nest->code.is_local, expr->variable);
+    const bool is_own = expr->kind == EXPR_VARIABLE && map_get(&code->is_local, expr->variable);
     if (expr->is_volatile && !is_own)
         return (Objection){
             format("the volatile or atomic object '%s'", describe_expr(expr)),
             "a GPU works on a copy, which other threads cannot see; use a plain variable in the loop"};
-    if (nest->code.is_for_host)
+    if (code->is_for_host)
         return (Objection){0};
     if (expr->kind == EXPR_CALL && objection_to_call(expr).what)
         return objection_to_call(expr);

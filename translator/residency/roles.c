@@ -364,7 +364,7 @@ Nest *summarise(const Roles *roles, const Function *function, Stmt *statement)
                    .code.is_for_host = true,
                    .rules.wraps = roles->wraps,
                    .code.is_instrumented = &roles->is_instrumented};
-    isolate(nest, &roles->linkage->program);
+    isolate(&nest->code, &nest->refusal, &roles->linkage->program);
     refuse_argument_lists(roles, nest, statement);
     FOR_EACH (const Function, callee, nest->code.functions) {
         const Nodes nodes = nodes_of_stmt(callee->body);

@@ -69,7 +69,7 @@ static bool is_simple(const Offload *offload)
         if (group->assumption || (group->use != USE_SHARED && !group->is_whole_variable))
             return false;
     return !has_long_iterations(plan) && !plan->is_wavefront && plan->scans.count == 0 && !offload->doubt &&
-           !plan->nest->effects.prints && !plan->nest->rules.is_search && !plan->nest->effects.stops &&
+           !plan->nest->effects.prints && !plan->nest->code.is_search && !plan->nest->effects.stops &&
            !has_clauses(plan->directive) &&
            (!offload->result || offload->result->type->size <= GPCC_REGION_RESULT_BYTES);
 }

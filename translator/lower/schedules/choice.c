@@ -403,7 +403,7 @@ Schedule *schedule_loop(Marked *marked, const char *name)
 {
     const bool is_forced = is_set_to("always");
     if (!marked->is_traced || is_set_to("never") || fixes_mapping(marked->loop) ||
-        marked->nest->rules.is_search)
+        marked->nest->code.is_search)
         return NULL;
     List rivals = {0};
     if (marked->plans.count > 0)

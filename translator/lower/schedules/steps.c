@@ -52,7 +52,7 @@ static Plan *plan_step(const Schedule *schedule, const Step *step, const List *l
                    .rules.is_step = true};
     /* Round after round, a difference in rounding can grow without bound. A shared sum has its lanes. */
     nest->rules.keeps_order = step->depth > 0 || step->node->is_sealed;
-    isolate(nest, &(List){0});
+    isolate(&nest->code, &nest->refusal, &(List){0});
     if (!nest->refusal.reason)
         trace(nest);
     if (nest->refusal.reason)
