@@ -50,6 +50,19 @@ static void compile(const char *path, const char *object, const List *flags, con
         reject_generated_code("host code", source, process->streams.errors);
 }
 
+/* The kernels' arithmetic is as strict as that of the strictest file which they include. */
+static void narrow_kernel_flags(List *flags, const List *records)
+{
+    FOR_EACH (const Record, record, *records) {
+        UnitSource included;
+        unpack_source(record, &included);
+        if (!has_fast_math(&included.flags))
+            list_append(flags, "-fno-fast-math");
+        if (!may_fuse(&included.flags))
+            list_append(flags, "-ffp-contract=off");
+    }
+}
+
 static int run_job(const void *item, const void *context)
 {
     (void)context;
@@ -64,6 +77,7 @@ static int run_job(const void *item, const void *context)
     UnitSource source;
     unpack_source(&job->source->record, &source);
     const List flags = job->replaces ? flags_to_compile(&source) : gcc_flags(&source.flags);
+    narrow_kernel_flags(&source.flags, &job->records);
     const Text host = complete_host_code(0, &source);
     write_file(scratch_path("host.i"), host.bytes, host.length);
     compile(scratch_path("host.i"), job->object, &flags, &source);

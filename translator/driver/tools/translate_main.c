@@ -151,6 +151,14 @@ static void write_for_link(const Request *request, Unit *unit, const Translation
         write_part(request, 0, IR_SUFFIX, write_unit(take_excerpt(unit, &translation->open_loops), NULL));
 }
 
+/* A kernel is compiled as a whole, so it may do with reals only what the files of all its functions allow. */
+static void narrow_liberties(Unit *own, const Unit *included)
+{
+    own->may_reassociate &= included->may_reassociate;
+    own->may_fuse &= included->may_fuse;
+    own->may_ignore_errno &= included->may_ignore_errno;
+}
+
 static bool translate(const Request *request, bool only_finishes)
 {
     Input *own = list_at(&request->inputs, 0);
@@ -169,6 +177,8 @@ static bool translate(const Request *request, bool only_finishes)
             load_other(input, &request->words);
         if (input->unit && *linkage)
             list_append(&options.linkage.program, input->unit);
+        if (input->unit)
+            narrow_liberties(own->unit, input->unit);
         options.wraps |= has_wrapping_integers(&input->source.flags);
     }
 
