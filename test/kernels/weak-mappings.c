@@ -19,13 +19,13 @@ void transpose(int n, const double *a, double *b)
             b[i * n + j] = a[j * n + i];
 }
 
-void solve(int n, double (*l)[n], double *x)
+void deflate(int n, double (*l)[n], double *x, double *scale)
 {
 #pragma gp offload
     for (int i = 0; i < n; i++) {
-        for (int j = 0; j < i; j++)
-            x[i] -= l[i][j] * x[j];
         // CHECK: :[[@LINE+1]]:{{.*}}: remark: that is a launch for each element
-        x[i] /= l[i][i];
+        scale[i] = 1 / (x[0] + x[n - 1]);
+        for (int j = 0; j < n; j++)
+            x[j] -= l[i][j] * scale[i];
     }
 }

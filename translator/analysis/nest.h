@@ -153,9 +153,10 @@ typedef struct {
 
 /* What the analysis may take for granted, and what it must keep. */
 typedef struct {
-    bool wraps;       /* -fwrapv */
-    bool is_step;     /* of a schedule: its arrays are on the device, so the host loads nothing from them */
-    bool keeps_order; /* no sum of reals in it may be regrouped */
+    bool wraps;   /* -fwrapv */
+    bool is_step; /* of a schedule: its arrays are on the device, so the host loads nothing from them */
+    bool has_short_loops; /* a thread's own are not worth sharing out, whatever their bounds look like */
+    bool keeps_order;     /* no sum of reals in it may be regrouped */
 } Rules;
 
 /* What a nest does besides touching memory. */

@@ -335,7 +335,9 @@ static Procedure *ordered_procedure(Offload *offload, bool is_for_host)
 
 static Procedure *kernel_with_lanes(Offload *offload)
 {
-    const Lanes *lanes = walks_down_columns(offload->plan) ? NULL : plan_lanes(offload->plan);
+    const Lanes *lanes = offload->plan->nest->rules.has_short_loops || walks_down_columns(offload->plan)
+                             ? NULL
+                             : plan_lanes(offload->plan);
     if (!lanes)
         return NULL;
     Lowering *lowering = new_lowering(offload, false);
@@ -391,7 +393,7 @@ static Procedure *kernel_with_reuse(Offload *offload)
 
 static Procedure *kernel_with_lines(Offload *offload)
 {
-    return kernel_with_tiles(offload, TILES_FOR_LINES);
+    return offload->plan->nest->rules.has_short_loops ? NULL : kernel_with_tiles(offload, TILES_FOR_LINES);
 }
 
 static Procedure *kernel_with_strips(Offload *offload)

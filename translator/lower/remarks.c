@@ -50,8 +50,10 @@ void remark_on_techniques(const Offload *offload)
                    kernel->when ? "where its sizes allow, " : "", join(&news, "; "));
     }
     const Plan *plan = offload->plan;
-    if (offload->variant == VARIANT_NONE && !plan->is_wavefront && plan->scans.count == 0) {
-        remark_on_few_threads(plan);
+    if (offload->variant == VARIANT_NONE && !plan->nest->rules.has_short_loops && !plan->is_wavefront &&
+        plan->scans.count == 0) {
+        if (!plan->nest->rules.is_step)
+            remark_on_few_threads(plan);
         remark_on_strides(offload);
     }
 }

@@ -128,7 +128,7 @@ static const Loop *loop_at(const Statement *statement, int position)
     return loop;
 }
 
-static __isl_give isl_map *time_along(const Part *part, const Loop *loop)
+isl_map *time_along(const Part *part, const Loop *loop)
 {
     isl_map *time = isl_map_from_domain(isl_set_universe(isl_set_get_space(part->domain)));
     time = isl_map_add_dims(time, isl_dim_out, 1);

@@ -7,7 +7,7 @@
 #include "support/arena.h"
 
 enum {
-    MAX_OPERATIONS = 4000000, /* of isl, for a model and its schedule: about a second */
+    MAX_OPERATIONS = 4000000, /* of isl, for each attempt at a schedule: about a second */
     MAX_ACCESSES = 2000,
     MAX_STATEMENTS = 24,
     MAX_GLUINGS = 4,
@@ -17,6 +17,12 @@ enum {
 bool has_failed(const Model *model)
 {
     return isl_ctx_last_error(model->ctx) != isl_error_none;
+}
+
+void renew_quota(Model *model)
+{
+    isl_ctx_reset_error(model->ctx);
+    isl_ctx_reset_operations(model->ctx);
 }
 
 static isl_ctx *new_context(void)

@@ -103,6 +103,8 @@ typedef struct {
 /* NULL if the traced nest has no model. */
 Model *build_model(Nest *nest);
 bool has_failed(const Model *model);
+/* For a new attempt, whose failure leaves what was found before as it is. */
+void renew_quota(Model *model);
 
 /* affine.c */
 const Loop *loop_of(Model *model, Level *level);

@@ -12,6 +12,8 @@
 #include "ir/build.h"
 #include "support/arena.h"
 
+/* Costs know nothing of memory, which blocks spare far more than this. */
+static const double BLOCKS_MAY_COST = 2;
 /* What is more complicated must cost at most this share. */
 static const double WORTHWHILE = 0.75;
 
@@ -90,7 +92,8 @@ static List with_host_loop(Search search, const List *cycle, const List *times)
     if (times->count == 0)
         return nodes;
     Node *loop = NEW(Node);
-    *loop = (Node){.iterator = search.model->iterators[search.depth++], .length = 1};
+    *loop = (Node){
+        .iterator = search.model->iterators[search.depth++], .length = 1, .cycle = *cycle, .times = *times};
     search.may_loop = search.depth < MAX_HOST_LOOPS;
     List inside = {0};
     FOR_EACH (const Part, part, *cycle) {
@@ -126,7 +129,7 @@ static bool is_good_enough(const Node *step)
 /* A loop on the host costs at least a launch for each of its iterations. */
 static bool may_gain_from_loop(const List *best)
 {
-    return cost_of(best) > (double)LONG_LENGTH * (LONG_LENGTH / 2);
+    return cost_of(best) > (double)LONG_LENGTH * LONG_LENGTH / 2;
 }
 
 static List schedule_cycle(Search search, const List *cycle)
@@ -184,4 +187,23 @@ List find_schedule(Model *model, bool may_regroup)
             list_append(&parts, new_part(statement, isl_set_copy(statement->domain)));
     const List nodes = schedule_parts(search, &parts);
     return has_failed(model) ? (List){0} : nodes;
+}
+
+List find_blocked_schedule(Model *model, const List *nodes)
+{
+    List blocked = {0};
+    bool has_blocks = false;
+    renew_quota(model);
+    FOR_EACH (Node, node, *nodes) {
+        const List pieces = cut_into_blocks(model, node);
+        Node *loop = NEW(Node);
+        *loop = (Node){.iterator = node->iterator, .length = node->length / BLOCK_LENGTH};
+        loop->children = schedule_parts((Search){.model = model, .depth = 1}, &pieces);
+        const bool gains = pieces.count > 0 && cost_of_node(loop) <= BLOCKS_MAY_COST * cost_of_node(node);
+        list_append(&blocked, gains ? loop : node);
+        has_blocks |= gains;
+    }
+    has_blocks &= !has_failed(model);
+    renew_quota(model);
+    return has_blocks ? blocked : (List){0};
 }

@@ -14,6 +14,7 @@ enum {
 enum {
     LONG_LENGTH = 4096, /* of every loop that is not known to be short */
     SHORT_LENGTH = 16,
+    BLOCK_LENGTH = SHORT_LENGTH,
     LAUNCH_COST = 128 /* 3 us, against some 25 ns for an iteration that waits for memory */
 };
 
@@ -36,6 +37,7 @@ typedef struct {
     Variable *iterator; /* NULL for a step */
     double length;      /* the estimated number of the loop's iterations */
     List children;      /* of Node */
+    List cycle, times;  /* of Part, and of isl_map: what the loop runs, and in which iteration */
 } Node;
 
 typedef struct {
@@ -47,6 +49,9 @@ typedef struct {
 /* search.c */
 /* Of Node, in order. */
 List find_schedule(Model *model, bool may_regroup);
+/* The same with its loops on the host in blocks. Empty if that is no better; the model has then not failed.
+ */
+List find_blocked_schedule(Model *model, const List *nodes);
 double cost_of(const List *nodes);
 
 /* parts.c */
@@ -80,6 +85,8 @@ typedef struct {
 Hyperplanes find_hyperplanes(const Model *model, const List *cycle);
 /* As 'times': the outermost loop around all the parts that is not yet the host's. */
 List original_times(const List *cycle);
+/* From the part's points to one of its loops, in the direction that it runs. */
+__isl_give isl_map *time_along(const Part *part, const Loop *loop);
 /* As 'times': the innermost loop of each part. That turns a factorisation by rows into updates of the rest.
  */
 List innermost_times(const List *cycle);
@@ -98,6 +105,10 @@ List read_snapshots(Model *model, const List *cycle, List *copies, isl_set **mis
 bool has_sum(const Model *model);
 /* Of Node: the two steps for a cycle that is one long sum, or else nothing. */
 List share_out_sum(Model *model, const List *cycle);
+
+/* blocking.c */
+/* Of Part: the points in one block of an outermost loop on the host, in pieces; or nothing. */
+List cut_into_blocks(Model *model, const Node *loop);
 
 /* dump.c */
 const char *dump_schedule(const Model *model, const List *nodes);

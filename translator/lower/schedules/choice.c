@@ -289,9 +289,11 @@ static double cost_with(const Model *model, const List *rivals)
         for (const Loop *loop = statement->loop; loop; loop = loop->parent) {
             const double length = length_of_dimension(statement->domain, loop->level->depth - 1);
             const Level *level = NULL;
-            FOR_EACH (const Rival, rival, *rivals)
-                if (!level && (level = level_in(rival, model->nest, loop->level)))
-                    own = rival;
+            FOR_EACH (const Rival, rival, *rivals) {
+                const Level *inside = level_in(rival, model->nest, loop->level);
+                own = inside ? rival : own;
+                level = inside ? inside : level;
+            }
             if (level && !(own->plan->is_wavefront && level->depth == 1))
                 each *= ceil(length / threads_along(own, level));
             else
@@ -380,6 +382,14 @@ static bool beats(const Model *model, const List *nodes, const Marked *marked, c
     return cost <= WORTHWHILE_SHARE * cost_with(model, rivals) && !takes_threads_from(model, rivals, nodes);
 }
 
+/* Whether blocks would be enough to win against the loops inside a sequential one. */
+static bool is_close(const Model *model, const List *nodes, const Marked *marked, const List *rivals)
+{
+    return nodes->count > 0 && marked->plans.count == 0 && rivals->count > 0 &&
+           cost_of(nodes) <= LEAST_GAIN * cost_with(model, rivals) &&
+           !takes_threads_from(model, rivals, nodes) && !has_failed(model);
+}
+
 /* The loops inside a time loop are left to their own schedules. */
 static Model *model_if_worthwhile(const Marked *marked, const List *rivals)
 {
@@ -429,11 +439,17 @@ Schedule *schedule_loop(Marked *marked, const char *name)
     const bool regroups = !is_forced && !beats(model, &nodes, marked, &sound);
     if (regroups && has_sum(model) && !(own && plan_tiles(own->plan, TILES_FOR_REUSE)))
         nodes = find_schedule(model, true);
+    const bool wins =
+        nodes.count > 0 && (!regroups || beats(model, &nodes, marked, &sound)) && !has_failed(model);
+    const List blocked =
+        wins || is_close(model, &nodes, marked, &sound) ? find_blocked_schedule(model, &nodes) : (List){0};
     if (marked->options->dump_ir)
-        marked->search_text = dump_schedule(model, &nodes);
-    if (nodes.count == 0 || (regroups && !beats(model, &nodes, marked, &sound)))
-        return NULL;
-    Schedule *schedule = lower_schedule(model, &nodes, marked->directive, name);
+        marked->search_text = dump_schedule(model, blocked.count > 0 ? &blocked : &nodes);
+    Schedule *schedule = blocked.count > 0 ? lower_schedule(model, &blocked, marked->directive, name) : NULL;
+    if (wins && !schedule) {
+        renew_quota(model);
+        schedule = lower_schedule(model, &nodes, marked->directive, name);
+    }
     if (schedule && own && own->misfits)
         stand_by(schedule, own);
     else if (schedule && own && !leave_sizes_to_plan(schedule, own, regroups))

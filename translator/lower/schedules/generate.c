@@ -78,7 +78,7 @@ static Expr *convert_operation(const Generator *generator, __isl_keep isl_ast_ex
     if (type == isl_ast_expr_op_minus)
         return new_unary(OP_NEGATE, result);
     if (type == isl_ast_expr_op_cond || type == isl_ast_expr_op_select)
-        return new_conditional(result, operands.items[1], operands.items[2]);
+        return new_conditional(result, list_at(&operands, 1), list_at(&operands, 2));
     for (int i = 1; i < operands.count; i++)
         result = apply(type, result, operands.items[i]);
     return result;
@@ -312,11 +312,13 @@ static Stmt *body_of(Generator *generator, const void *owner, const List *argume
     Stmt *body = copy_stmt(statement->body, &copies);
     FOR_EACH (const Reference, reference, statement->references) {
         Expr *node = reference->node ? map_get(&copies, reference->node) : NULL;
+        if (!node)
+            continue;
         if (reference->buffer->kind != BUFFER_ARRAY) {
             Expr *element = temporary_element(generator->schedule, reference);
             *node = *(element ? element : new_reference(map_get(&generator->current, reference->buffer)));
         }
-        if (node && !reference->is_write && reference->subscripts.count > 0)
+        if (!reference->is_write && reference->subscripts.count > 0)
             read_apart(generator, owner, reference, node);
     }
     const Nodes nodes = nodes_of_stmt(body);

@@ -35,7 +35,7 @@ void remark_on_schedule(const Schedule *schedule)
         remark(step->offload->plan->nest->code.original->location, "kernel %d%s %s: %s", step_index + 1,
                places[step->depth], describe_lines(step), describe_threads(step));
         remark_on_techniques(step->offload);
-        if (step->depth > 0 && step->node->rank == 0 && step->offload->variant == VARIANT_NONE)
+        if (step->depth > 0 && step->node->rank == 0 && step->offload->plan->nest->levels.count == 1)
             remark(step->offload->plan->nest->code.original->location,
                    "that is a launch for each element, since the next round needs this one's value");
     }

@@ -29,6 +29,21 @@ static void list_steps(Schedule *schedule, const List *nodes, int depth)
     }
 }
 
+/* An irregular loop inside a statement may be of any length. */
+static bool has_only_short_loops(const Node *step)
+{
+    FOR_EACH (const Part, part, step->parts) {
+        const Nodes nodes = nodes_of_stmt(part->statement->body);
+        FOR_EACH (const Stmt, statement, nodes.statements)
+            if (is_loop(statement))
+                return false;
+        for (int i = 0; i < part->statement->coordinates.count; i++)
+            if (varies_with(part->domain, part->placement, i))
+                return false;
+    }
+    return true;
+}
+
 /* NULL unless the trace finds what was generated. */
 static Plan *plan_step(const Schedule *schedule, const Step *step, const List *loops, Stmt *body)
 {
@@ -51,6 +66,7 @@ static Plan *plan_step(const Schedule *schedule, const Step *step, const List *l
                    .rules.wraps = whole->rules.wraps,
                    .rules.is_step = true};
     /* Round after round, a difference in rounding can grow without bound. A shared sum has its lanes. */
+    nest->rules.has_short_loops = has_only_short_loops(step->node);
     nest->rules.keeps_order = step->depth > 0 || step->node->is_sealed;
     isolate(&nest->code, &nest->refusal, &(List){0});
     if (!nest->refusal.reason)

@@ -70,7 +70,7 @@ static bool add_statement(Search *search, const Stmt *statement, const Level *ar
 {
     Tiles *tiles = search->tiles;
     const Condition *domain = domain_of(search, statement);
-    domain = domain ? domain : around->domain;
+    domain = domain ? domain : always();
     if (holds(statement, STMT_CONTINUE) ||
         (statement->kind == STMT_DECLARE && !is_scalar(statement->variable->type) &&
          statement->variable->type->kind != TYPE_RECORD))
@@ -139,6 +139,18 @@ static bool add_block(Search *search, const Stmt *block, const Level *around)
     return true;
 }
 
+/* If they cannot be taken apart, it leaves the sections as they were. */
+static bool add_branches(Search *search, const Stmt *branch, const Level *around)
+{
+    const Tiles before = *search->tiles;
+    search->domain = NULL;
+    if (add_block(search, branch->body, around) && add_block(search, branch->otherwise, around))
+        return true;
+    *search->tiles = before;
+    search->domain = NULL;
+    return false;
+}
+
 static bool add_sections(Search *search, const Stmt *statement, const Level *around)
 {
     const Level *level = is_loop(statement) ? level_of(search->plan->nest, statement) : NULL;
@@ -153,8 +165,9 @@ static bool add_sections(Search *search, const Stmt *statement, const Level *aro
     if (statement->kind == STMT_BLOCK)
         return add_block(search, statement, around);
     if (statement->kind == STMT_IF && !has_side_effects(statement->condition) &&
-        (holds(statement, STMT_FOR) || holds(statement, STMT_CONTINUE)))
-        return add_block(search, statement->body, around) && add_block(search, statement->otherwise, around);
+        (holds(statement, STMT_FOR) || holds(statement, STMT_CONTINUE)) &&
+        add_branches(search, statement, around))
+        return true;
     const bool is_innermost = around == ((const ChainLoop *)list_last(&search->plan->chain))->level;
     return (level && is_innermost && add_sequential_loop(search, level)) ||
            add_statement(search, statement, around);
