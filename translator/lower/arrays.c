@@ -1,4 +1,6 @@
 /* Describes the memory of a nest to the runtime. */
+#include <stdlib.h>
+
 #include "analysis/dependence/dependence.h"
 #include "ir/build.h"
 #include "ir/describe.h"
@@ -129,29 +131,45 @@ static void describe_access_to_runtime(Offload *offload, const Access *access, c
         array_for(offload, access->object)->flags |= GPCC_DISTINCT;
 }
 
+/* Of Access: the writes that others do not repeat. Empty unless they are all plain. */
+static List distinct_writes(const Offload *offload, const Array *array)
+{
+    List writes = {0};
+    FOR_EACH (const Access, access, array->object->accesses) {
+        const Group *group = map_get(&offload->plan->group_of, access);
+        if (!access->is_write)
+            continue;
+        if (access->is_partial || access->is_ambiguous || !group || group->use != USE_SHARED)
+            return (List){0};
+        if (!earlier_write(offload->plan->nest, group, access))
+            list_append(&writes, access);
+    }
+    return writes;
+}
+
 /* Two triangles make a square. Where such writes fill their boxes together, nothing need be copied in. */
 static void join_partial_writes(const Offload *offload, Array *array)
 {
-    const List *writes = &array->object->accesses;
     bool can_stream = true;
+    bool has_gaps = false;
     FOR_EACH (const Box, box, array->boxes) {
-        if (box->flags != (GPCC_WRITE | GPCC_AT_MOST))
+        if ((box->flags & ~(GPCC_WRITE | GPCC_AT_MOST)) && !(box->flags & GPCC_AFTER_WRITE))
             return;
         can_stream &= box->follows_window;
+        has_gaps |= box->flags == (GPCC_WRITE | GPCC_AT_MOST);
     }
-    FOR_EACH (const Access, write, *writes)
-        if (!write->is_write || write->is_partial || write->is_ambiguous ||
-            ((const Group *)map_get(&offload->plan->group_of, write))->use != USE_SHARED)
-            return;
-    if (can_stream || array->flags != 0 || writes->count < 2 || writes->count > MOST_JOINED_WRITES ||
+    const List writes = has_gaps && !can_stream ? distinct_writes(offload, array) : (List){0};
+    if (array->flags != 0 || writes.count < 2 || writes.count > MOST_JOINED_WRITES ||
         effort_left() != EFFORT_FULL)
         return;
     const List boxes = list_copy(&array->boxes);
     FOR_EACH (Box, box, boxes) {
+        if (box->flags != (GPCC_WRITE | GPCC_AT_MOST))
+            continue;
         Box filled = *box;
         filled.flags = GPCC_WRITE;
         filled.follows_window = false;
-        filled.when = when_filled(box, writes);
+        filled.when = when_filled(box, &writes);
         if (filled.when == never() || !filled.when->is_invariant)
             continue;
         box->when = both(box->when, fails(filled.when));
@@ -178,6 +196,27 @@ static void move_large_locals(Nest *nest)
         object->length = constant(variable->type->length);
         ((Stmt *)object->declaration)->length = new_long(variable->type->length);
     }
+}
+
+/* Whether it has one element here and there. */
+static bool is_dotted(const Box *box)
+{
+    for (int i = 0; i < box->rank; i++)
+        if (is_constant(box->strides[i]) && labs(constant_term(box->strides[i])) <= box->size)
+            return false;
+    return box->rank > 0;
+}
+
+/* A diagonal that is surely written would cut a triangle's box into a piece for each row, and small pieces
+   come back slowly. So it counts as part of the triangle. */
+static void absorb_dotted_writes(const Array *array)
+{
+    bool has_gaps = false;
+    FOR_EACH (const Box, box, array->boxes)
+        has_gaps |= box->flags == (GPCC_WRITE | GPCC_AT_MOST) && !is_dotted(box);
+    FOR_EACH (Box, box, array->boxes)
+        if (has_gaps && array->flags == 0 && box->flags == GPCC_WRITE && is_dotted(box))
+            box->flags |= GPCC_AT_MOST;
 }
 
 static bool add_local_array(Offload *offload, Object *object)
@@ -270,9 +309,12 @@ bool find_arrays(Offload *offload)
     FOR_EACH (Array, array, offload->arrays)
         if (array->is_unbounded && array->object->kind != OBJECT_REACHED)
             array->range = find_clause(plan, CLAUSE_INOUT, array->object->name);
-    FOR_EACH (Array, array, offload->arrays)
-        if (!plan->nest->rules.is_step)
-            join_partial_writes(offload, array);
+    FOR_EACH (Array, array, offload->arrays) {
+        if (plan->nest->rules.is_step)
+            continue;
+        absorb_dotted_writes(array);
+        join_partial_writes(offload, array);
+    }
     choose_mapped_arrays(offload);
     if (plan->scans.count == 0 && !plan->needs_arrays_apart)
         find_aliases(offload);

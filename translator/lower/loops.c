@@ -35,6 +35,8 @@ const char *dump_search(const Marked *marked)
 
 static void remark_on_plans(const Marked *marked)
 {
+    if (marked->is_void)
+        return;
     if (marked->schedule)
         remark(marked->loop->location, "elsewhere it keeps its own order, as follows");
     FOR_EACH (const Offload, offload, marked->offloads) {

@@ -11,6 +11,7 @@ enum {
     MAX_ACCESSES = 2000,
     MAX_STATEMENTS = 24,
     MAX_GLUINGS = 4,
+    LARGEST_FACTOR = 4, /* of an index in a hyperplane */
     LONG_LOOP = 6
 };
 
@@ -30,6 +31,8 @@ static isl_ctx *new_context(void)
     isl_ctx *ctx = isl_ctx_alloc();
     isl_options_set_on_error(ctx, ISL_ON_ERROR_CONTINUE);
     isl_ctx_set_max_operations(ctx, MAX_OPERATIONS);
+    /* With larger factors, isl spends its time on arithmetic, which its quota does not count. */
+    isl_options_set_schedule_max_coefficient(ctx, LARGEST_FACTOR);
     isl_options_set_schedule_outer_coincidence(ctx, 1);
     isl_options_set_schedule_whole_component(ctx, 1);
     return ctx;

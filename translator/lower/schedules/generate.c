@@ -12,6 +12,10 @@
 #include "lower/schedules/schedule.h"
 #include "support/arena.h"
 
+enum {
+    MOST_CASES = 4
+};
+
 typedef struct Generator Generator;
 
 /* Every isl_id in an expression points to a Variable. */
@@ -404,12 +408,22 @@ static void generate_thread(const Schedule *schedule, const Node *step, __isl_ke
     isl_ast_build_free(build);
 }
 
+/* A context that knows less only adds tests. One with many cases can take isl minutes, in few operations. */
+static __isl_give isl_set *with_fact(__isl_take isl_set *context, __isl_take isl_set *fact)
+{
+    fact = isl_set_remove_divs(fact);
+    if (isl_set_n_basic_set(fact) <= MOST_CASES)
+        fact = isl_set_coalesce(fact);
+    return isl_set_intersect(context, isl_set_from_basic_set(isl_set_plain_unshifted_simple_hull(fact)));
+}
+
 List generate_step(const Schedule *schedule, const Step *step, Stmt **body)
 {
     const Model *model = schedule->model;
     const Node *node = step->node;
     isl_set *threads = threads_of(&node->parts);
-    isl_set *context = when_step_runs(node);
+    isl_set *context =
+        with_fact(isl_set_universe(isl_space_params_alloc(model->ctx, 0)), when_step_runs(node));
     isl_set *thread = isl_set_universe(isl_set_get_space(threads));
     List loops = {0};
     for (int i = 0; i < node->rank; i++) {
@@ -421,9 +435,10 @@ List generate_step(const Schedule *schedule, const Step *step, Stmt **body)
         list_append(&loops,
                     new_loop(index, expression_of_function(isl_pw_aff_copy(low)), goes_on, new_long(1)));
 
-        isl_pw_aff *own = isl_pw_aff_param_on_domain_id(isl_set_copy(context), id_of(model, index));
-        context = isl_set_intersect(context, isl_pw_aff_le_set(low, isl_pw_aff_copy(own)));
-        context = isl_set_coalesce(isl_set_intersect(context, isl_pw_aff_le_set(own, high)));
+        isl_pw_aff *own =
+            isl_pw_aff_param_on_domain_id(isl_set_universe(isl_set_get_space(context)), id_of(model, index));
+        context = with_fact(context, isl_pw_aff_le_set(low, isl_pw_aff_copy(own)));
+        context = with_fact(context, isl_pw_aff_le_set(own, high));
         isl_pw_aff *coordinate = isl_pw_aff_var_on_domain(
             isl_local_space_from_space(isl_set_get_space(thread)), isl_dim_set, (unsigned)i);
         thread = isl_pw_aff_eq_set(coordinate, isl_pw_aff_param_on_domain_id(thread, id_of(model, index)));

@@ -13,7 +13,8 @@
 #include "support/arena.h"
 
 enum {
-    MAX_STEPS = 16 /* each adds to the time that a build takes */
+    MAX_STEPS = 16, /* each adds to the time that a build takes */
+    MAX_PIECES = 8  /* convex ones, of a step's threads */
 };
 
 static void list_steps(Schedule *schedule, const List *nodes, int depth)
@@ -27,6 +28,15 @@ static void list_steps(Schedule *schedule, const List *nodes, int depth)
         *step = (Step){.node = node, .depth = depth, .launch = new_function("step", void_type())};
         list_append(&schedule->steps, step);
     }
+}
+
+/* On other sets isl can spend minutes in a few operations, which its quota would not stop. */
+static bool has_plain_grid(const Node *step)
+{
+    isl_set *threads = threads_of(&step->parts);
+    const bool is_plain = isl_set_n_basic_set(threads) <= MAX_PIECES;
+    isl_set_free(threads);
+    return is_plain;
 }
 
 /* An irregular loop inside a statement may be of any length. */
@@ -183,6 +193,9 @@ Schedule *lower_schedule(Model *model, const List *nodes, const Directive *direc
     list_steps(schedule, nodes, 0);
     if (!schedule->whole || schedule->steps.count > MAX_STEPS)
         return NULL;
+    FOR_EACH (const Step, step, schedule->steps)
+        if (!has_plain_grid(step->node))
+            return NULL;
     find_temporaries(schedule);
     schedule->program = generate_program(schedule, nodes);
     FOR_EACH (Step, step, schedule->steps)
