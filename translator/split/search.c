@@ -18,7 +18,7 @@
 
 enum {
     FIRST_BATCH = 256,
-    GROWTH = 4,
+    LARGE_BATCH = 1 << 18, /* fills a GPU; batches double up to it, and then grow by a quarter */
     LARGEST_BATCH = 1 << 30
 };
 
@@ -264,8 +264,9 @@ static const char *skipping_text(const Search *search)
     text_print(&text, "%s%s", save_counters(loop),
                loop_over_turns(loop, "gpcc_count", finding_body(search), true));
     text_print(&text,
-               "gpcc_batch = gpcc_found < gpcc_count ? %d : gpcc_batch < %d ? %d * gpcc_batch : gpcc_batch; ",
-               FIRST_BATCH, LARGEST_BATCH, GROWTH);
+               "if (gpcc_found < gpcc_count) gpcc_batch = %d; "
+               "else if (gpcc_batch < %d) gpcc_batch += gpcc_batch < %d ? gpcc_batch : gpcc_batch / 4; ",
+               FIRST_BATCH, LARGEST_BATCH, LARGE_BATCH);
     if (search->has_effects)
         text_print(&text, "if (gpcc_found > 0) %s",
                    loop_over_turns(loop, "gpcc_found", body_with_endings(search, (List){0}, ";"), true));
