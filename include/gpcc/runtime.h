@@ -83,7 +83,8 @@ enum {
     GPCC_FAULT_ORDER = 6,    /* a regrouped element has left the range of its type */
     GPCC_FAULT_CALLEE = 7,   /* a pointer leads to a function that the kernel does not have */
     GPCC_FAULT_ENDLESS = 8,  /* an inner loop of speculative code may never end */
-    GPCC_FAULT_CAPACITY = 9  /* an inner loop would run past the room of its bin */
+    GPCC_FAULT_CAPACITY = 9, /* an inner loop would run past the room of its bin */
+    GPCC_FAULT_LENGTH = 10   /* a local array is longer than the room that was guessed for it */
 };
 
 /* The first thread to stop fills this in. */

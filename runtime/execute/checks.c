@@ -88,6 +88,10 @@ Outcome gpcc_judge_fault(Job *job, struct gpcc_fault fault)
     case GPCC_FAULT_CAPACITY:
         gpcc_fail_check(job, "one iteration updates elements beyond its own bin");
         return RUN_UNDONE;
+    case GPCC_FAULT_LENGTH:
+        gpcc_fail_check(job, "an iteration needs more work space than was guessed; give its local array or "
+                             "allocation the same length in all iterations");
+        return RUN_UNDONE;
     case GPCC_FAULT_ORDER:
         gpcc_fail_check(job,
                         "a reduction has met a NaN or a value out of range, and so depends on the order");

@@ -11,6 +11,7 @@
 #include "symbolic/ranges.h"
 
 enum {
+    GUESSED_LOCAL_BYTES = 8 << 10,
     MOST_JOINED_WRITES = 4
 };
 
@@ -223,7 +224,7 @@ static bool add_local_array(Offload *offload, Object *object)
 {
     Nest *nest = offload->plan->nest;
     const Range length = range_of(object->length, object->declared_when);
-    if (!length.has_high || is_in_recursion(nest, object)) {
+    if (is_in_recursion(nest, object) || (!length.has_high && offload->plan->scans.count > 0)) {
         refuse(&nest->refusal, "the size of '%s' is not known before the loop starts", object->name);
         add_note(&nest->refusal, object->declaration->location,
                  "give it a length that is the same in all iterations, such as the largest one needed");
@@ -234,7 +235,11 @@ static bool add_local_array(Offload *offload, Object *object)
     array->element = object->variable->type->element;
     array->is_on_device = true;
     Box box = {.when = always(), .size = array->element->size, .rank = 1};
-    box.counts[0] = maximum_of(length.high, constant(1));
+    if (!length.has_high) {
+        array->room = box.size > 0 ? (GUESSED_LOCAL_BYTES + box.size - 1) / box.size : 1;
+        nest->effects.stops = true;
+    }
+    box.counts[0] = length.has_high ? maximum_of(length.high, constant(1)) : constant(array->room);
     box.strides[0] = constant(box.size);
     add_box(&array->boxes, box);
     return true;

@@ -145,6 +145,22 @@ static void rewrite_expr(Rewrite *rewrite, Expr *expr)
         locate(lowering, expr, accesses);
 }
 
+/* Of a variable-length local, whose memory the runtime provides. */
+static Stmt *rest_of_declaration(const Rewrite *rewrite, const Stmt *declaration)
+{
+    Lowering *lowering = rewrite->lowering;
+    const Object *object = map_get(&rewrite->local_arrays, declaration->variable);
+    const Array *array = object ? map_get(&lowering->offload->array_of, object) : NULL;
+    if (!array || array->room == 0)
+        return has_side_effects(declaration->length) ? new_evaluate(declaration->length) : new_block();
+    Stmt *test = new_block();
+    Expr *length = new_convert(declaration->length, integer_type(sizeof(long), false));
+    Expr *room = new_convert(new_long(array->room), length->type);
+    append_fault_if(lowering, test, new_binary(OP_GREATER, length, room), GPCC_FAULT_LENGTH);
+    lowering->flags |= GPCC_STOPS;
+    return test;
+}
+
 static void rewrite_stmt(Rewrite *rewrite, Stmt *statement)
 {
     if (!statement)
@@ -158,8 +174,7 @@ static void rewrite_stmt(Rewrite *rewrite, Stmt *statement)
     rewrite_stmt(rewrite, statement->body);
     rewrite_stmt(rewrite, statement->otherwise);
     if (statement->length) {
-        const bool is_needed = has_side_effects(statement->length);
-        *statement = is_needed ? *new_evaluate(statement->length) : *new_block();
+        *statement = *rest_of_declaration(rewrite, statement);
     } else if (statement->kind == STMT_DECLARE && map_get(&rewrite->local_arrays, statement->variable)) {
         Expr *place = new_reference(statement->variable);
         rewrite_expr(rewrite, place);

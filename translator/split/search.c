@@ -173,7 +173,7 @@ static bool judge_write(Search *search, const Touch *write, bool is_kept)
     const Variable *variable = write->kind == PLACE_VARIABLE ? write->variable : NULL;
     if (variable && map_get(&loop->is_own, variable))
         return true;
-    const bool is_plain = can_be_shadowed(loop, write);
+    const bool is_plain = variable && can_be_shadowed(loop, write);
     if (is_plain && list_contains(&search->flags, variable)) {
         list_add_unique(&search->compared, variable);
         return is_truth(loop, variable);
