@@ -1,14 +1,14 @@
-// A few very long sums get a block each, though the threads of one row would be side by side.
+// A few very long sums get a block each, though threads would be side by side in the rows that they point to.
 // RUN: %gpcc -fgp-info -c %s -o %t.o 2>&1 | FileCheck %s
 // RUN: %agree --exact %s
 #include <stdio.h>
 
-static int weight[5000][6], result[6];
+static int cells[5000][6], *weight[5000], result[6];
 
 int main(void)
 {
     for (int i = 0; i < 5000 * 6; i++)
-        weight[i / 6][i % 6] = i % 13;
+        cells[i / 6][i % 6] = i % 13, weight[i / 6] = cells[i / 6];
 #pragma gp offload
     // CHECK: :[[@LINE+1]]:5: remark: each iteration gets a subgroup or a block of threads, to share out 'in'
     for (int out = 0; out < 6; out++) {

@@ -10,7 +10,7 @@
 #include "target/device.h"
 #include "target/interface.h"
 
-static Expr *copies_member(Lowering *lowering, const Array *array, const char *name)
+Expr *copies_member(Lowering *lowering, const Array *array, const char *name)
 {
     return new_member(argument_reference(lowering, ARGUMENT_COPIES, array),
                       device_field(copies_type(), name));
@@ -34,7 +34,7 @@ static Stmt *loop_over_own_copy(Lowering *lowering, const char *name, Expr *coun
                                 count, new_convert(lane_count(lowering), long_type()));
 }
 
-static Expr *copy_base(Lowering *lowering, const Array *array, Expr *thread)
+Expr *copy_base(Lowering *lowering, const Array *array, Expr *thread)
 {
     return new_offset(copies_member(lowering, array, "first"),
                       new_binary(OP_MULTIPLY, thread, copies_member(lowering, array, "stride")));
@@ -130,9 +130,11 @@ void choose_scratch(Lowering *lowering, const ChainLoop *chain_loop, Stmt *block
         return;
     Stmt *last = new_block();
     FOR_EACH (const Array, array, lowering->offload->arrays)
-        if (array->group && array->group->use == USE_SCRATCH && array->group->scratch == SCRATCH_LAST)
+        if (array->group && array->group->use == USE_SCRATCH && array->group->scratch == SCRATCH_LAST) {
             append_assign(last, new_reference(map_get(&lowering->thread.own, array->object)),
                           argument_reference(lowering, ARGUMENT_DEVICE, array));
+            end_interleaving(lowering, array, last);
+        }
     if (last->children.count > 0)
         append_stmt(block, new_if(lowering->mapping.is_last, last));
 }

@@ -8,9 +8,9 @@
 #include "lower/lowering.h"
 #include "support/arena.h"
 #include "support/intern.h"
+#include "target/device.h"
 
 enum {
-    WARP_LANES = 32,
     LOADS_IN_FLIGHT = 8
 };
 
@@ -226,9 +226,9 @@ static Stmt *unrolled(const Lowering *lowering, Stmt *loop)
     if (has_fixed_width(lowering->lanes.plan) || loop->step->kind != EXPR_UPDATE)
         return loop;
     Stmt *in_warp = copy_stmt(loop, &(Map){0});
-    in_warp->step->operands[1] = new_int(WARP_LANES);
+    in_warp->step->operands[1] = new_int(SUBGROUP_WIDTH);
     loop->unroll = LOADS_IN_FLIGHT / 4;
-    Stmt *choice = new_if(new_binary(OP_EQUAL, lane_count(lowering), new_int(WARP_LANES)), new_block());
+    Stmt *choice = new_if(new_binary(OP_EQUAL, lane_count(lowering), new_int(SUBGROUP_WIDTH)), new_block());
     choice->otherwise = new_block();
     append_stmt(choice->body, in_warp);
     append_stmt(choice->otherwise, loop);

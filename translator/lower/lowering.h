@@ -212,7 +212,16 @@ Expr *is_out_of_range(const Expr *value, bool is_product);
 /* Makes it a fault if that may have happened to this element of the group. */
 void append_range_test(Lowering *lowering, Stmt *block, const Group *group, const Expr *element);
 
+/* interleaving.c */
+/* For a kernel with a thread for each iteration; after lower_memory. */
+void interleave_copies(Lowering *lowering);
+/* Once the thread has turned to the array itself, which is in one piece. */
+void end_interleaving(const Lowering *lowering, const Array *array, Stmt *block);
+
 /* copies.c */
+Expr *copies_member(Lowering *lowering, const Array *array, const char *name);
+/* That thread's version of the array's base. */
+Expr *copy_base(Lowering *lowering, const Array *array, Expr *thread);
 void declare_copies(Lowering *lowering);
 void stamp_scratch_writes(Lowering *lowering);
 /* At the top of the body of each chain loop in turn: the last iteration of all uses the array itself. */

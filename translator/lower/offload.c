@@ -5,6 +5,7 @@
 #include "lower/costs.h"
 #include "lower/lowering.h"
 #include "lower/unaligned.h"
+#include "schedule/mapping/short_axis.h"
 #include "support/arena.h"
 #include "support/intern.h"
 #include "symbolic/host_value.h"
@@ -217,6 +218,7 @@ static Variable *lower_statements(Lowering *lowering)
 {
     copy_nest(lowering);
     lower_stops(lowering);
+    const bool may_end_program = (lowering->flags & GPCC_STOPS) != 0;
     declare_copies(lowering);
     declare_cells(lowering);
     if (lowering->nest->effects.prints) {
@@ -233,7 +235,7 @@ static Variable *lower_statements(Lowering *lowering)
     Variable *mine = lower_results(lowering);
     if (lowering->nest->code.is_search)
         lowering->flags |= GPCC_SEARCHES | GPCC_MAY_FAULT;
-    if (lowering->flags & (GPCC_STOPS | GPCC_SEARCHES))
+    if (may_end_program || lowering->nest->code.is_search)
         guard_speculation(lowering);
     note_math_errors(lowering);
     return mine;
@@ -304,8 +306,10 @@ static Procedure *main_procedure(Offload *offload, bool is_for_host)
     }
     lowering->keeps_loops = true;
     Variable *mine = lower_statements(lowering);
-    if (!is_for_host)
+    if (!is_for_host) {
+        interleave_copies(lowering);
         defer_checks(lowering);
+    }
     lower_levels(lowering);
     if (!is_for_host)
         unroll_along_x(lowering);

@@ -16,7 +16,6 @@
 
 enum {
     NARROW_COUNT = 1 << 26,
-    WARP_THREADS = 32,
     TINY_COUNT = 4,      /* a loop this short is better unrolled */
     ENOUGH_THREADS = 512 /* for an inner level to be worth more than the marked one */
 };
@@ -181,30 +180,6 @@ static void assign_axes(Plan *plan)
         chain_loop->axis = others.count - chain_loop_index;
     while (((const ChainLoop *)list_last(&plan->chain))->axis < 0)
         plan->chain.count--;
-}
-
-Plan *fold_short_axis(const Plan *plan)
-{
-    const ChainLoop *last = list_last(&plan->chain);
-    const int count = plan->chain.count;
-    if (count < 2 || last->axis != 0 || !last->level->has_fixed_count || !is_constant(last->level->count) ||
-        constant_term(last->level->count) >= WARP_THREADS || is_tiny(last) || has_block_clause(plan) ||
-        !((const ChainLoop *)plan->chain.items[count - 2])->is_parallel)
-        return NULL;
-    Plan *folded = arena_copy(plan, sizeof *plan);
-    folded->chain = (List){0};
-    List others = {0};
-    FOR_EACH (const ChainLoop, chain_loop, plan->chain) {
-        ChainLoop *copy = arena_copy(chain_loop, sizeof *chain_loop);
-        copy->axis = chain_loop_index >= count - 2 ? 0 : -1;
-        copy->inner_count = chain_loop_index == count - 2 ? constant_term(last->level->count) : 0;
-        list_append(&folded->chain, copy);
-        if (copy->axis < 0 && chain_loop->axis >= 0)
-            list_append(&others, copy);
-    }
-    FOR_EACH (ChainLoop, chain_loop, others)
-        chain_loop->axis = others.count - chain_loop_index;
-    return folded;
 }
 
 Plan *begin_plan(Nest *nest, const Directive *directive)

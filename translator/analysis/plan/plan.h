@@ -137,10 +137,6 @@ typedef struct {
 /* Of Plan; the last one applies always. If there is none, the nest's refusal says why. */
 List plan_nest(Nest *nest, const Directive *directive);
 
-/* A copy of the plan in which its last two chain loops share the axis x; NULL unless the last would leave
-   threads of a warp idle. */
-Plan *fold_short_axis(const Plan *plan);
-
 /* Says under -fgp-info what was inferred. */
 void remark_on_mapping(const Plan *plan);
 void remark_on_sharing(const Plan *plan);

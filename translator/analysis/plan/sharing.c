@@ -222,7 +222,9 @@ static bool is_written_alike(const Group *group, const Level *level)
             if (symbol->sources & level->counter->sources)
                 return false;
     }
-    return group->object->kind != OBJECT_REACHED && group->writes.count > 0;
+    /* Threads may well store one constant to one place. */
+    const bool only_flags = group->writes.count == group->accesses.count && stores_one_value(group);
+    return group->object->kind != OBJECT_REACHED && !only_flags;
 }
 
 static bool classify_array(Plan *plan, const Syntax *syntax, Group *group, const Level *level)
@@ -231,7 +233,7 @@ static bool classify_array(Plan *plan, const Syntax *syntax, Group *group, const
     const bool is_declared = find_clause(plan, CLAUSE_PRIVATE, group->object->name) != NULL;
     if (is_declared && try_scratch(plan, group))
         return true;
-    if (is_root && is_written_alike(group, level) &&
+    if (is_root && group->writes.count > 0 && is_written_alike(group, level) &&
         (try_array_reduction(plan, syntax, group, level) || try_scratch(plan, group)))
         return true;
     const Conflict conflict = test_group(group, (Question){level, 0});
