@@ -234,6 +234,8 @@ Phrase intrinsic_phrase(Printer *printer, const Expr *expr)
         return helper_call(printer, format("gp::reduce<%s>", define_function(printer, expr->function)), expr);
     case INTRINSIC_BARRIER:
         return postfix("__syncthreads()");
+    case INTRINSIC_ALL_ARRIVE:
+        return postfix(format("gp::all_arrive(%s)", argument(converted(printer, expr->operands[0]))));
     case INTRINSIC_LANE_BARRIER:
         return postfix(format("gp::wait_for_lanes(%s)", argument(converted(printer, expr->operands[0]))));
     case INTRINSIC_LANE_FOLD:

@@ -48,6 +48,7 @@ static const char *const intrinsic_names[] = {
     [INTRINSIC_LANE_FOLD] = "lane_fold",
     [INTRINSIC_FIRST_LANE] = "first_lane",
     [INTRINSIC_LANE_BARRIER] = "lane_barrier",
+    [INTRINSIC_ALL_ARRIVE] = "all_arrive",
     [INTRINSIC_SHARED_MEMORY] = "shared_memory",
     [INTRINSIC_GATHER] = "gather",
     [INTRINSIC_REPORT_MISS] = "report_miss",

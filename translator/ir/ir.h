@@ -113,6 +113,7 @@ typedef enum {
                                 result. 'width' is a power of two; above 32, it is the size of the block. */
     INTRINSIC_FIRST_LANE,    /* (value, width): likewise, the value that the first of them has */
     INTRINSIC_LANE_BARRIER,  /* (width): void; waits for the lanes, whose writes can then be read */
+    INTRINSIC_ALL_ARRIVE,    /* (width): int; the same, and tells whether none of them has ended */
     INTRINSIC_SHARED_MEMORY, /* (): char *; the part of it whose size the launch sets */
     INTRINSIC_GATHER,        /* (pointer, bounds, address of an int): *pointer; if that is outside, zero, and
                                 the int becomes the array's number */

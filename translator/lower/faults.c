@@ -30,7 +30,7 @@ void append_fault_if(Lowering *lowering, Stmt *block, Expr *condition, int kind)
     append_stmt(append_if(block, condition), new_evaluate(new_fault(lowering, kind)));
 }
 
-void append_stop_after_fault(Lowering *lowering, Stmt *block)
+static void append_stop_after_fault(Lowering *lowering, Stmt *block)
 {
     List operands = {0};
     list_append(&operands, argument_reference(lowering, ARGUMENT_STATUS, NULL));

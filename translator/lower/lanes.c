@@ -8,7 +8,6 @@
 #include "lower/lowering.h"
 #include "support/arena.h"
 #include "support/intern.h"
-#include "target/device.h"
 
 enum {
     LOADS_IN_FLIGHT = 8
@@ -48,23 +47,35 @@ static Expr *fold_lanes(const Lowering *lowering, Operator op, Expr *value)
     return fold;
 }
 
+static bool holds_only_reals(const Type *type)
+{
+    type = innermost_element(type);
+    FOR_EACH (const Field, field, type->fields)
+        if (!holds_only_reals(field->type))
+            return false;
+    return type->kind == TYPE_REAL || type->kind == TYPE_COMPLEX || type->kind == TYPE_RECORD;
+}
+
 static bool may_steer_by_common_array(const Lowering *lowering)
 {
     FOR_EACH (const Object, object, lowering->lanes.plan->common)
         FOR_EACH (const Access, access, object->accesses)
-            if (!access->is_write && access->type->kind != TYPE_REAL && access->type->kind != TYPE_COMPLEX)
+            if (!access->is_write && !holds_only_reals(access->type))
                 return true;
     return false;
 }
 
+/* A lane that has stopped leaves its elements unset, and such a subscript could be anything. So the others
+   stop too. */
 static void append_lane_barrier(Lowering *lowering, Stmt *block)
 {
-    Expr *barrier = new_expr(EXPR_INTRINSIC, void_type(), 1, lane_count(lowering));
-    barrier->intrinsic = INTRINSIC_LANE_BARRIER;
-    append_stmt(block, new_evaluate(barrier));
-    /* A lane that has stopped leaves its elements unset, and such a subscript could be anything. */
-    if ((lowering->flags & GPCC_MAY_FAULT) && may_steer_by_common_array(lowering))
-        append_stop_after_fault(lowering, block);
+    const bool counts = (lowering->flags & GPCC_MAY_FAULT) && may_steer_by_common_array(lowering);
+    Expr *barrier = new_expr(EXPR_INTRINSIC, counts ? int_type() : void_type(), 1, lane_count(lowering));
+    barrier->intrinsic = counts ? INTRINSIC_ALL_ARRIVE : INTRINSIC_LANE_BARRIER;
+    if (counts)
+        append_fault_if(lowering, block, new_unary(OP_NOT, barrier), GPCC_FAULT_STALE);
+    else
+        append_stmt(block, new_evaluate(barrier));
 }
 
 static Expr *is_first_lane(const Lowering *lowering)
@@ -217,24 +228,6 @@ static Stmt *second_run(Lowering *lowering, const LaneLoop *shared, Stmt *start)
     return again;
 }
 
-/* The last rows to finish have the card to themselves, and need many loads under way to use it. Unrolling a
-   loop whose step is not a constant takes a division, which short rows do not repay: they get a version for
-   one warp. */
-static Stmt *unrolled(const Lowering *lowering, Stmt *loop)
-{
-    loop->unroll = LOADS_IN_FLIGHT;
-    if (has_fixed_width(lowering->lanes.plan) || loop->step->kind != EXPR_UPDATE)
-        return loop;
-    Stmt *in_warp = copy_stmt(loop, &(Map){0});
-    in_warp->step->operands[1] = new_int(SUBGROUP_WIDTH);
-    loop->unroll = LOADS_IN_FLIGHT / 4;
-    Stmt *choice = new_if(new_binary(OP_EQUAL, lane_count(lowering), new_int(SUBGROUP_WIDTH)), new_block());
-    choice->otherwise = new_block();
-    append_stmt(choice->body, in_warp);
-    append_stmt(choice->otherwise, loop);
-    return choice;
-}
-
 static void lower_shared_loop(Lowering *lowering, const Phase *phase)
 {
     const LaneLoop *shared = phase->loop;
@@ -267,9 +260,11 @@ static void lower_shared_loop(Lowering *lowering, const Phase *phase)
     /* The first clause may set a variable that is folded, so the frame goes inside it. */
     Stmt *whole = new_block();
     list_extend(&whole->children, &frame.before->children);
-    const bool is_row = lowering->mapping.is_narrow && lowering->lanes.plan->common.count == 0 &&
-                        is_light(lowering, shared->level);
-    append_stmt(whole, is_row ? unrolled(lowering, loop) : loop);
+    /* The last rows to finish have the card to themselves, and need many loads under way to use it. */
+    if (lowering->mapping.is_narrow && lowering->lanes.plan->common.count == 0 &&
+        is_light(lowering, shared->level))
+        loop->unroll = LOADS_IN_FLIGHT;
+    append_stmt(whole, loop);
     list_extend(&whole->children, &frame.after->children);
     Stmt *block = copy_of(lowering, shared->level->loop);
     block->children.items[list_find(&block->children, loop)] = whole;

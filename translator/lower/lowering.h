@@ -174,8 +174,6 @@ void append_fault_if(Lowering *lowering, Stmt *block, Expr *condition, int kind)
 void lower_stops(Lowering *lowering);
 /* After lower_memory: a loop that would run past its capacity is a fault. */
 void test_capacities(Lowering *lowering);
-/* Ends the thread if another has faulted. */
-void append_stop_after_fault(Lowering *lowering, Stmt *block);
 /* Keeps a thread from hanging or crashing on values that the original loop would never have met: stale ones
    in a trial, or those past an iteration that stops the program or ends a search. After lower_memory. */
 void guard_speculation(Lowering *lowering);

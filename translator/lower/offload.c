@@ -337,13 +337,8 @@ static Procedure *ordered_procedure(Offload *offload, bool is_for_host)
     return finish_procedure(lowering, offload->name, mine);
 }
 
-static Procedure *kernel_with_lanes(Offload *offload)
+static Procedure *lower_with_lanes(Offload *offload, const Lanes *lanes, const char *suffix)
 {
-    const Lanes *lanes = offload->plan->nest->rules.has_short_loops || walks_down_columns(offload->plan)
-                             ? NULL
-                             : plan_lanes(offload->plan);
-    if (!lanes)
-        return NULL;
     Lowering *lowering = new_lowering(offload, false);
     lowering->lanes.plan = lanes;
     lowering->keeps_loops = true;
@@ -356,10 +351,34 @@ static Procedure *kernel_with_lanes(Offload *offload)
     lower_lanes(lowering);
     defer_checks(lowering);
     lower_levels(lowering);
-    Procedure *kernel = finish_procedure(lowering, format("%s_lanes", offload->name), mine);
-    offload->lanes = lanes;
+    Procedure *kernel = finish_procedure(lowering, format("%s_%s", offload->name, suffix), mine);
     kernel->when = both(lanes->when, are_apart);
     return kernel;
+}
+
+static Procedure *kernel_with_lanes(Offload *offload)
+{
+    const Lanes *lanes = offload->plan->nest->rules.has_short_loops || walks_down_columns(offload->plan)
+                             ? NULL
+                             : plan_lanes(offload->plan);
+    if (!lanes)
+        return NULL;
+    Lanes *usual = arena_copy(lanes, sizeof *lanes);
+    if (lanes->when_wider && lanes->when_wider != always())
+        usual->most = usual->fewest;
+    Procedure *kernel = lower_with_lanes(offload, usual, "lanes");
+    offload->lanes = kernel ? lanes : NULL;
+    return kernel;
+}
+
+static void add_wider_lanes(Offload *offload)
+{
+    const Condition *when = offload->lanes ? offload->lanes->when_wider : NULL;
+    if (!when || when == always() || when == never())
+        return;
+    Procedure *kernel = lower_with_lanes(offload, offload->lanes, "wide_lanes");
+    kernel->when = both(kernel->when, when);
+    list_append(&offload->kernels, kernel);
 }
 
 static Procedure *kernel_with_tiles(Offload *offload, TilePurpose purpose)
@@ -452,7 +471,7 @@ static Procedure *kernel_with_patches(Offload *offload)
     return kernel;
 }
 
-/* At most one, since each kernel adds to the time that a build takes. */
+/* At most one kind, since each kernel adds to the time that a build takes. */
 static void add_variant(Offload *offload)
 {
     static Procedure *(*const builders[])(Offload *) = {
@@ -471,6 +490,7 @@ static void add_variant(Offload *offload)
     } else if (variant) {
         list_append(&offload->kernels, variant);
     }
+    add_wider_lanes(offload);
 }
 
 static void add_procedures(Offload *offload, bool is_for_host, List *procedures)

@@ -42,7 +42,7 @@ typedef struct {
     Polynomial extents[3]; /* a task's count is the first */
     int window_axis;
     Polynomial waves; /* with GPCC_IN_WAVES */
-    /* Of a variant: it takes the place of the first kernel when this holds. */
+    /* Of a variant: it takes the place of the first kernel when this holds, unless a later one does. */
     const Condition *when;
     int block[3];    /* the only shape that it works with, or zeros */
     List techniques; /* of phrases, for a remark */
@@ -79,7 +79,7 @@ typedef struct {
     const char *name;
     List arrays, aliases;
     Map array_of;        /* from an Object, and from the Variable of its base */
-    List kernels, tasks; /* of Procedure; a variant of the first kernel may come last */
+    List kernels, tasks; /* of Procedure; variants of the first kernel come last */
     TrialProcedure device_trial, host_trial;
     Variant variant;
     const Lanes *lanes; /* with VARIANT_LANES */

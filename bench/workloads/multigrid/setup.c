@@ -1,4 +1,5 @@
 /* Random sources on a square, in rows that are allocated one by one. */
+#include <stdlib.h>
 #include <string.h>
 
 #include "harness.h"
@@ -7,19 +8,26 @@
 static long n;
 static double **source, **field;
 
+/* There are too many of them for the harness to pin. */
+static double *new_row(void)
+{
+    double *row = calloc(n, sizeof *row);
+    if (!row)
+        abort();
+    return row;
+}
+
 void prepare_workload(long size)
 {
     n = size;
     source = host_array(n, sizeof *source);
     field = host_array(n, sizeof *field);
     for (long y = 0; y < n; y++)
-        source[y] = host_array(n, sizeof **source);
+        source[y] = new_row();
     for (long y = 0; y < n; y++) {
-        field[y] = host_array(n, sizeof **field);
-        for (long x = 0; x < n; x++) {
+        field[y] = new_row();
+        for (long x = 0; x < n; x++)
             source[y][x] = scramble(y * n + x) % 1024 / 1024.0;
-            field[y][x] = 0;
-        }
     }
 }
 

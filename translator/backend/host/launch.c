@@ -56,16 +56,24 @@ static const char *task_text(Writer *writer, const Procedure *task, const char *
                   procedure_flags_text(task->flags), number_text(writer, task->extents[0]), parameters);
 }
 
+static int count_plain_kernels(const Offload *offload)
+{
+    int count = 0;
+    FOR_EACH (const Procedure, kernel, offload->kernels)
+        count += !kernel->when;
+    return count;
+}
+
 static void write_procedures(Writer *writer, const Offload *offload, const ProcedureNames *names)
 {
     List kernels = {0};
-    FOR_EACH (const Procedure, kernel, offload->kernels)
-        list_append(&kernels, format("%s,", kernel_text(writer, kernel,
-                                                        format("gpcc_kernel_parameters_%d", kernel_index))));
-    /* A variant is followed by the same kernels as the first. */
-    for (int i = 1; ((const Procedure *)list_last(&offload->kernels))->when && i + 1 < offload->kernels.count;
-         i++)
-        list_append(&kernels, kernels.items[i]);
+    FOR_EACH (const Procedure, kernel, offload->kernels) {
+        const char *table = format("gpcc_kernel_parameters_%d", kernel_index);
+        list_append(&kernels, format("%s,", kernel_text(writer, kernel, table)));
+        /* A variant is followed by the same kernels as the first. */
+        for (int i = 1; kernel->when && i < count_plain_kernels(offload); i++)
+            list_append(&kernels, kernels.items[i]);
+    }
     List tasks = {0};
     FOR_EACH (const Procedure, task, offload->tasks)
         list_append(&tasks, format("%s,", task_text(writer, task, names->tasks.items[task_index],
@@ -100,19 +108,19 @@ static void set_waves(Writer *writer, const char *member, const Procedure *proce
 
 static void choose_kernels(Writer *writer, const Offload *offload)
 {
-    const Procedure *last = list_last(&offload->kernels);
-    const int plain_count = offload->kernels.count - (last->when != NULL);
+    const int plain_count = count_plain_kernels(offload);
     set_table(writer, "device", "kernels", "kernel", plain_count);
     set_block(writer, offload->kernels.items[0]);
-    if (!last->when)
-        return;
-    const char *applies = value_text(writer, host_condition(last->when));
-    text_line(&writer->body, "if (%s) {", applies);
-    writer->body.indent++;
-    set(writer, "device.kernels", format("gpcc_kernels + %d", plain_count));
-    set_block(writer, last);
-    writer->body.indent--;
-    text_line(&writer->body, "}");
+    for (int i = plain_count; i < offload->kernels.count; i++) {
+        const Procedure *variant = offload->kernels.items[i];
+        const char *applies = value_text(writer, host_condition(variant->when));
+        text_line(&writer->body, "if (%s) {", applies);
+        writer->body.indent++;
+        set(writer, "device.kernels", format("gpcc_kernels + %d", (i - plain_count + 1) * plain_count));
+        set_block(writer, variant);
+        writer->body.indent--;
+        text_line(&writer->body, "}");
+    }
 }
 
 void write_unless(Writer *writer, const Expr *holds, const char *statement)

@@ -34,6 +34,9 @@ enum {
     /* With fewer threads most of a card idles, so lanes pay even if they waste work. */
     FEW_ITERATIONS = 1 << 13,
     LEAST_SPEEDUP = 4,
+    /* Light rows get more than a subgroup each only if they are this few and this long. */
+    FEW_ROWS = 1 << 11,
+    LONG_ROW = 1 << 9,
     LONG_SUM = 1 << 12 /* for the sake of threads alone, no shorter sum of reals is regrouped */
 };
 
@@ -276,13 +279,13 @@ static const Condition *when_long(const LaneSearch *search, const LaneLoop *loop
     return measured ? measured : always();
 }
 
-static const Condition *when_iterations_are_few(const Plan *plan)
+static const Condition *when_iterations_are_few(const Plan *plan, long most)
 {
     Polynomial iterations = constant(1);
     FOR_EACH (const ChainLoop, chain_loop, plan->chain)
         if (chain_loop->axis >= 0)
             iterations = product_of(iterations, chain_loop->extent);
-    return not_negative(subtract(constant(FEW_ITERATIONS), iterations));
+    return not_negative(subtract(constant(most), iterations));
 }
 
 static const Condition *when_lanes_pay(const LaneSearch *search, Option option, double width)
@@ -303,12 +306,17 @@ static const Condition *when_lanes_pay(const LaneSearch *search, Option option, 
     }
     const LaneLoop *heaviest = heaviest_loop(search, &option.loops);
     const bool is_light = !has_loop_inside(search->nest, heaviest->level) && !has_work_arrays;
-    if (option.cost < alone && alone > operations)
+    if (option.cost < alone && alone > operations) {
+        Lanes *lanes = search->lanes;
+        if (is_light && !are_equal(lanes->fewest, lanes->most))
+            lanes->when_wider =
+                both(when_iterations_are_few(search->plan, FEW_ROWS), when_long(search, heaviest, LONG_ROW));
         return is_light ? when_long(search, heaviest, SHORTEST_ROW) : always();
+    }
     if (option.cost / width * LEAST_SPEEDUP > operations)
         return never();
     const long least = regroups_reals(&option.loops) ? LONG_SUM : is_light ? SHORTEST_ROW : SHORTEST_LOOP;
-    return both(when_iterations_are_few(search->plan), when_long(search, heaviest, least));
+    return both(when_iterations_are_few(search->plan, FEW_ITERATIONS), when_long(search, heaviest, least));
 }
 
 bool choose_lane_loops(LaneSearch *search)

@@ -399,7 +399,7 @@ const LaneLoop *examine_pair(LaneSearch *search, Level *level)
     const LaneLoop *inner = next ? examine_loop(search, next) : NULL;
     if (!inner || inner->folds.count > 0 || !may_repeat_start(search, outer, inner))
         return NULL;
-    const Expr *limit = inner->has_bound ? NULL : limit_of(search, next, level);
+    const Expr *limit = next->has_fixed_count ? NULL : limit_of(search, next, level);
     if (!inner->has_bound && !limit)
         return NULL;
     LaneLoop *pair = arena_copy(outer, sizeof *outer);

@@ -34,7 +34,7 @@ typedef struct LaneLoop {
     List own;                     /* of Object: those that each of its iterations has to itself */
     const Condition *when;        /* invariant: its iterations are independent */
     List restored;                /* of Datum: what the loop needs as it was, to run again */
-    const Expr *inner_limit;      /* if the inner loop has no bound: a variable that tells how long it is */
+    const Expr *inner_limit; /* a variable that tells how long the inner loop is, if that varies; or NULL */
     bool has_bound;
     Polynomial bound; /* invariant; at least its count */
 } LaneLoop;
@@ -56,7 +56,10 @@ typedef struct {
     List phases;             /* of Phase */
     List common;             /* of Object: work arrays of which an iteration's lanes have one copy together */
     Polynomial fewest, most; /* as in struct gpcc_lanes */
-    bool is_narrow;          /* an int can count each shared loop */
+    /* If not NULL, the loops are so light that a kernel for just the fewest lanes is faster, unless this
+     * holds. */
+    const Condition *when_wider;
+    bool is_narrow; /* an int can count each shared loop */
 } Lanes;
 
 bool may_run_again(const LaneLoop *loop);

@@ -30,6 +30,17 @@ __device__ __forceinline__ void wait_for_lanes(unsigned width)
         __syncwarp(lane_mask(width));
 }
 
+//@ all_arrive
+// A thread that has ended holds up no barrier, and has no vote.
+__device__ __forceinline__ bool all_arrive(unsigned width)
+{
+    if (width > 32)
+        return __syncthreads_count(1) == width;
+    unsigned mask = lane_mask(width);
+    __syncwarp(mask);
+    return __ballot_sync(mask, 1) == mask;
+}
+
 //@ fold_lanes
 // Every lane gets the fold of all their values.
 template <class Operation, class T>
