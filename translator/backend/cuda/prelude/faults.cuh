@@ -107,7 +107,7 @@ __device__ __forceinline__ T *on_device(T *pointer, map_t map, long array, statu
 __device__ inline void report_math_error(unsigned long long note, status_t status)
 {
     gpcc_math_errors *errors = status.math_errors;
-    if (blockIdx.x == 0 && threadIdx.x == 0 && (blockIdx.y | blockIdx.z | threadIdx.y | threadIdx.z) == 0)
+    if (block_rank() == 0 && rank_in_block() == 0)
         errors->launches[1 - status.turn] = errors->launches[status.turn] + 1;
     if (note == 0)
         return;
