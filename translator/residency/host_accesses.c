@@ -197,8 +197,8 @@ static void instrument(HostPlanner *planner, Stmt *statement, bool may_copy, Act
         return;
     }
     HostAccess *access = &action->access;
-    access->touches = find_touches(nest, planner->roles->exposure,
-                                   (TouchOptions){is_repeated, planner->time_loops > 0, false});
+    access->touches =
+        find_touches(planner, nest, (TouchOptions){is_repeated, planner->time_loops > 0, false});
     access->is_repeated = is_repeated && access->touches;
     access->needs_copies = access->is_repeated && changes_variables_midway(&nodes, &calls, false);
     access->heap_calls = heap_calls_in(&nodes);
@@ -245,7 +245,7 @@ static bool plan_bulk_copy(HostPlanner *planner, const Expr *expr)
     if (nest->refusal.reason)
         return false;
     const HostAccess access = {
-        .touches = find_touches(nest, roles->exposure, (TouchOptions){false, planner->time_loops > 0, false}),
+        .touches = find_touches(planner, nest, (TouchOptions){false, planner->time_loops > 0, false}),
         .heap_calls = heap_calls_in(&nodes),
     };
     add_action(planner, (Action){.kind = ACTION_BULK_COPY, .expr = expr, .call = call, .access = access});

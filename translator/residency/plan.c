@@ -80,7 +80,7 @@ static bool plan_whole_loop(HostPlanner *planner, Stmt *loop, const Nodes *nodes
         return false;
     const TouchOptions options = {false, planner->time_loops > 0, !planner->is_in_short_loop};
     Action action = {.kind = ACTION_WHOLE_LOOP, .statement = loop};
-    action.access.touches = find_touches(nest, planner->roles->exposure, options);
+    action.access.touches = find_touches(planner, nest, options);
     if (!action.access.touches || !action.access.touches->scattered) {
         action.access.heap_calls = heap_calls_in(nodes);
         add_action(planner, action);

@@ -13,6 +13,7 @@
 typedef struct {
     const Nest *nest;
     Offload memory;    /* only its arrays are set, and there may be none */
+    bool is_whole;     /* its boxes are whole static variables, whatever the code's own values are */
     bool uses_outside; /* it sleeps, or uses a file */
     /* A loop that goes where its data says: if it turns out short, its statements report for themselves. */
     const Level *scattered;

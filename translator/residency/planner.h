@@ -12,6 +12,7 @@ typedef struct {
     Map is_planned; /* of Stmt: the offloaded loops that have an action */
     const Function *function;
     int time_loops;        /* around the code at hand: host loops that hold offloaded ones */
+    int touch_count;       /* in the unit so far */
     bool is_in_short_loop; /* its statements report only where the loop as a whole has declined to */
     bool has_landing;      /* the unit calls setjmp or its like */
     bool is_ending_main;   /* the function is 'main', and leaving it ends the program */
@@ -40,7 +41,7 @@ typedef struct {
 /* Whether a host access for the nest might cover a whole array, though it touches little of it. */
 bool is_coarse(const Nest *nest, const Exposure *exposure);
 /* NULL if the runtime need not hear of the nest. */
-const Touches *find_touches(const Nest *nest, const Exposure *exposure, TouchOptions options);
+const Touches *find_touches(HostPlanner *planner, const Nest *nest, TouchOptions options);
 
 /* observers.c */
 /* Whether other code may run, though the statement goes on. */

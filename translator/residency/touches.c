@@ -10,6 +10,7 @@
 
 enum {
     REMARKABLE_BYTES = 256,
+    EXACT_TOUCHES = 200, /* in one unit; each takes gcc about 8 ms */
     LONGEST_TEXT = 4096,
     SCATTERED_BYTES = 64 << 10 /* fetching less takes no longer than fetching a few elements one by one */
 };
@@ -199,8 +200,36 @@ static bool calls_interposable(const Nest *nest)
     return false;
 }
 
-const Touches *find_touches(const Nest *nest, const Exposure *exposure, TouchOptions options)
+static bool has_only_small_statics(const Offload *memory)
 {
+    FOR_EACH (const Array, array, memory->arrays) {
+        const Variable *variable = array->object->kind == OBJECT_VARIABLE ? array->object->variable : NULL;
+        if (!variable || !variable->is_defined || variable->type->kind == TYPE_RECORD ||
+            variable->type->size == 0 || variable->type->size > SCATTERED_BYTES)
+            return false;
+    }
+    return true;
+}
+
+/* A small array moves about as fast whole as in part, and then many statements can share one table. */
+static void widen_to_whole_variables(Touches *touches)
+{
+    touches->is_whole = true;
+    FOR_EACH (Array, array, touches->memory.arrays) {
+        Box whole = {.flags = GPCC_READ | GPCC_AT_MOST,
+                     .when = always(),
+                     .offset = constant(0),
+                     .size = array->object->variable->type->size};
+        FOR_EACH (const Box, box, array->boxes)
+            whole.flags |= box->flags & GPCC_WRITE;
+        array->boxes = (List){0};
+        list_append(&array->boxes, arena_copy(&whole, sizeof whole));
+    }
+}
+
+const Touches *find_touches(HostPlanner *planner, const Nest *nest, TouchOptions options)
+{
+    const Exposure *exposure = planner->roles->exposure;
     Touches *touches = NEW(Touches);
     touches->nest = nest;
     Offload *memory = &touches->memory;
@@ -213,6 +242,10 @@ const Touches *find_touches(const Nest *nest, const Exposure *exposure, TouchOpt
         return touches->uses_outside || nest->effects.reads_clock || calls_interposable(nest) ? touches
                                                                                               : NULL;
 
+    if (++planner->touch_count > EXACT_TOUCHES && nest->guards.count == 0 && has_only_small_statics(memory)) {
+        widen_to_whole_variables(touches);
+        return touches;
+    }
     mark_texts(memory);
     const Level *scattered = options.may_decline ? scattered_loop(memory, nest, &kept) : NULL;
     const bool is_always_short =

@@ -1,5 +1,6 @@
 /* Writes the function that tells the runtime what a piece of host code touches. */
 #include "backend/host/scopes.h"
+#include "support/intern.h"
 
 /* An expression for what must happen first, whatever memory the nest touches; or NULL. */
 static const char *preparation(Glue *glue, const Touches *touches)
@@ -31,6 +32,23 @@ static bool computes_with_reals(const Writer *writer)
     return false;
 }
 
+/* Returns the name of a function of the site alone, which all statements with the same table share. */
+static const char *write_whole_touches(Glue *glue, const Touches *touches)
+{
+    const Interface none = {0};
+    Writer writer = {.glue = glue, .nest = touches->nest, .interface = &none, .body = {.indent = 1}};
+    const int count = write_descriptors(&writer, &touches->memory);
+    text_line(&writer.body, "gpcc_touch(gpcc_site, gpcc_arrays, gpcc_accesses, %d);", count);
+    const char *body = intern(text_string(&writer.body));
+    if (!map_get(&glue->is_declared, body)) {
+        const char *name = format("gpcc_touch_whole_%d", glue->site_count);
+        map_put(&glue->is_declared, body, name);
+        text_line(&glue->preamble, "static void %s(struct gpcc_site *) __attribute__((noinline));", name);
+        text_line(&glue->output, "\nstatic void %s(struct gpcc_site *gpcc_site)\n{\n%s}", name, body);
+    }
+    return map_get(&glue->is_declared, body);
+}
+
 TouchCall write_touches(Glue *glue, const Touches *touches)
 {
     if (!touches)
@@ -41,6 +59,11 @@ TouchCall write_touches(Glue *glue, const Touches *touches)
         return (TouchCall){"", first};
 
     forget_host_names(glue->printer);
+    if (touches->is_whole) {
+        const char *site = define_site(glue, nest->code.original->location, nest->code.function->name, false);
+        const char *call = format("%s(&%s)", write_whole_touches(glue, touches), site);
+        return (TouchCall){"", first ? format("%s, %s", first, call) : call};
+    }
     const Interface interface = find_interface(nest->code.original, NULL);
     Writer writer = {.glue = glue, .nest = nest, .interface = &interface, .body = {.indent = 1}};
     writer.site = define_site(glue, nest->code.original->location, nest->code.function->name, false);
