@@ -21,6 +21,9 @@ int main(void)
         sums[i] = sum + j;
         for (j = 0; j < 64; j++)
             totals[i] += a[i][j];
+        for (j = 0; j < 64; j++)
+            sum -= a[i][j];
+        totals[i] += sum;
     }
 #pragma gp offload
     for (int i = 0; i < 5; i++) {

@@ -207,19 +207,20 @@ static void append_broadcast(const Lowering *lowering, Stmt *block, Variable *va
                   among_lanes(lowering, INTRINSIC_FIRST_LANE, new_reference(variable)));
 }
 
-/* The first lane runs the loop as it was written. Appends to 'start' what that needs from before the first
- * run. */
+/* Runs the loop as it was written: in all lanes if it only sets variables, or else in the first. Appends to
+   'start' what that needs from before the first run. */
 static Stmt *second_run(Lowering *lowering, const LaneLoop *shared, Stmt *start)
 {
     Stmt *again = new_block();
-    append_lane_barrier(lowering, again);
-    Stmt *alone = append_if(again, is_first_lane(lowering));
+    if (shared->writes_memory)
+        append_lane_barrier(lowering, again);
+    Stmt *alone = shared->writes_memory ? append_if(again, is_first_lane(lowering)) : again;
     FOR_EACH (const Datum, datum, shared->restored) {
         Variable *variable = variable_for(lowering, datum->group, datum->object);
         Variable *before = declare_in(start, format("%s_before", variable->name), new_reference(variable));
         append_assign(alone, new_reference(variable), new_reference(before));
         FOR_EACH (const Fold, fold, shared->folds)
-            if (list_contains(datum->accesses, fold->group.writes.items[0]))
+            if (shared->writes_memory && list_contains(datum->accesses, fold->group.writes.items[0]))
                 append_broadcast(lowering, again, variable);
     }
     Stmt *loop = copy_stmt(copy_of(lowering, shared->level->loop), &(Map){0});

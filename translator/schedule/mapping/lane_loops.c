@@ -249,6 +249,7 @@ static bool workspace_allows(const LaneSearch *search, LaneLoop *loop, const Dat
     }
     if (!type || !is_scalar(type)) {
         list_append(&loop->common, datum->object);
+        loop->writes_memory = true;
         return memory_allows(search, loop, datum);
     }
     Fold *fold = new_fold(datum->accesses, level);
@@ -265,6 +266,7 @@ static bool datum_allows(const LaneSearch *search, LaneLoop *loop, const Datum *
         return true;
     if (!datum->group && datum->object->declared_at >= whole.begin)
         return !has_device_copies(datum);
+    loop->writes_memory |= !is_workspace(datum);
     if (is_workspace(datum))
         return workspace_allows(search, loop, datum);
     if (datum->group->use == USE_SHARED)

@@ -16,7 +16,7 @@ typedef struct {
     const Group *cell;  /* the plan's group, if it is a private variable */
     bool is_in_memory;  /* one element of an array; otherwise a variable */
     const Stmt *choice; /* the 'if' of a running maximum or minimum; or NULL */
-    bool may_overflow;  /* if it is not finite, the first lane runs the loop again, in order */
+    bool may_overflow;  /* if it is not finite, the loop runs again, in order */
 } Fold;
 
 /* What the nest writes: a variable of its own, or a group of the plan. */
@@ -35,6 +35,7 @@ typedef struct LaneLoop {
     const Condition *when;        /* invariant: its iterations are independent */
     List restored;                /* of Datum: what the loop needs as it was, to run again */
     const Expr *inner_limit; /* a variable that tells how long the inner loop is, if that varies; or NULL */
+    bool writes_memory;      /* and not only what each lane has for itself */
     bool has_bound;
     Polynomial bound; /* invariant; at least its count */
 } LaneLoop;
