@@ -14,15 +14,18 @@ static bool has_handler_type(const Function *function)
     return function->result->kind == TYPE_VOID && first && first->type == int_type();
 }
 
-bool may_handle_signals(const Function *function)
+bool uses_signal_flags(const Function *function)
 {
-    if (!has_handler_type(function))
-        return false;
-    const Nodes nodes = nodes_of_stmt(function->body);
+    const Nodes nodes = has_handler_type(function) ? nodes_of_stmt(function->body) : (Nodes){0};
     FOR_EACH (const Expr, expr, nodes.expressions)
         if (expr->is_volatile)
             return true;
-    return function->is_addressed;
+    return false;
+}
+
+bool may_handle_signals(const Function *function)
+{
+    return uses_signal_flags(function) || (has_handler_type(function) && function->is_addressed);
 }
 
 /* Adds all that the functions call in their units and the program, and returns the expressions of them all.
@@ -138,13 +141,19 @@ static List expressions_of(const Unit *unit)
     return add_callees(&functions, &(List){0});
 }
 
-const Function *find_reading_handler(const List *program)
+bool installs_handlers(const List *program)
 {
-    bool installs = false;
     FOR_EACH (const Unit, unit, *program) {
         const List expressions = expressions_of(unit);
-        installs |= calls_one_of(&expressions, installers);
+        if (calls_one_of(&expressions, installers))
+            return true;
     }
+    return false;
+}
+
+const Function *find_reading_handler(const List *program)
+{
+    const bool installs = installs_handlers(program);
     for (int i = 0; installs && i < program->count; i++) {
         const List expressions = expressions_of(program->items[i]);
         const List installed = installed_functions(program->items[i], &expressions, program);

@@ -6,6 +6,10 @@
 
 /* Whether it looks like a handler. One may interrupt the runtime, so it must not call it. */
 bool may_handle_signals(const Function *function);
+/* Whether it looks like one by more than its type and its having an address. */
+bool uses_signal_flags(const Function *function);
+/* Whether any of the units (of Unit) does. */
+bool installs_handlers(const List *program);
 /* A handler that the units (of Unit) install, and that may read or write an array; or NULL. */
 const Function *find_reading_handler(const List *program);
 void remark_on_handler(const Function *handler);

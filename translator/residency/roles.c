@@ -229,8 +229,8 @@ static void choose_members(Roles *roles)
         }
         if (map_get(&roles->is_instrumented, function)) {
             map_put(&roles->may_leave_data, function, function);
-        } else if ((is_entry || is_offered(roles, function)) && can_instrument(roles, function) &&
-                   !may_handle_signals(function)) {
+        } else if ((is_entry || (is_offered(roles, function) && !may_handle_signals(function))) &&
+                   can_instrument(roles, function)) {
             list_append(&roles->members, function);
         }
     }

@@ -21,11 +21,12 @@ enum {
 
 typedef struct {
     Program *program;
-    Roles roles;     /* only 'is_offloaded', 'offloads' and 'repeats', for all units at once */
-    List allocators; /* of Function: the runtime may call them */
-    Map states;      /* from Function to an unsigned */
-    List calls;      /* of Call: those that go through a pointer or to another file, in a scope */
-    Map call_at;     /* from Expr to Call */
+    Roles roles;       /* only 'is_offloaded', 'offloads' and 'repeats', for all units at once */
+    List allocators;   /* of Function: the runtime may call them */
+    Map states;        /* from Function to an unsigned */
+    List calls;        /* of Call: those that go through a pointer or to another file, in a scope */
+    Map call_at;       /* from Expr to Call */
+    bool has_handlers; /* without any, a 'void (int)' in a table is just a method */
 } Search;
 
 typedef struct {
@@ -192,8 +193,8 @@ static void make_entries(Search *search, const Call *call, Map *members)
     Program *program = search->program;
     FOR_EACH (const Function, target, *targets_of(&program->graph, call->expr->function)) {
         Part *owner = part_of(program, target);
-        if (!map_get(&search->states, target) ||
-            (may_handle_signals(target) && !map_get(&search->roles.offloads, target)))
+        const bool is_handler = search->has_handlers ? may_handle_signals(target) : uses_signal_flags(target);
+        if (!map_get(&search->states, target) || (is_handler && !map_get(&search->roles.offloads, target)))
             continue;
         add_facts(&owner->linkage, target, FACT_ENTRY | (call->state & IN_TIME_LOOP ? FACT_IN_TIME_LOOP : 0));
         if ((!owner->is_marked || (call->state & IN_TIME_LOOP)) &&
@@ -259,7 +260,7 @@ static void find_allocators(Search *search)
 
 void follow_time_loops(Program *program)
 {
-    Search search = {.program = program};
+    Search search = {.program = program, .has_handlers = installs_handlers(&program->graph.units)};
     FOR_EACH (const Part, part, program->parts) {
         const List loops = innermost_marked_loops(part->unit);
         FOR_EACH (const Stmt, loop, loops)
