@@ -18,7 +18,8 @@ __global__ void transform(const double2 *__restrict__ roots, double2 *samples, d
         double2 root = roots[start];
         double real = a.x - b.x, imaginary = a.y - b.y;
         work[side][start + own] = {a.x + b.x, a.y + b.y};
-        work[side][start + own + run] = {real * root.x - imaginary * root.y, real * root.y + imaginary * root.x};
+        work[side][start + own + run] = {real * root.x - imaginary * root.y,
+                                         real * root.y + imaginary * root.x};
         __syncthreads();
         a = work[side][own];
         b = work[side][own + HALF];

@@ -1,4 +1,5 @@
-/* A thread for each line. For the lines along x, each plane is transposed first, so that all accesses coalesce. */
+/* A thread for each line. For the lines along x, each plane is transposed first, so that all accesses
+ * coalesce. */
 #include "cuda_side.cuh"
 #include "workloads.h"
 

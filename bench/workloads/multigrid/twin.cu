@@ -78,7 +78,8 @@ void multigrid(int n, int cycles, double **source, double **field)
         int cells = side * side;
         levels.push_back({side, side == n ? upload_rows(n, source, flat) : device_zeros<double>(cells),
                           side == n ? upload_rows(n, field, flat) : device_zeros<double>(cells),
-                          device_zeros<double>(cells), dim3(blocks_for(side, WIDTH), blocks_for(side, HEIGHT))});
+                          device_zeros<double>(cells),
+                          dim3(blocks_for(side, WIDTH), blocks_for(side, HEIGHT))});
     }
     dim3 block(WIDTH, HEIGHT);
     auto smooth_twice = [&](const Level &level) {
