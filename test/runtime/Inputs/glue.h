@@ -93,8 +93,14 @@ static inline int run_step(struct Step step, void *to, void *from)
     struct gpcc_access accesses[4];
     struct gpcc_binding bindings[4] = {0};
     struct gpcc_launch launch = {bindings};
-    void *parameters[] = {&step, &bindings[0].device, &bindings[1].device, &launch.window_begin, &launch.window_end,
-                          &bindings[1].bounds, &launch.map, &launch.status};
+    void *parameters[] = {&step,
+                          &bindings[0].device,
+                          &bindings[1].device,
+                          &launch.window_begin,
+                          &launch.window_end,
+                          &bindings[1].bounds,
+                          &launch.map,
+                          &launch.status};
     const struct gpcc_kernel kernel = {
         "step", step.flags & STEP_GATHERS ? GPCC_MAY_FAULT : 0, {step.columns, step.rows, 1}, 1, parameters};
     const struct gpcc_task task = {run_task, 0, step.rows, parameters};
