@@ -211,7 +211,7 @@ static Share share_of(Lowering *lowering, const ChainLoop *chain_loop, Expr *cou
     if (lowering->is_for_host && chain_loop == first_parallel_loop(lowering->plan)) {
         /* Threads share out the longest run of the loop, and this one may be shorter. */
         Expr *end = new_reference(lowering->task.end_iteration);
-        if (!chain_loop->level->has_fixed_count)
+        if (chain_loop != lowering->plan->chain.items[0])
             end = new_binary(OP_MINIMUM, end, count);
         return (Share){new_reference(lowering->task.first_iteration), end, new_long(1)};
     }

@@ -271,7 +271,11 @@ static Procedure *finish_procedure(Lowering *lowering, const char *name, Variabl
         return procedure;
     }
     if (is_for_host) {
-        procedure->extents[0] = first_parallel_loop(lowering->plan)->extent;
+        /* The loops around it may set variables even if it has no iteration. */
+        const ChainLoop *shared = first_parallel_loop(lowering->plan);
+        procedure->extents[0] = shared == lowering->plan->chain.items[0]
+                                    ? shared->extent
+                                    : maximum_of(shared->extent, constant(1));
         return procedure;
     }
     FOR_EACH (const ChainLoop, chain_loop, lowering->plan->chain) {

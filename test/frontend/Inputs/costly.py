@@ -1,7 +1,7 @@
 """Marked loops that are costly to analyse.
 
 costly.py NAME              prints one
-costly.py --each GPCC FILE  checks that gpcc takes or clearly declines each, with a twentieth of its usual effort
+costly.py --each GPCC FILE  checks that gpcc takes or clearly declines each, on a twentieth of its effort
 """
 
 import os
