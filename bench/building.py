@@ -28,7 +28,7 @@ class Tools:
             "gpcc": [self.gpcc, *c_flags, f"--offload-arch={self.gpu_arch}", *sim_flags],
             "openmp": ["gcc", *c_flags, "-fopenmp"],
             "serial": ["gcc", *c_flags],
-            "twin": [self.nvcc, "-O3", f"-arch={self.gpu_arch}", *INCLUDES],
+            "baseline": [self.nvcc, "-O3", f"-arch={self.gpu_arch}", *INCLUDES],
         }[build]
 
 
@@ -51,7 +51,7 @@ class Builder:
         execute([*self.tools.compiler(build), *inputs, "-o", output, "-lgomp", "-lm", *strip])
 
     def side_object(self, build: str) -> Path:
-        return self.compile(build, HARNESS / ("cuda_side.cu" if build == "twin" else "c_side.c"))
+        return self.compile(build, HARNESS / ("cuda_side.cu" if build == "baseline" else "c_side.c"))
 
     def harness_objects(self, workload: Workload) -> list[Path]:
         sources = [
@@ -64,7 +64,9 @@ class Builder:
     def build_workload(self, workload: Workload, build: str) -> str | None:
         """Returns what went wrong, so that one refused workload does not hold up the rest."""
         program_path(self.folder, workload.name, build).unlink(missing_ok=True)
-        source, fast_math = ("twin.cu", "--use_fast_math") if build == "twin" else ("work.c", "-ffast-math")
+        source, fast_math = (
+            ("baseline.cu", "--use_fast_math") if build == "baseline" else ("work.c", "-ffast-math")
+        )
         flags = [fast_math] if workload.fast_math else []
         try:
             work = self.compile(build, BENCH / "workloads" / workload.name / source, *flags)
@@ -101,6 +103,6 @@ def build_all(tools: Tools, folder: Path, names: list[str], sides: list[str]) ->
         jobs += [
             pool.submit(builder.build_probe, name, build) for name in probes for build in ("gpcc", "serial")
         ]
-        if "twin" in builds:
-            builder.link("twin", "link-rate", [HARNESS / "link_rate.cu", builder.side_object("twin")])
+        if "baseline" in builds:
+            builder.link("baseline", "link-rate", [HARNESS / "link_rate.cu", builder.side_object("baseline")])
         return [failure for job in jobs if (failure := job.result())]

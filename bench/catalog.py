@@ -84,8 +84,8 @@ class Side:
 
 SIDES = {
     "gpcc": Side("gpcc", device="cuda"),
-    "cuda": Side("twin"),
-    "pinned": Side("twin", mode="pinned"),
+    "cuda": Side("baseline"),
+    "pinned": Side("baseline", mode="pinned"),
     "auto": Side("gpcc", device="auto"),
     "host": Side("gpcc", device="host"),
     "sim": Side("gpcc", device="sim"),

@@ -13,7 +13,7 @@ RATIOS = (
     ("cuda", "gpcc"),
     ("gpcc", "pinned"),
     ("gpcc", "floor"),
-    ("gpcc kernels", "twin kernels"),
+    ("gpcc kernels", "baseline kernels"),
     ("auto", "allowance"),
     ("host", "openmp"),
 )
@@ -34,8 +34,8 @@ def columns_of(row: Row, results: Results) -> dict[str, float]:
         found["floor"] = row.floor
     if "gpcc" in row.kernel_seconds:
         found["gpcc kernels"] = row.kernel_seconds["gpcc"]
-    if twins := [time for side, time in row.kernel_seconds.items() if SIDES[side].build == "twin"]:
-        found["twin kernels"] = min(twins)
+    if baselines := [time for side, time in row.kernel_seconds.items() if SIDES[side].build == "baseline"]:
+        found["baseline kernels"] = min(baselines)
     has_tried_host = "host" in found or "host" in row.too_slow
     if results.whole_process and results.link and "gpcc" in found and has_tried_host:
         found["allowance"] = allowance(row.seconds, results.link["start_up"])
@@ -46,7 +46,7 @@ def columns_of(row: Row, results: Results) -> dict[str, float]:
 
 
 def memory_targets(rows: list[Row]) -> list[Figure]:
-    """A workload's data is what its twin allocates."""
+    """A workload's data is what its baseline allocates."""
     pinned = [
         profile["peak_pinned_bytes"]
         for row in rows
@@ -98,7 +98,7 @@ def targets(results: Results) -> list[Figure]:
         single(name, "cuda / gpcc", at_least=1)
     mean("gpcc / pinned", at_most=1.1)
     mean("gpcc / floor", at_most=1.5)
-    worst("gpcc kernels / twin kernels", at_most=1.25)
-    single("sparse-product", "gpcc kernels / twin kernels", at_most=1.15)
+    worst("gpcc kernels / baseline kernels", at_most=1.25)
+    single("sparse-product", "gpcc kernels / baseline kernels", at_most=1.15)
     worst("host / openmp", at_most=1.1)
     return figures + memory_targets(results.rows)

@@ -1,4 +1,4 @@
-"""Measurements of the runtime that are not races against a twin."""
+"""Measurements of the runtime that are not comparisons with a baseline."""
 
 import json
 import statistics

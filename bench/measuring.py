@@ -110,11 +110,13 @@ def disagreements(workload: Workload, runs: dict[str, list[Json]]) -> list[str]:
 
 
 def floor_seconds(row: Row, link: Json) -> float | None:
-    """The twin's bytes at the pinned rate, plus the faster side's kernel time."""
-    twin = row.runs.get("cuda") or row.runs.get("pinned")
-    if not twin:
+    """The baseline's bytes at the pinned rate, plus the faster side's kernel time."""
+    baseline = row.runs.get("cuda") or row.runs.get("pinned")
+    if not baseline:
         return None
-    crossing: float = twin[0]["bytes_to_device"] / link["up"] + twin[0]["bytes_to_host"] / link["down"]
+    crossing: float = (
+        baseline[0]["bytes_to_device"] / link["up"] + baseline[0]["bytes_to_host"] / link["down"]
+    )
     return crossing + min(row.kernel_seconds.values())
 
 
@@ -140,7 +142,7 @@ def measure_workload(plan: Plan, workload: Workload, results: Results) -> None:
     clock = "process_seconds" if plan.whole_process else "seconds"
     for side, runs in row.runs.items():
         row.seconds[side] = statistics.median(run[clock] for run in runs)
-        if SIDES[side].build == "twin":
+        if SIDES[side].build == "baseline":
             row.kernel_seconds[side] = statistics.median(run["kernel_seconds"] for run in runs)
     if plan.whole_process:
         return

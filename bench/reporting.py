@@ -10,7 +10,7 @@ from catalog import SIDES, Figure
 from comparing import RATIOS, columns_of, targets
 from measuring import Results
 
-TIME_COLUMNS = (*SIDES, "floor", "gpcc kernels", "twin kernels")
+TIME_COLUMNS = (*SIDES, "floor", "gpcc kernels", "baseline kernels")
 
 
 def markdown(header: list[str], rows: list[list[str]]) -> list[str]:

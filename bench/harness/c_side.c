@@ -22,7 +22,7 @@ void pin_array(void *array, size_t bytes)
 {
     (void)array;
     (void)bytes;
-    fprintf(stderr, "harness: only the CUDA twins can pin memory\n");
+    fprintf(stderr, "harness: only the CUDA baselines can pin memory\n");
     exit(1);
 }
 

@@ -1,4 +1,4 @@
-/* The harness's hooks for the CUDA twins, and the counters behind their figures. */
+/* The harness's hooks for the CUDA baselines, and the counters behind their figures. */
 #include "cuda_side.cuh"
 
 #include <stdio.h>
@@ -15,7 +15,7 @@ static size_t bytes_up, bytes_down, bytes_allocated;
 void check(cudaError_t status)
 {
     if (status != cudaSuccess) {
-        fprintf(stderr, "twin: %s\n", cudaGetErrorString(status));
+        fprintf(stderr, "baseline: %s\n", cudaGetErrorString(status));
         exit(1);
     }
 }
@@ -43,7 +43,7 @@ void copy_down(void *host, const void *device, size_t bytes)
 static void record_event()
 {
     if (events_used == MAX_EVENTS) {
-        fprintf(stderr, "twin: too many steps to time\n");
+        fprintf(stderr, "baseline: too many steps to time\n");
         exit(1);
     }
     check(cudaEventCreate(&events[events_used]));

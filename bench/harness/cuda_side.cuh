@@ -1,5 +1,5 @@
-/* What the CUDA twins share: checked calls, counted copies, a kernel clock and block reductions.
-   Twins do not free device memory, because their time ends when the results are on the host. */
+/* What the CUDA baselines share: checked calls, counted copies, a kernel clock and block reductions.
+   Baselines do not free device memory, because their time ends when the results are on the host. */
 #ifndef CUDA_SIDE_CUH
 #define CUDA_SIDE_CUH
 
@@ -13,7 +13,7 @@ void *allocate_on_device(size_t bytes);
 void copy_up(void *device, const void *host, size_t bytes);
 void copy_down(void *host, const void *device, size_t bytes);
 
-/* The device time between each such pair adds up to the twin's kernel time. */
+/* The device time between each such pair adds up to the baseline's kernel time. */
 void begin_kernels();
 void end_kernels();
 

@@ -1,8 +1,8 @@
 /* The three parts of a benchmark program and how they meet.
 
    The harness holds the clock. A workload's setup.c makes its data and sums up its results. A side does the
-   work: work.c built by gcc or gpcc, or twin.cu. Only the side is built by the compiler under test, so the
-   results must be back in host memory when the clock stops. */
+   work: work.c built by gcc or gpcc, or baseline.cu. Only the side is built by the compiler under test, so
+   the results must be back in host memory when the clock stops. */
 #ifndef HARNESS_H
 #define HARNESS_H
 

@@ -1,6 +1,6 @@
 /* Waves in a basin: a program of ordinary size, 200 lines with three marked loops, whose compilation is
-   timed. Its twin, shallow_water.cu, replaces the three loops and shares the rest. Usage: shallow_water [SIZE
-   [STEPS [IMAGE.pgm]]] */
+   timed. Its baseline, shallow_water.cu, replaces the three loops and shares the rest. Usage: shallow_water
+   [SIZE [STEPS [IMAGE.pgm]]] */
 #include <math.h>
 #include <string.h>
 

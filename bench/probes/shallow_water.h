@@ -1,4 +1,4 @@
-/* The basin, as the C program and its CUDA twin both see it. Cells are one unit wide. */
+/* The basin, as the C program and its CUDA baseline both see it. Cells are one unit wide. */
 #ifndef SHALLOW_WATER_H
 #define SHALLOW_WATER_H
 

@@ -1,5 +1,5 @@
 /* The function that each workload times. Its folder has it twice, as naive C in work.c and as hand-written
-   CUDA in twin.cu, beside the data in setup.c. The omp pragmas are for the OpenMP side alone: gpcc is not
+   CUDA in baseline.cu, beside the data in setup.c. The omp pragmas are for the OpenMP side alone: gpcc is not
    given -fopenmp. */
 #ifndef WORKLOADS_H
 #define WORKLOADS_H

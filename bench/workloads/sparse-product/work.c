@@ -1,4 +1,4 @@
-/* A sparse product alone. gpcc range-checks its indirect reads, and the twin shows what that costs. */
+/* A sparse product alone. gpcc range-checks its indirect reads, and the baseline shows what that costs. */
 #include "workloads.h"
 
 void sparse_product(const SparseMatrix *a, int repeats, const double *x, double *y)
