@@ -139,7 +139,7 @@ static long try_offer(Offer *offer, int member)
 {
     long patience = 0;
     offer->present++;
-    if (offer->seats > 0 && offer->seats-- > 0) {
+    if (offer->seats > 0 && atomic_fetch_sub(&offer->seats, 1) > 0) {
         const Request request = offer->request;
         tell_sanitizer(sanitizer_acquire, &offer->seats);
         request.work(request.argument, member);

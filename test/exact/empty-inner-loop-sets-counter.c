@@ -2,14 +2,14 @@
 // RUN: %agree %s
 #include <stdio.h>
 
-static double a[8][64];
+static double a[64][64];
 
 int main(int argc, char **argv)
 {
     int i = 99;
 #pragma gp offload
-    for (int k = 1; k < 8; k++)
-        for (i = 3; i < argc; i++)
-            a[k][i] += a[k - 1][i];
+    for (int k = 0; k < argc; k++)
+        for (i = k + 1; i < argc; i++)
+            a[k + 1][i] += a[k][i];
     printf("%d\n", i);
 }

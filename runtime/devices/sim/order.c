@@ -130,8 +130,8 @@ bool gpcc_is_ordered_by_fences(Access earlier)
 {
     uint64_t own = threads[gpcc_sim_clock.thread].acquired;
     uint64_t acquired = own > acquired_by_all && own >= gpcc_sim_clock.block_start ? own : acquired_by_all;
-    for (size_t i = releases.count; i-- > 0 && releases.items[i].time >= earlier.time;) {
-        if (releases.items[i].time <= acquired && covers(&releases.items[i].release, earlier))
+    for (size_t i = releases.count; i > 0 && releases.items[i - 1].time >= earlier.time; i--) {
+        if (releases.items[i - 1].time <= acquired && covers(&releases.items[i - 1].release, earlier))
             return true;
     }
     return false;

@@ -24,7 +24,10 @@ static Page *find_page(uintptr_t number)
     Page **link = &buckets[number % BUCKET_COUNT];
     while (*link && (*link)->number != number)
         link = &(*link)->next;
-    if (!*link && (*link = calloc(1, sizeof **link)))
+    if (*link)
+        return *link;
+    *link = calloc(1, sizeof **link);
+    if (*link)
         (*link)->number = number;
     return *link;
 }
