@@ -4,7 +4,7 @@
 // RUN: %agree --exact --host-allowed %s -- stale
 // CHECK: void main_line_{{[0-9]+}}_trial(
 // CHECK-NOT: __global__
-// CHECK: gp::wait_for_lanes
+// CHECK: gp::all_arrive
 #include <stdio.h>
 
 static int data[7][100], order[100];
