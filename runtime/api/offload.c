@@ -238,6 +238,9 @@ static Ran run_in_parallel(Job *job, Place place)
 
 static Ran run_and_verify(Job *job, Place place)
 {
+    /* A search has no clause to test, and goes on past the iteration at which its original stops. */
+    if (job->flags & GPCC_SEARCHES)
+        return run_in_parallel(job, place);
     if (gpcc_needs_trial(job, false) && gpcc_try_on_host(job, 1) != RUN_DONE)
         return RAN_SEQUENTIALLY;
     if (!gpcc_begin_verification(job))

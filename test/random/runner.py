@@ -31,7 +31,9 @@ GENERATORS = {
     "residency": residency_cases.GENERATOR,
     "series": series_cases.GENERATOR,
 }
-# Generated code converts and compares constants freely. With these off, any warning is a refusal.
+# Such a loop is accepted, and checked like any other.
+RUNS_IN_ORDER = "this loop will run in order on the host"
+# Generated code converts and compares constants freely. With these off, any other warning is a refusal.
 QUIET = ["-Wno-overflow", "-Wno-unused-result", "-Wno-stringop-overflow", "-Wno-stringop-overread"]
 SANITIZERS = [
     "-O0",
@@ -151,7 +153,7 @@ class Runner:
         refused = {
             program.seed_at(int(line)): message
             for line, message in reversed(warnings)
-            if (line, message) not in own_warnings and "[-W" not in message
+            if (line, message) not in own_warnings and "[-W" not in message and RUNS_IN_ORDER not in message
         }
         built.refusals = [
             (seed, program.cases[seed].parallel, refused[seed]) for seed in seeds if seed in refused

@@ -126,6 +126,37 @@ static const Variable *find_unsettled_variable(const Context *context, const Stm
     return NULL;
 }
 
+/* Such as one in 'private' on an inner 'simd': run in order, the inner loop would overwrite it. Or NULL. */
+static const Variable *find_inner_private(const Context *context, const Stmt *loop)
+{
+    const Nodes nodes = nodes_of_stmt(loop->body);
+    FOR_EACH (const Stmt, inner, nodes.statements) {
+        const List privates = inner->openmp ? private_variables(context->unit, inner) : (List){0};
+        const List assigned = privates.count > 0 ? assigned_in(inner) : (List){0};
+        FOR_EACH (const Variable, variable, privates)
+            if (list_contains(&assigned, variable) && is_live_after(variable, inner, context->function))
+                return variable;
+    }
+    return NULL;
+}
+
+/* OpenMP combines what the loop stores in such a variable with its old value, which a run in order loses. */
+static const Variable *find_overwritten_reduction(const Unit *unit, const Stmt *loop)
+{
+    const List reduced = variables_in_clauses(unit, loop, "reduction");
+    const Nodes nodes = nodes_of_stmt(loop);
+    FOR_EACH (const Variable, variable, reduced) {
+        int mentions = 0, stores = 0;
+        FOR_EACH (const Expr, expr, nodes.expressions) {
+            mentions += expr->kind == EXPR_VARIABLE && expr->variable == variable;
+            stores += expr->kind == EXPR_ASSIGN && variable_of(expr->operands[0]) == variable;
+        }
+        if (stores > 0 && stores == mentions)
+            return variable;
+    }
+    return NULL;
+}
+
 /* Why a launch cannot stand in for what gcc makes of the loop's pragmas, or NULL. */
 static const char *find_obstacle(const Context *context, const Stmt *loop)
 {
@@ -152,6 +183,13 @@ static const char *find_obstacle(const Context *context, const Stmt *loop)
     const Variable *variable = find_unsettled_variable(context, loop);
     if (variable)
         return format("it sets '%s', which is used later but is in none of its clauses", variable->name);
+    const bool is_foreign = loop->directive && loop->directive->is_foreign;
+    variable = is_foreign ? find_inner_private(context, loop) : NULL;
+    if (variable)
+        return format("a directive inside it has its own copy of '%s', which is used later", variable->name);
+    variable = is_foreign ? find_overwritten_reduction(unit, loop) : NULL;
+    if (variable)
+        return format("it assigns to the reduction '%s' without using its operator", variable->name);
     if (loop->openmp->is_worksharing)
         return why_schedule_matters(unit, context->team, loop);
     return first->is_openacc ? NULL : why_schedule_matters(unit, loop, loop);

@@ -158,10 +158,11 @@ static bool find_conversion(const char *pattern, int place, bool is_scan, Argume
             stars += *modifier == '*';
         const bool takes_argument = !strchr("%m", *at) && !(is_scan && stars > 0);
         place -= is_scan ? 0 : stars;
-        if (place < 0 || (takes_argument && place-- == 0)) {
+        if (place < 0 || (takes_argument && place == 0)) {
             *use = use_of_conversion(modifiers, at, is_scan);
             return true;
         }
+        place -= takes_argument;
         if (*at == '[')
             at = at[1] && at[2] ? strchr(at + 2 + (at[1] == '^'), ']') : NULL;
         if (!at)

@@ -85,10 +85,11 @@ static const char *pack(const Interface *interface, const Directive *directive, 
             text_print(&text, "__typeof__(%s) %s = %s;%s", variable->name, copy, variable->name, separator);
         list_append(&addresses, format("(void *)&%s", goes_by_copy(variable) ? copy : variable->name));
     }
-    FOR_EACH (const Expr, clause, interface->clauses) {
-        text_print(&text, "long gpcc_clause_%d = %s(%s);%s", clause_index,
-                   clause == directive->condition ? "!!" : "", as_written(directive, clause), separator);
-        list_append(&addresses, format("&gpcc_clause_%d", clause_index));
+    for (int i = 0; directive && i < interface->clauses.count; i++) {
+        const Expr *clause = interface->clauses.items[i];
+        text_print(&text, "long gpcc_clause_%d = %s(%s);%s", i, clause == directive->condition ? "!!" : "",
+                   as_written(directive, clause), separator);
+        list_append(&addresses, format("&gpcc_clause_%d", i));
     }
     text_print(&text, "void *gpcc_arguments[] = {%s};", addresses.count > 0 ? join(&addresses, ", ") : "0");
     return text_string(&text);

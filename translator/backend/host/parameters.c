@@ -40,7 +40,7 @@ static void define_load(Writer *writer, const Symbol *symbol, const char *name, 
         return;
     }
     const char *place = place_text(writer, object, symbol->offset);
-    if (is_always_on_host(object) && object->variable->type == type) {
+    if (object->variable && object->variable->type == type && is_always_on_host(object)) {
         text_line(&writer->body, "%s = *(%s)%s;", declaration,
                   host_declaration(printer, pointer_type(type), NULL),
                   address_text(writer, object->variable));
