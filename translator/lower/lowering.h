@@ -104,6 +104,18 @@ typedef struct {
     List techniques;    /* of phrases, for a remark */
 } Lowering;
 
+/* procedures.c */
+Lowering *new_lowering(Offload *offload, bool is_for_host);
+void copy_nest(Lowering *lowering);
+/* Copies the nest, and lowers everything but its loops. Returns the thread's record, or NULL. */
+Variable *lower_statements(Lowering *lowering);
+/* 'mine' is that record. The second also works out the extents. */
+Procedure *assemble(Lowering *lowering, const char *name, Variable *mine);
+Procedure *finish_procedure(Lowering *lowering, const char *name, Variable *mine);
+
+/* variants.c */
+void add_variant(Offload *offload);
+
 /* builders.c */
 void *copy_of(const Lowering *lowering, const void *original);
 /* Of Stmt: the root, and the bodies of its callees. */

@@ -199,11 +199,12 @@ static void mark_call(Lowering *lowering, const Syntax *syntax, const Expr *call
             if (access->pointer != call->operands[i] ||
                 !list_contains(&lowering->trial.plan->marked, map_get(&lowering->plan->group_of, access)))
                 continue;
-            Expr *size = kind == LIBRARY_OUTPUTS ? new_long(access->size)
-                                                 : new_convert(new_reference(values.items[2]), long_type());
+            Expr *size = kind == LIBRARY_OUTPUTS
+                             ? new_long(access->size)
+                             : new_convert(new_reference(list_at(&values, 2)), long_type());
             append_stmt(steps,
                         new_evaluate(new_mark(lowering, access, kind_of_mark(lowering->plan, syntax, access),
-                                              new_reference(values.items[i]), size)));
+                                              new_reference(list_at(&values, i)), size)));
         }
     Expr *value = detach(copy);
     *copy = how_kept(lowering->trial.plan, call) == KEPT_WHOLE ? *new_expr(EXPR_BLOCK, call->type, 1, value)
