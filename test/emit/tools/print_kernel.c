@@ -78,8 +78,6 @@ static void make_extremum(Expr *call, Operator op)
 static void adapt_expression(const Unit *unit, Expr *expr)
 {
     expr->type = as_device_type(expr->type);
-    if (expr->kind == EXPR_MEMBER && as_device_type(expr->operands[0]->type) == status_type())
-        expr->field = device_field(status_type(), expr->field->name);
     if (expr->kind != EXPR_CALL || expr->function->body)
         return;
     if (equal(expr->function->name, "minimum") || equal(expr->function->name, "maximum")) {

@@ -108,7 +108,7 @@ static inline int run_step(struct Step step, void *to, void *from)
         .site = &loop_site,
         .launch = &launch,
         .iterations = step.rows,
-        .work = 10.0 * step.rows * step.columns,
+        .work = 10 * (double)(step.rows * step.columns),
         .data = {arrays, step.flags & STEP_BY_ROWS ? 4 : 2, accesses, list_accesses(&step, accesses)},
         .device = {&kernel, 1},
         .host = {&task, 1}};
