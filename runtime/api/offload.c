@@ -266,7 +266,7 @@ static Ran run(Job *job)
     }
     if (gpcc_settings.verifies) {
         gpcc_go_home(context);
-    } else if (!is_forced() && !gpcc_resident) {
+    } else if (gpcc_may_decline()) {
         job->reason = gpcc_rule_out(&context->account, call, job->loop->pointer_count);
         if (job->reason)
             return RAN_SEQUENTIALLY;

@@ -86,8 +86,7 @@ int gpcc_offload_steps(const struct gpcc_call *call, int fewest_threads)
     DeviceContext *context = gpcc_serve(call->site, __builtin_frame_address(0));
     Stepper stepper = {0};
     struct gpcc_call summary = *call;
-    const bool is_too_small = gpcc_settings.device == WANT_AUTO && !gpcc_resident &&
-                              !gpcc_settings.verifies && gpcc_rule_out(&context->account, call, 0);
+    const bool is_too_small = gpcc_may_decline() && gpcc_rule_out(&context->account, call, 0);
     if (!call->obstacle && !is_too_small)
         summarise(&summary, &stepper);
     const bool declines = fewest_threads > 0 &&

@@ -49,13 +49,6 @@ Phrase assignment_phrase(Printer *printer, const Expr *assignment)
     return assigned(target, "", converted(printer, value));
 }
 
-static Variable *add_temporary(Stmt *block, const char *name, Expr *value)
-{
-    Variable *variable = new_variable(name, value->type);
-    append_stmt(block, new_declare(variable, value));
-    return variable;
-}
-
 /* The same place, spelled so that naming it twice does no harm. */
 static Expr *stable_place(const Printer *printer, Expr *lvalue, Stmt *block)
 {
@@ -63,7 +56,7 @@ static Expr *stable_place(const Printer *printer, Expr *lvalue, Stmt *block)
         (lvalue->kind == EXPR_DEREFERENCE && !has_effects(lvalue->operands[0])))
         return lvalue;
     if (lvalue->kind != EXPR_MEMBER && lvalue->kind != EXPR_PART) {
-        Expr *address = new_reference(add_temporary(block, "target", new_address(lvalue)));
+        Expr *address = new_reference(declare_in(block, "target", new_address(lvalue)));
         if (is_misaligned(printer, lvalue)) {
             address = new_expr(EXPR_INTRINSIC, address->type, 1, address);
             address->intrinsic = INTRINSIC_UNALIGNED;
@@ -85,7 +78,7 @@ static Expr *expanded(const Printer *printer, const Expr *update, bool is_used)
     Expr *target = stable_place(printer, update->operands[0], block);
     Expr *value = update->operands[1];
     const bool gives_old = is_used && update->is_postfix;
-    Expr *old = gives_old ? new_reference(add_temporary(block, "old", target)) : target;
+    Expr *old = gives_old ? new_reference(declare_in(block, "old", target)) : target;
 
     Expr *combined = target->type->kind == TYPE_POINTER
                          ? new_offset(old, value)

@@ -15,11 +15,6 @@ static bool is_true(const Expr *constant)
     return constant->kind == EXPR_INTEGER ? constant->integer != 0 : constant->real != 0;
 }
 
-static Expr *truth(bool value)
-{
-    return new_integer(int_type(), value);
-}
-
 static Expr *integer_to_real(const Expr *value, const Type *type)
 {
     /* Straight to float, since going through double would round twice. */
@@ -59,7 +54,7 @@ static Expr *fold_conversion(const Expr *value, const Type *type)
 static Expr *fold_unary(Operator op, const Expr *value)
 {
     if (op == OP_NOT)
-        return truth(!is_true(value));
+        return new_int(!is_true(value));
     if (value->kind == EXPR_REAL)
         return new_real(value->type, -value->real);
     const unsigned long bits = (unsigned long)value->integer;
@@ -70,15 +65,15 @@ static Expr *fold_comparison(Operator op, bool is_less, bool is_equal)
 {
     switch (op) {
     case OP_LESS:
-        return truth(is_less);
+        return new_int(is_less);
     case OP_LESS_EQUAL:
-        return truth(is_less || is_equal);
+        return new_int(is_less || is_equal);
     case OP_GREATER:
-        return truth(!is_less && !is_equal);
+        return new_int(!is_less && !is_equal);
     case OP_GREATER_EQUAL:
-        return truth(!is_less);
+        return new_int(!is_less);
     default:
-        return truth(is_equal == (op == OP_EQUAL));
+        return new_int(is_equal == (op == OP_EQUAL));
     }
 }
 
@@ -157,8 +152,8 @@ static Expr *fold_binary(Operator op, const Expr *left, const Expr *right)
 {
     if (op == OP_AND || op == OP_OR) {
         if (is_true(left) == (op == OP_OR))
-            return can_drop(right) ? truth(op == OP_OR) : NULL;
-        return is_literal_number(right) ? truth(is_true(right)) : NULL;
+            return can_drop(right) ? new_int(op == OP_OR) : NULL;
+        return is_literal_number(right) ? new_int(is_true(right)) : NULL;
     }
     if (!is_literal_number(right))
         return NULL;
